@@ -1,0 +1,101 @@
+package crf
+
+import "slices"
+
+// Active returns, in order, the features whose positions and tests of x allow
+// them at position i. Whether they fire there depends on the labels alone.
+func (in *Instance) Active(i int) []int {
+	active := append(in.edges.active(i), in.nodes.active(i)...)
+	slices.Sort(active)
+	return active
+}
+
+// Firing returns, in order, the features that fire on the step a → b at position i.
+func (in *Instance) Firing(i, a, b int) []int {
+	return slices.DeleteFunc(in.Active(i), func(k int) bool { return !in.Model.Features[k].Accepts(a, b) })
+}
+
+// Sites returns the positions where feature k fires on some path.
+func (in *Instance) Sites(k int) []int {
+	f, n := &in.Model.Features[k], in.Chain.n
+	positions, first, last := in.nodes, 1, n
+	if f.Transition {
+		positions = in.edges
+		isLabel := func(y int) bool { return y >= 0 }
+		fromLabel := len(f.From) == 0 || slices.ContainsFunc(f.From, isLabel)
+		toLabel := len(f.To) == 0 || slices.ContainsFunc(f.To, isLabel)
+		if !toLabel || !among(f.From, Start) {
+			first = 2
+		}
+		if among(f.To, Stop) {
+			last = n + 1
+		}
+		if !fromLabel {
+			last = 1
+		}
+		if !toLabel {
+			first = n + 1
+		}
+	}
+	return positions.where(k, first, last)
+}
+
+// Total returns Fₖ(y,x), the sum of feature k's values along a path.
+func (in *Instance) Total(k int, path []int) float64 {
+	f, times := &in.Model.Features[k], 0
+	for _, i := range in.Sites(k) {
+		if f.Accepts(LabelAt(path, i-1), LabelAt(path, i)) {
+			times++
+		}
+	}
+	return f.Value * float64(times)
+}
+
+// Expectation returns E[Fₖ] under P(y|x): the sum, over the places where feature
+// k can fire, of its value times the marginal of the labels it asks for.
+func (in *Instance) Expectation(p *Posterior, k int) Wide {
+	f := &in.Model.Features[k]
+	var total Wide
+	inner := in.Pairs(k, 2)
+	for _, i := range in.Sites(k) {
+		pairs := inner
+		if i == 1 || i > in.Chain.n {
+			pairs = in.Pairs(k, i)
+		}
+		for _, pair := range pairs {
+			if f.Transition {
+				total = total.Add(p.Edge(i, pair[0], pair[1]))
+			} else {
+				total = total.Add(p.Node(i, pair[1]))
+			}
+		}
+	}
+	return total.Mul(Float(f.Value))
+}
+
+// Pairs returns the steps a → b that feature k accepts at position i. A state
+// feature ignores a, so it has one pair for each of its labels, with a = Start.
+func (in *Instance) Pairs(k, i int) [][2]int {
+	f := &in.Model.Features[k]
+	choices := func(wanted []int, padding int, padded bool) []int {
+		if padded {
+			return []int{padding}
+		}
+		var labels []int
+		for y := range in.Model.Labels {
+			if among(wanted, y) {
+				labels = append(labels, y)
+			}
+		}
+		return labels
+	}
+	var pairs [][2]int
+	for _, a := range choices(f.From, Start, i == 1 || !f.Transition) {
+		for _, b := range choices(f.To, Stop, i > in.Chain.n) {
+			if f.Accepts(a, b) {
+				pairs = append(pairs, [2]int{a, b})
+			}
+		}
+	}
+	return pairs
+}

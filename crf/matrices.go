@@ -1,0 +1,69 @@
+package crf
+
+import (
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// FromMatrices returns the chain whose weights are the book's M₁…Mₙ₊₁, each m×m.
+// Row start of the first matrix and column stop of the last are the ones used.
+func FromMatrices(matrices []mat.Matrix, start, stop int) (*Chain, error) {
+	factors := make([]*Factor, len(matrices))
+	for i, matrix := range matrices {
+		rows, cols := matrix.Dims()
+		weights := make([]Wide, rows*cols)
+		for k := range weights {
+			weights[k] = Float(matrix.At(k/cols, k%cols))
+		}
+		var err error
+		if factors[i], err = Weights(rows, cols, weights); err != nil {
+			return nil, fmt.Errorf("matrix %d: %w", i+1, err)
+		}
+	}
+	return FromFactors(factors, start, stop)
+}
+
+// FromFactors is [FromMatrices] for matrices held as factors.
+func FromFactors(factors []*Factor, start, stop int) (*Chain, error) {
+	n := len(factors) - 1
+	if n < 1 {
+		return nil, shapeError("a chain of n positions needs n+1 matrices, so at least two")
+	}
+	m := factors[0].cols
+	for _, f := range factors {
+		if f.rows != m || f.cols != m {
+			return nil, shapeError(fmt.Sprintf("every matrix must be %d×%d", m, m))
+		}
+	}
+	if min(start, stop) < 0 || max(start, stop) >= m {
+		return nil, shapeError("start and stop must be labels")
+	}
+	first, last := make([]Wide, m), make([]Wide, m)
+	for y := range m {
+		first[y], last[y] = factors[0].Weight(start, y), factors[n].Weight(y, stop)
+	}
+	p := Potentials{Edges: Series{Factors: factors[1:n]}}
+	var err error
+	if p.Start, err = Weights(1, m, first); err != nil {
+		return nil, err
+	}
+	if p.Stop, err = Weights(1, m, last); err != nil {
+		return nil, err
+	}
+	return NewChain(n, m, p)
+}
+
+// Matrix returns Mᵢ for i in 1…n+1, padded to m×m as the book does: the first
+// label stands in for start and stop. Entry (0,0) of M₁⋯Mₙ₊₁ is then Z. The
+// entries are plain float64s, so large scores overflow here; [Chain.M] does not.
+func (c *Chain) Matrix(i int) *mat.Dense {
+	matrix := mat.NewDense(c.m, c.m, nil)
+	matrix.Apply(func(a, b int, _ float64) float64 {
+		if (i == 1 && a != 0) || (i == c.n+1 && b != 0) {
+			return 0
+		}
+		return c.M(i, a, b).Float64()
+	}, matrix)
+	return matrix
+}

@@ -1,0 +1,83 @@
+package crf
+
+import (
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Posterior is the distribution P(y|x) over the paths of a chain.
+type Posterior struct {
+	Chain       *Chain
+	Alpha, Beta Table[Wide]
+	Z           Wide
+}
+
+// Infer runs the forward and backward algorithms. If every path is forbidden,
+// the error is a [*DeadEndError].
+func (c *Chain) Infer() (*Posterior, error) {
+	p := &Posterior{Chain: c}
+	var backward sync.WaitGroup
+	if worthAGoroutine := c.n*c.m*c.m > 1<<16; worthAGoroutine {
+		backward.Go(func() { p.Beta = c.Beta() })
+	} else {
+		p.Beta = c.Beta()
+	}
+	p.Alpha = c.Alpha()
+	backward.Wait()
+	for y := range c.m {
+		p.Z = p.Z.Add(p.Alpha.At(c.n, y).Mul(p.Beta.At(c.n, y)))
+	}
+	if p.Z.IsZero() {
+		return nil, deadEnd(c.n, p.Alpha, func(w Wide) bool { return !w.IsZero() })
+	}
+	return p, nil
+}
+
+func deadEnd[T any](n int, forward Table[T], reached func(T) bool) error {
+	i := 1
+	for i <= n && slices.ContainsFunc(forward.Row(i), reached) {
+		i++
+	}
+	return &DeadEndError{Position: i}
+}
+
+// Node returns P(yᵢ = y | x) = αᵢ(y) βᵢ(y) / Z.
+func (p *Posterior) Node(i, y int) Wide {
+	return p.Alpha.At(i, y).Mul(p.Beta.At(i, y)).Div(p.Z)
+}
+
+// Edge returns P(yᵢ₋₁ = a, yᵢ = b | x) = αᵢ₋₁(a) Mᵢ(a,b) βᵢ(b) / Z, for i in 1…n+1.
+func (p *Posterior) Edge(i, a, b int) Wide {
+	switch i {
+	case 1:
+		return p.Node(1, b)
+	case p.Chain.n + 1:
+		return p.Node(i-1, a)
+	}
+	return p.Alpha.At(i-1, a).Mul(p.Chain.M(i, a, b)).Mul(p.Beta.At(i, b)).Div(p.Z)
+}
+
+// Prob returns P(y|x) for a whole path.
+func (p *Posterior) Prob(path []int) Wide { return p.Chain.Weight(path).Div(p.Z) }
+
+// Marginals returns every node marginal: row i−1 is the distribution of yᵢ.
+func (p *Posterior) Marginals() *mat.Dense {
+	marginals := make([]float64, len(p.Alpha.cells))
+	// Neighbours mostly share their exponents, and then one scale serves them all.
+	var exp int64
+	scale := 1 / p.Z.Frac
+	for k, alpha := range p.Alpha.cells {
+		beta := p.Beta.cells[k]
+		if own := alpha.Exp + beta.Exp - p.Z.Exp; own != exp {
+			if own < -3*maxSpread || own > 3*maxSpread {
+				marginals[k] = alpha.Mul(beta).Div(p.Z).Float64()
+				continue
+			}
+			exp, scale = own, Wide{1 / p.Z.Frac, own}.Float64()
+		}
+		marginals[k] = alpha.Frac * beta.Frac * scale
+	}
+	return mat.NewDense(p.Chain.n, p.Chain.m, marginals)
+}

@@ -1,0 +1,129 @@
+package crf
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// The bounds within which the fractions of a row may drift while sharing an exponent.
+const (
+	smallestFrac = 1.0 / (1 << maxSpread)
+	largestFrac  = 1 << maxSpread
+)
+
+// Alpha returns the forward vectors α₁…αₙ.
+func (c *Chain) Alpha() Table[Wide] { return c.sum(Forward) }
+
+// Beta returns the backward vectors β₁…βₙ. βₙ holds the stop weights.
+func (c *Chain) Beta() Table[Wide] { return c.sum(Backward) }
+
+func (c *Chain) sum(direction Direction) Table[Wide] {
+	return Sweep(c.n, c.m, &sums{c: c, direction: direction, in: make([]float64, c.m)}, direction)
+}
+
+// sums is the semiring of the forward and backward algorithms:
+//
+//	αᵢ(b) = Σₐ αᵢ₋₁(a) Mᵢ(a,b)      βᵢ(a) = Σ_b Mᵢ₊₁(a,b) βᵢ₊₁(b)
+//
+// While a row's entries lie close enough to share an exponent, a step is plain
+// dot products. Otherwise each entry keeps its own, so that a path which lags
+// far behind is still there when it catches up.
+type sums struct {
+	c         *Chain
+	direction Direction
+	shared    bool      // whether the latest row shares one exponent
+	in        []float64 // scratch: that row's fractions
+}
+
+func (s *sums) First(row []Wide) {
+	for y := range row {
+		if s.direction == Forward {
+			row[y] = s.c.M(1, Start, y)
+		} else {
+			row[y] = s.c.M(s.c.n+1, y, Stop)
+		}
+	}
+	s.shared = shareExponent(row)
+}
+
+func (s *sums) Step(next, prev []Wide, i int) {
+	if s.direction == Backward {
+		i++
+	}
+	edge, node := s.c.Edge(i), s.c.Node(i)
+	if s.shared && edge.narrow && node.narrow {
+		if s.stepShared(next, prev, edge, node) {
+			return
+		}
+	} else {
+		s.stepApart(next, prev, edge, node)
+	}
+	s.shared = shareExponent(next)
+}
+
+// stepShared reports whether the new fractions are still within bounds.
+func (s *sums) stepShared(next, prev []Wide, edge, node *Factor) bool {
+	m, in, forward := len(next), s.in, s.direction == Forward
+	lines := edge.scaledT
+	for y, w := range prev {
+		in[y] = w.Frac
+	}
+	if !forward {
+		lines = edge.scaled
+		for y, w := range node.scaled {
+			in[y] *= w
+		}
+	}
+	exp, within := prev[0].Exp+edge.exp+node.exp, true
+	for y := range next {
+		frac := floats.Dot(in, lines[y*m:(y+1)*m])
+		if forward {
+			frac *= node.scaled[y]
+		}
+		next[y] = Wide{frac, exp}
+		if (frac < smallestFrac && frac != 0) || frac > largestFrac {
+			within = false
+		}
+	}
+	return within
+}
+
+func (s *sums) stepApart(next, prev []Wide, edge, node *Factor) {
+	for y := range next {
+		var total Wide
+		for other, w := range prev {
+			switch {
+			case w.IsZero():
+			case s.direction == Forward:
+				total = total.Add(w.Mul(edge.Weight(other, y)))
+			default:
+				total = total.Add(w.Mul(edge.Weight(y, other)).Mul(node.weight(other)))
+			}
+		}
+		if s.direction == Forward {
+			total = total.Mul(node.weight(y))
+		}
+		next[y] = total
+	}
+}
+
+// shareExponent gives the row one exponent if that loses nothing, and reports whether it did.
+func shareExponent(row []Wide) bool {
+	highest, lowest := int64(math.MinInt64), int64(math.MaxInt64)
+	for y, w := range row {
+		if row[y] = w.normal(); !w.IsZero() {
+			highest, lowest = max(highest, row[y].Exp), min(lowest, row[y].Exp)
+		}
+	}
+	if highest < lowest {
+		return true
+	}
+	if highest-lowest >= maxSpread {
+		return false
+	}
+	for y, w := range row {
+		row[y] = Wide{Wide{w.Frac, w.Exp - highest}.Float64(), highest}
+	}
+	return true
+}
