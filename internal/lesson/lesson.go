@@ -1,0 +1,108 @@
+// Package lesson holds the types that kinds of model fill in and that the explorer
+// and the reports read: a lesson is an order of cells, with figures and a sentence for each step.
+package lesson
+
+import (
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+// Model is a model of any kind, ready to explore. It does not change once built.
+type Model struct {
+	Title, Note say.Text
+	Sheet       *worksheet.Sheet
+	Lessons     []Lesson
+	// Opens names the lesson to show first; if empty, the first one.
+	Opens string
+	// Inputs lists the cells that the user may change.
+	Inputs worksheet.Cells
+	// Notices are doubts about the file that do not stop it from being computed as typed.
+	Notices []say.Text
+	// Warm lists work that some steps need, for the explorer to do ahead in the background.
+	Warm []func()
+}
+
+// Lesson is a sequence of steps on one topic.
+type Lesson struct {
+	Name  string // what users type: lower case, one word
+	Title say.Text
+	Runs  []Run
+}
+
+// Run is a stretch of like steps, numbered from First to Last. Where steps follow
+// positions, that number is the position.
+type Run struct {
+	First, Last int
+	Backwards   bool // whether the steps go from Last down to First
+	// Step builds step i when it is asked for.
+	Step func(i int, v View) Step
+	// Locate guesses which step fills a cell. If nil, it is the cell's position.
+	Locate func(worksheet.ID) int
+}
+
+// Once returns a run of a single step.
+func Once(step func(v View) Step) Run {
+	return Run{Step: func(_ int, v View) Step { return step(v) }}
+}
+
+func (r Run) length() int { return max(0, r.Last-r.First+1) }
+
+// Step is one screen of a lesson.
+type Step struct {
+	Title say.Text // "position 2 of 3"
+	// Cells are what the step fills, in order. The view's Pick chooses the focus among them.
+	Cells worksheet.Cells
+	// Via is the focus's derivation, where this step reaches it by another route than its own.
+	Via worksheet.Expr
+	// Figures are drawn above the focus's formula, the most important first.
+	Figures []Figure
+	// More is drawn as far as there is room, beside or below.
+	More []Figure
+	// Says tells why, about these very numbers. Note warns of a misprint or a trap.
+	Says, Note say.Text
+	// Knob is the input that nudging and editing reach first, if the focus is none.
+	Knob worksheet.ID
+	// Scale is the scale on which the step shows its values, if it has the choice.
+	Scale Scale
+	// Pending marks a step whose values are still being computed. It is asked for again shortly.
+	Pending bool
+
+	// Focus is Cells.At(Pick), or zero if the step fills no cell. Lesson.Step sets it.
+	Focus worksheet.ID
+}
+
+// Len returns the number of steps.
+func (l Lesson) Len() (n int) {
+	for _, run := range l.Runs {
+		n += run.length()
+	}
+	return n
+}
+
+// Step builds step k, counted from 0 through all the runs.
+func (l Lesson) Step(k int, v View) Step {
+	for _, run := range l.Runs {
+		if k >= run.length() {
+			k -= run.length()
+			continue
+		}
+		i := run.First + k
+		if run.Backwards {
+			i = run.Last - k
+		}
+		step := run.Step(i, v)
+		if step.Cells.N > 0 {
+			step.Focus = step.Cells.At(v.Among(step.Cells.N))
+		}
+		return step
+	}
+	return Step{}
+}
+
+// Derivation returns the derivation of a cell as this step shows it.
+func (s Step) Derivation(sheet *worksheet.Sheet, id worksheet.ID) worksheet.Expr {
+	if id == s.Focus && s.Via.Op != worksheet.OpGiven {
+		return s.Via
+	}
+	return sheet.Derive(id)
+}

@@ -1,0 +1,83 @@
+package lesson
+
+import (
+	"strings"
+
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+// Place is where a reader is in a model's lessons.
+type Place struct {
+	Lesson, Step, Pick int
+	Scale              Scale
+}
+
+// Lesson returns the index of the lesson with a name, or a title in either language.
+func (m *Model) Lesson(name string) (int, error) {
+	names := make([]string, len(m.Lessons))
+	for k, l := range m.Lessons {
+		if names[k] = l.Name; strings.EqualFold(l.Name, name) || strings.EqualFold(l.Title.EN, name) || l.Title.ZH == name {
+			return k, nil
+		}
+	}
+	return 0, say.Fail("this model has no lesson {1}. Its lessons are {2}.", "这个模型没有 {1} 这一课。它有 {2}。",
+		say.Quote(name), say.Text{EN: strings.Join(names, ", "), ZH: strings.Join(names, "、")})
+}
+
+// Opening returns the place at which the model opens.
+func (m *Model) Opening() Place {
+	k, _ := m.Lesson(m.Opens)
+	return Place{Lesson: k}
+}
+
+// StepAt builds the step at a place.
+func (m *Model) StepAt(p Place, digits int) Step {
+	return m.Lessons[p.Lesson].Step(p.Step, View{Sheet: m.Sheet, Digits: digits, Scale: p.Scale, Pick: p.Pick})
+}
+
+// Find returns the step that fills a cell, looking in the lesson at from first.
+// A whole vector or matrix is found by its first entry.
+func (m *Model) Find(id worksheet.ID, from Place) (Place, bool) {
+	targets := []worksheet.ID{id}
+	if grid, ok := m.Sheet.Value(id).(worksheet.Grid); ok {
+		targets = append(targets, grid.Cell(0, 0))
+	}
+	order := []int{from.Lesson}
+	for k := range m.Lessons {
+		order = append(order, k)
+	}
+	for _, target := range targets {
+		for _, k := range order {
+			for _, scale := range []Scale{from.Scale, Plain, Log} {
+				if p, ok := m.findIn(Place{Lesson: k, Scale: scale}, target); ok {
+					return p, true
+				}
+			}
+		}
+	}
+	return from, false
+}
+
+func (m *Model) findIn(p Place, id worksheet.ID) (Place, bool) {
+	before := 0
+	for _, run := range m.Lessons[p.Lesson].Runs {
+		i := id.Pos
+		if run.Locate != nil {
+			i = run.Locate(id)
+		} else if run.length() == 1 {
+			i = run.First
+		}
+		if i >= run.First && i <= run.Last {
+			if p.Step = before + i - run.First; run.Backwards {
+				p.Step = before + run.Last - i
+			}
+			if pick := m.StepAt(p, worksheet.DefaultDigits).Cells.Index(id); pick >= 0 {
+				p.Pick = pick
+				return p, true
+			}
+		}
+		before += run.length()
+	}
+	return p, false
+}

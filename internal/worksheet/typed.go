@@ -1,0 +1,131 @@
+package worksheet
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"crfx/internal/arith"
+	"crfx/internal/say"
+)
+
+// Typed is a cell's name as somebody wrote it, taken apart but not yet checked against a model.
+type Typed struct {
+	Text   string // all of it, as written
+	Name   string // in Latin letters, in the case written
+	Digits string // the digits after the name, as written: "01" in a₀₁
+	Pos    int    // those digits as a number, or NoPos
+	End    int    // the 4 of P2..4, or 0
+	Lead   string // the t1 of F(t1;1,2,2)
+	Args   []Arg
+	Given  []Arg // what follows |
+	Scope  string
+}
+
+// Arg is one argument: a label or a name, perhaps with a key, as in y_2=1.
+type Arg struct{ Key, Value string }
+
+// Values returns the arguments without their keys.
+func (t Typed) Values() []string {
+	values := make([]string, len(t.Args))
+	for k, arg := range t.Args {
+		values[k] = arg.Value
+	}
+	return values
+}
+
+var (
+	logCall    = regexp.MustCompile(`(?i)^(?:ln|log)\s*[(（](.*)[)）]$`)
+	transposed = regexp.MustCompile(`\^[({]?T[)}]?|'`)
+	headParts  = regexp.MustCompile(`^(.*?)(\d{1,9})?(?:\.\.(\d{1,9}))?$`)
+	bestLabel  = regexp.MustCompile(`^[yYiI](\d*)\^?\*(\d*)$`)
+	decoration = strings.NewReplacer("_", "", "{", "", "}", "", " ", "", "\t", "", `\`, "", "$", "")
+)
+
+// Parse takes a cell's name apart. It understands Greek and Latin names,
+// subscripts, LaTeX's underscores and an input method's full-width characters.
+func Parse(text string) (Typed, error) {
+	t := Typed{Text: strings.TrimSpace(text), Pos: NoPos}
+	head, tail := t.Text, ""
+	if call := logCall.FindStringSubmatch(head); call != nil {
+		head = "log" + call[1]
+	}
+	if open := strings.IndexFunc(head, func(r rune) bool { return punctuation(r) == '(' }); open >= 0 {
+		tokens, err := tokenize(head[open:])
+		if err == nil {
+			tail, err = t.readArgs(tokens)
+		}
+		if err != nil {
+			return t, say.Fail("cannot read the cell name {1}: {2}", "无法识别单元格名 {1}：{2}", say.Quote(t.Text), say.Explain(err))
+		}
+		head = head[:open]
+	}
+	head = decoration.Replace(transposed.ReplaceAllString(arith.Fold(head+tail), ""))
+	head, t.Scope, _ = strings.Cut(head, "@")
+	if parts := bestLabel.FindStringSubmatch(head); parts != nil {
+		head = "path" + parts[1] + parts[2]
+	}
+	parts := headParts.FindStringSubmatch(head)
+	if parts == nil || parts[1] == "" {
+		return t, say.Fail("{1} is not a cell name. One looks like alpha2(1).", "{1} 不是单元格名。单元格名形如 alpha2(1)。", say.Quote(t.Text))
+	}
+	t.Name, t.Digits = latin(parts[1]), parts[2]
+	if t.Digits != "" {
+		t.Pos, _ = strconv.Atoi(t.Digits)
+	}
+	t.End, _ = strconv.Atoi(parts[3])
+	return t, nil
+}
+
+func latin(name string) string {
+	var out strings.Builder
+	for _, r := range name {
+		if greek, ok := say.Greek[unicode.ToLower(r)]; ok {
+			out.WriteString(greek)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	if out.Len() >= 2 && strings.EqualFold(out.String()[:2], "ln") {
+		return "log" + out.String()[2:]
+	}
+	return out.String()
+}
+
+// readArgs reads from the opening bracket to its partner and returns what follows.
+// Inner brackets only group, as in P(y=(1,2,2)|x).
+func (t *Typed) readArgs(tokens []token) (tail string, err error) {
+	list, depth, key := &t.Args, 0, ""
+	for k, token := range tokens {
+		switch token.sign {
+		case 0:
+			*list, key = append(*list, Arg{Key: key, Value: token.text}), ""
+		case '(':
+			depth++
+		case ')':
+			if depth--; depth == 0 {
+				for _, after := range tokens[k+1:] {
+					tail += after.text
+				}
+				return tail, nil
+			}
+		case '|':
+			list = &t.Given
+		case '=', ';':
+			if len(*list) == 0 {
+				return "", say.Fail("nothing stands before {1}", "{1} 前面缺少内容", say.S(token.text))
+			}
+			last := (*list)[len(*list)-1].Value
+			if token.sign == '=' {
+				*list, key = (*list)[:len(*list)-1], last
+			} else if len(t.Args) == 1 && t.Lead == "" {
+				t.Args, t.Lead = nil, last
+			}
+		}
+	}
+	return "", say.Fail("a bracket is not closed", "括号没有闭合")
+}
+
+// Plain returns a key such as y_2, y₂ or Y2 as y2.
+func Plain(key string) string { return strings.ToLower(decoration.Replace(arith.Fold(key))) }
