@@ -16,14 +16,17 @@ type Series struct {
 	Index   []int
 }
 
-func (s *Series) at(k int) *Factor {
+func (s *Series) at(k int) *Factor { return s.Factors[s.place(k)] }
+
+// place returns which of the factors serves the k-th position.
+func (s *Series) place(k int) int {
 	switch {
 	case s.Index != nil:
-		return s.Factors[s.Index[k]]
+		return s.Index[k]
 	case len(s.Factors) == 1:
-		return s.Factors[0]
+		return 0
 	}
-	return s.Factors[k]
+	return k
 }
 
 // fit checks that s has a rows×cols factor for each of count positions.

@@ -6,6 +6,10 @@
 // best path ([Chain.Viterbi]), the k best ([Chain.KBest]) and every path
 // ([Chain.Paths]). A [Symbolic] model gives Z as a polynomial.
 //
+// A chain can be normalised step by step ([Chain.Local]), constrained
+// ([Chain.Pin], [Chain.Allow]) and searched with a beam ([Chain.Beam]). Its
+// [Posterior] gives samples and the gradient of the loss.
+//
 // Positions count from 1, as in the book. Labels are indices from 0, and
 // [Start] and [Stop] stand for the labels before position 1 and after position
 // n. A matrix's row is the earlier label. A score is a logarithm, with −∞ for

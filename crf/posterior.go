@@ -36,11 +36,15 @@ func (c *Chain) Infer() (*Posterior, error) {
 }
 
 func deadEnd[T any](n int, forward Table[T], reached func(T) bool) error {
+	return &DeadEndError{Position: firstUnreached(n, forward, reached)}
+}
+
+func firstUnreached[T any](n int, forward Table[T], reached func(T) bool) int {
 	i := 1
 	for i <= n && slices.ContainsFunc(forward.Row(i), reached) {
 		i++
 	}
-	return &DeadEndError{Position: i}
+	return i
 }
 
 // Node returns P(yᵢ = y | x) = αᵢ(y) βᵢ(y) / Z.
@@ -62,14 +66,47 @@ func (p *Posterior) Edge(i, a, b int) Wide {
 // Prob returns P(y|x) for a whole path.
 func (p *Posterior) Prob(path []int) Wide { return p.Chain.Weight(path).Div(p.Z) }
 
+// Likeliest returns, in order, the labels with the largest marginal at position i. There are several if they tie.
+func (p *Posterior) Likeliest(i int) []int {
+	return p.appendLikeliest(nil, make([]float64, p.Chain.m), i)
+}
+
+func (p *Posterior) appendLikeliest(ties []int, marginals []float64, i int) []int {
+	p.fillMarginals(marginals, (i-1)*p.Chain.m)
+	enough := slices.Max(marginals) * (1 - TieTolerance)
+	for y, marginal := range marginals {
+		if marginal >= enough {
+			ties = append(ties, y)
+		}
+	}
+	return ties
+}
+
+// MarginalPath returns each position's likeliest label. That gets the most labels
+// right on average, but taken together they may be a forbidden path.
+func (p *Posterior) MarginalPath() []int {
+	path, ties, marginals := make([]int, p.Chain.n), make([]int, 0, p.Chain.m), make([]float64, p.Chain.m)
+	for k := range path {
+		path[k] = p.appendLikeliest(ties, marginals, k+1)[0]
+	}
+	return path
+}
+
 // Marginals returns every node marginal: row i−1 is the distribution of yᵢ.
 func (p *Posterior) Marginals() *mat.Dense {
 	marginals := make([]float64, len(p.Alpha.cells))
+	p.fillMarginals(marginals, 0)
+	return mat.NewDense(p.Chain.n, p.Chain.m, marginals)
+}
+
+// fillMarginals computes the marginals of the cells from the given one on, counted row by row.
+func (p *Posterior) fillMarginals(marginals []float64, first int) {
+	alphas, betas := p.Alpha.cells[first:][:len(marginals)], p.Beta.cells[first:][:len(marginals)]
 	// Neighbours mostly share their exponents, and then one scale serves them all.
 	var exp int64
 	scale := 1 / p.Z.Frac
-	for k, alpha := range p.Alpha.cells {
-		beta := p.Beta.cells[k]
+	for k, alpha := range alphas {
+		beta := betas[k]
 		if own := alpha.Exp + beta.Exp - p.Z.Exp; own != exp {
 			if own < -3*maxSpread || own > 3*maxSpread {
 				marginals[k] = alpha.Mul(beta).Div(p.Z).Float64()
@@ -79,5 +116,4 @@ func (p *Posterior) Marginals() *mat.Dense {
 		}
 		marginals[k] = alpha.Frac * beta.Frac * scale
 	}
-	return mat.NewDense(p.Chain.n, p.Chain.m, marginals)
 }

@@ -8,6 +8,9 @@ import (
 // TieTolerance is how close, relative to their size, two candidates must be to tie.
 const TieTolerance = 1e-9
 
+// tyingWith returns the lowest score that ties with best.
+func tyingWith(best float64) float64 { return best - TieTolerance*max(1, math.Abs(best)) }
+
 // Every rebaseEvery positions, a δ row that has drifted past rebaseBeyond gives
 // its whole part to an offset. That subtraction is exact, and keeps the digits
 // that decide between candidates however long the chain is.
@@ -63,8 +66,7 @@ func (v *Viterbi) appendPsi(ties []int, i, y int) []int {
 	if i <= v.c.n {
 		steps = v.c.Edge(i).scoresT[y*v.c.m : (y+1)*v.c.m]
 	}
-	best := largestSum(prev, steps)
-	enough := best - TieTolerance*max(1, math.Abs(best))
+	enough := tyingWith(largestSum(prev, steps))
 	for a, delta := range prev {
 		if delta+steps[a] >= enough {
 			ties = append(ties, a)

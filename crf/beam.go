@@ -1,0 +1,150 @@
+package crf
+
+import (
+	"math"
+	"slices"
+)
+
+// Beam is a Viterbi search that extends only the best few labels of each
+// position. With a width of 1 it is the greedy decoder, and with m it is exact.
+type Beam struct {
+	// Path is the best path that survived, or nil if none did.
+	Path []int
+	// Stuck is the position in 1…n+1 at which the last survivor died, or 0.
+	Stuck int
+
+	c       *Chain
+	cells   Table[beamCell]
+	offsets []float64 // by position: what its scores are counted from, so that a long chain keeps its digits
+}
+
+type beamCell struct {
+	score float64
+	from  int32
+	kept  bool
+}
+
+// Beam searches with the given width, which is at least 1. Where labels tie, it keeps the first.
+func (c *Chain) Beam(width int) *Beam {
+	beam := &Beam{c: c, offsets: make([]float64, c.n+1)}
+	s := &pruned{Beam: beam, width: min(max(width, 1), c.m), scores: make([]float64, c.m)}
+	beam.cells = Sweep(c.n, c.m, s, Forward)
+	last := s.extend(c.p.Stop.scores)
+	if math.IsInf(last.score, -1) {
+		beam.Stuck = firstUnreached(c.n, beam.cells, func(cell beamCell) bool { return cell.kept })
+		return beam
+	}
+	beam.Path = beam.Prefix(c.n, int(last.from))
+	return beam
+}
+
+// Greedy takes at each position the best step from the label before, and never
+// looks back. If that leads nowhere, the error is a [*DeadEndError].
+func (c *Chain) Greedy() ([]int, error) {
+	beam := c.Beam(1)
+	if beam.Path == nil {
+		return nil, &DeadEndError{Position: beam.Stuck}
+	}
+	return beam.Path, nil
+}
+
+// Delta returns the best score with which a survivor reaches label y at position i, or −∞.
+func (b *Beam) Delta(i, y int) float64 { return b.offsets[i] + b.cells.At(i, y).score }
+
+// From returns the label at position i−1 of that survivor. It is [Start] at position 1, or if there is none.
+func (b *Beam) From(i, y int) int { return int(b.cells.At(i, y).from) }
+
+// Kept reports whether label y stays in the beam at position i.
+func (b *Beam) Kept(i, y int) bool { return b.cells.At(i, y).kept }
+
+// Pruned reports whether label y was reached at position i, and then dropped.
+func (b *Beam) Pruned(i, y int) bool { return !b.Kept(i, y) && !math.IsInf(b.Delta(i, y), -1) }
+
+// Prefix returns the labels by which the search reached label y at position i, which it must have done.
+func (b *Beam) Prefix(i, y int) []int {
+	path := make([]int, i)
+	for ; i >= 1; i-- {
+		path[i-1], y = y, b.From(i, y)
+	}
+	return path
+}
+
+// Score returns the score of Path, with its stop weight, or −∞.
+func (b *Beam) Score() float64 {
+	if b.Path == nil {
+		return math.Inf(-1)
+	}
+	last := b.Path[b.c.n-1]
+	return b.Delta(b.c.n, last) + b.c.p.Stop.scores[last]
+}
+
+// pruned is the semiring of beam search:
+//
+//	δᵢ(b) = max over the kept a of δᵢ₋₁(a) + Wᵢ(a,b)
+type pruned struct {
+	*Beam
+	width  int
+	kept   []int // the latest position's survivors, in order
+	latest []beamCell
+	scores []float64 // scratch
+}
+
+func (s *pruned) First(row []beamCell) {
+	for y := range row {
+		row[y] = beamCell{score: s.c.W(1, Start, y), from: Start}
+	}
+	s.prune(row, 1)
+}
+
+func (s *pruned) Step(next, _ []beamCell, i int) {
+	m, columns, node := len(next), s.c.Edge(i).scoresT, s.c.Node(i).scores
+	for b := range next {
+		next[b] = s.extend(columns[b*m : (b+1)*m])
+		if next[b].score += node[b]; math.IsInf(next[b].score, -1) {
+			next[b].from = Start
+		}
+	}
+	s.prune(next, i)
+}
+
+// extend returns the best way on from the survivors by the given steps.
+func (s *pruned) extend(steps []float64) beamCell {
+	best := beamCell{score: math.Inf(-1), from: Start}
+	for _, a := range s.kept {
+		if score := s.latest[a].score + steps[a]; score > best.score && best.score < tyingWith(score) {
+			best = beamCell{score: score, from: int32(a)}
+		}
+	}
+	return best
+}
+
+func (s *pruned) prune(row []beamCell, i int) {
+	for y, cell := range row {
+		s.scores[y] = cell.score
+	}
+	slices.Sort(s.scores)
+	top, cut := s.scores[len(row)-1], s.scores[len(row)-s.width]
+	s.kept, s.latest, s.offsets[i] = s.kept[:0], row, s.offsets[i-1]
+	if math.IsInf(top, -1) {
+		return
+	}
+	// Labels clear of the cut are kept; those that tie with it share the places left.
+	isClear := func(score float64) bool { return !math.IsInf(score, -1) && tyingWith(score) > cut }
+	left := s.width
+	for _, cell := range row {
+		if isClear(cell.score) {
+			left--
+		}
+	}
+	whole := math.Trunc(top)
+	for y := range row {
+		cell := &row[y]
+		if cell.kept = isClear(cell.score); !cell.kept && left > 0 && !math.IsInf(cell.score, -1) && cell.score >= tyingWith(cut) {
+			cell.kept, left = true, left-1
+		}
+		if cell.score -= whole; cell.kept {
+			s.kept = append(s.kept, y)
+		}
+	}
+	s.offsets[i] += whole
+}

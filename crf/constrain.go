@@ -1,0 +1,58 @@
+package crf
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+)
+
+// Allow returns the chain in which every step a → b that legal refuses is
+// forbidden. It is asked about [Start] and [Stop] too. [Scheme.Legal] is such a function.
+func (c *Chain) Allow(legal func(a, b int) bool) *Chain {
+	p := c.p
+	p.Start = p.Start.only(func(_, b int) bool { return legal(Start, b) })
+	p.Stop = p.Stop.only(func(_, a int) bool { return legal(a, Stop) })
+	p.Edges.Factors = slices.Clone(p.Edges.Factors)
+	for k, f := range p.Edges.Factors {
+		p.Edges.Factors[k] = f.only(legal)
+	}
+	return &Chain{n: c.n, m: c.m, p: p}
+}
+
+// Pin returns the chain in which each position in pins must take one of the
+// labels listed for it. Its Z over the original's is the probability of that event.
+func (c *Chain) Pin(pins map[int][]int) (*Chain, error) {
+	nodes := Series{Factors: slices.Clone(c.p.Nodes.Factors), Index: make([]int, c.n)}
+	for k := range nodes.Index {
+		nodes.Index[k] = c.p.Nodes.place(k)
+	}
+	for _, i := range slices.Sorted(maps.Keys(pins)) {
+		if i < 1 || i > c.n {
+			return nil, shapeError(fmt.Sprintf("there is no position %d to pin", i))
+		}
+		if slices.ContainsFunc(pins[i], func(y int) bool { return y < 0 || y >= c.m }) {
+			return nil, shapeError(fmt.Sprintf("position %d is pinned to a label that the chain lacks", i))
+		}
+		nodes.Index[i-1] = len(nodes.Factors)
+		nodes.Factors = append(nodes.Factors, c.Node(i).only(func(_, y int) bool { return slices.Contains(pins[i], y) }))
+	}
+	p := c.p
+	p.Nodes = nodes
+	return &Chain{n: c.n, m: c.m, p: p}, nil
+}
+
+// only returns the factor with the entries that keep refuses forbidden.
+func (f *Factor) only(keep func(row, col int) bool) *Factor {
+	masked := &Factor{rows: f.rows, cols: f.cols, scores: slices.Clone(f.scores), typed: slices.Clone(f.typed)}
+	for k := range masked.scores {
+		if keep(k/f.cols, k%f.cols) {
+			continue
+		}
+		if masked.scores[k] = math.Inf(-1); masked.typed != nil {
+			masked.typed[k] = Wide{}
+		}
+	}
+	masked, _ = masked.prepare() // forbidding entries cannot spoil a sound factor
+	return masked
+}

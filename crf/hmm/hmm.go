@@ -1,0 +1,155 @@
+// Package hmm is the hidden Markov model, in the notation of chapter 10 of Li
+// Hang's 《统计学习方法》. A model with its observations is a [crf.Chain] whose Z is
+// P(O|λ) and whose α, β and δ are the book's, at any length.
+//
+// Times count from 1. States and symbols are indices from 0.
+package hmm
+
+import (
+	"fmt"
+	"math"
+
+	"crfx/crf"
+)
+
+// Model is λ = (A, B, π), with N states and M symbols. Its rows are used as they
+// are, whether or not they sum to 1. No method changes it.
+type Model struct {
+	Pi []float64   // N: πᵢ, the probability of starting in state i
+	A  [][]float64 // N×N: aᵢⱼ, of moving from state i to state j
+	B  [][]float64 // N×M: bⱼ(k), of state j showing symbol k
+	// End, unless nil, gives each state's probability of ending the sequence,
+	// which then belongs to its row of A.
+	End []float64
+}
+
+// ProbabilityError reports an entry that is negative, infinite or NaN.
+type ProbabilityError struct {
+	Table    string // pi, A, B or end
+	Row, Col int
+	Value    float64
+}
+
+func (e *ProbabilityError) Error() string {
+	return fmt.Sprintf("hmm: entry (%d,%d) of %s is %g, which is no probability", e.Row, e.Col, e.Table, e.Value)
+}
+
+// Size returns the numbers of states and symbols.
+func (model Model) Size() (states, symbols int) {
+	if len(model.B) > 0 {
+		symbols = len(model.B[0])
+	}
+	return len(model.Pi), symbols
+}
+
+// Validate returns a [*crf.ShapeError] or a [*ProbabilityError] if the model is unsound.
+func (model Model) Validate() error {
+	n, m := model.Size()
+	if n == 0 || m == 0 {
+		return &crf.ShapeError{Problem: "an HMM needs at least one state and one symbol"}
+	}
+	for _, t := range model.tables() {
+		if len(t.entries) != t.rows {
+			return &crf.ShapeError{Problem: fmt.Sprintf("%s must have %d rows", t.name, t.rows)}
+		}
+		for r, row := range t.entries {
+			if len(row) != t.cols {
+				return &crf.ShapeError{Problem: fmt.Sprintf("every row of %s must have %d entries", t.name, t.cols)}
+			}
+			for c, p := range row {
+				if p < 0 || math.IsNaN(p) || math.IsInf(p, 1) {
+					return &ProbabilityError{Table: t.name, Row: r, Col: c, Value: p}
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// table is one of a model's tables, with the size that it should have.
+type table struct {
+	name       string
+	entries    [][]float64
+	rows, cols int
+}
+
+func (model Model) tables() []table {
+	n, m := model.Size()
+	tables := []table{{"pi", [][]float64{model.Pi}, 1, n}, {"A", model.A, n, n}, {"B", model.B, n, m}}
+	if model.End != nil {
+		tables = append(tables, table{"end", [][]float64{model.End}, 1, n})
+	}
+	return tables
+}
+
+// Chain returns the chain for the observations o, whose weights are
+//
+//	M₁(start,j) = πⱼ bⱼ(o₁),  Mₜ(i,j) = aᵢⱼ bⱼ(oₜ).
+//
+// It keeps o rather than copying it.
+func (model Model) Chain(o []int) (*crf.Chain, error) {
+	p, err := model.potentials()
+	if err != nil {
+		return nil, err
+	}
+	return observe(p, o)
+}
+
+func observe(p crf.Potentials, o []int) (*crf.Chain, error) {
+	_, states := p.Start.Size()
+	p.Nodes.Index = o
+	return crf.NewChain(len(o), states, p)
+}
+
+// potentials has a node factor for each symbol, so that observations index them.
+func (model Model) potentials() (p crf.Potentials, err error) {
+	if err := model.Validate(); err != nil {
+		return p, err
+	}
+	n, m := model.Size()
+	factor := func(rows int, entry func(row, col int) float64) *crf.Factor {
+		weights := make([]crf.Wide, rows*n)
+		for k := range weights {
+			weights[k] = crf.Float(entry(k/n, k%n))
+		}
+		f, _ := crf.Weights(rows, n, weights) // the logarithm of any float64 is within range
+		return f
+	}
+	p.Start = factor(1, func(_, i int) float64 { return model.Pi[i] })
+	p.Edges.Factors = []*crf.Factor{factor(n, func(i, j int) float64 { return model.A[i][j] })}
+	for k := range m {
+		p.Nodes.Factors = append(p.Nodes.Factors, factor(1, func(_, j int) float64 { return model.B[j][k] }))
+	}
+	if model.End != nil {
+		p.Stop = factor(1, func(_, i int) float64 { return model.End[i] })
+	}
+	return p, nil
+}
+
+// Viterbi finds the likeliest states for o. If o is impossible, the error is a [*crf.DeadEndError].
+func (model Model) Viterbi(o []int) (*crf.Viterbi, error) {
+	c, err := model.Chain(o)
+	if err != nil {
+		return nil, err
+	}
+	return c.Viterbi()
+}
+
+// Posterior is P(I|O,λ). Its Alpha and Beta are the book's, and its Z is P(O|λ).
+type Posterior struct{ *crf.Posterior }
+
+// Infer runs the forward and backward algorithms. If o is impossible, the error is a [*crf.DeadEndError].
+func (model Model) Infer(o []int) (Posterior, error) {
+	c, err := model.Chain(o)
+	if err != nil {
+		return Posterior{}, err
+	}
+	p, err := c.Infer()
+	return Posterior{p}, err
+}
+
+// Gamma returns γₜ(i) = P(iₜ = i | O, λ), for t in 1…T.
+func (p Posterior) Gamma(t, i int) crf.Wide { return p.Node(t, i) }
+
+// Xi returns ξₜ(i,j) = P(iₜ = i, iₜ₊₁ = j | O, λ), for t in 1…T−1.
+func (p Posterior) Xi(t, i, j int) crf.Wide { return p.Edge(t+1, i, j) }
