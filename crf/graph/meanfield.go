@@ -1,0 +1,101 @@
+package graph
+
+import (
+	"math"
+	"slices"
+
+	"crfx/crf"
+)
+
+// MeanField is a run of the mean-field approximation, which fits P(y) with a product Πᵥ qᵥ(yᵥ).
+type MeanField struct {
+	// Sweeps holds q, by variable and value, at the start and after each sweep.
+	Sweeps [][][]crf.Wide
+	// Converged reports whether the last sweep moved no probability by more than [Tolerance].
+	Converged bool
+}
+
+// MeanField updates the free variables in order, for at most the given number of sweeps:
+//
+//	qᵥ(yᵥ) ∝ exp Σ_f E_q[ln ψ_f | yᵥ]
+//
+// It starts certain of the values in start, and uniform where start is [Free] or nil.
+// A start that gives some probability to a zero of a factor is [ErrImpossible].
+func (m *Model) MeanField(start Assignment, sweeps int) (*MeanField, error) {
+	if start == nil {
+		start = m.given
+	}
+	if _, err := m.Observe(start); err != nil {
+		return nil, err
+	}
+	q := m.certainOrUniform(start)
+	for v, value := range m.given {
+		if value != Free && start[v] != value {
+			return nil, ErrImpossible
+		}
+	}
+	if math.IsInf(m.Bound(q), -1) {
+		return nil, ErrImpossible
+	}
+	run := &MeanField{Sweeps: [][][]crf.Wide{q}}
+	for len(run.Sweeps) <= sweeps && !run.Converged {
+		next := slices.Clone(q)
+		for v, given := range m.given {
+			if given == Free {
+				next[v] = m.bestResponse(v, next)
+			}
+		}
+		run.Converged = Distance(next, q) <= Tolerance
+		run.Sweeps, q = append(run.Sweeps, next), next
+	}
+	return run, nil
+}
+
+func (m *Model) bestResponse(v int, q [][]crf.Wide) []crf.Wide {
+	weights := make([]crf.Wide, m.sizes[v])
+	for value := range weights {
+		score := 0.0
+		for _, k := range m.touching[v] {
+			score += m.expectedLog(m.factors[k], q, v, value)
+		}
+		weights[value] = crf.Exp(score)
+	}
+	return normalised(weights)
+}
+
+// expectedLog returns E_q[ln ψ], with variable fixed held at a value unless it is Free.
+func (m *Model) expectedLog(f Factor, q [][]crf.Wide, fixed, value int) (sum float64) {
+	for k, values := range m.rows(f.Over) {
+		share := one
+		for place, v := range f.Over {
+			if v != fixed {
+				share = share.Mul(q[v][values[place]])
+			} else if values[place] != value {
+				share = crf.Wide{}
+			}
+		}
+		switch {
+		case share.IsZero():
+		case f.Table[k].IsZero():
+			return math.Inf(-1)
+		default:
+			sum += share.Float64() * f.Table[k].Log()
+		}
+	}
+	return sum
+}
+
+// Bound returns Σ_f E_q[ln ψ_f] + Σᵥ H(qᵥ), which is ln Z less KL(q‖P). No sweep lowers it.
+func (m *Model) Bound(q [][]crf.Wide) (bound float64) {
+	for _, f := range m.factors {
+		bound += m.expectedLog(f, q, Free, 0)
+	}
+	for _, own := range q {
+		for _, p := range own {
+			if !p.IsZero() {
+				bound -= p.Float64() * p.Log()
+			}
+		}
+	}
+	return bound
+}
