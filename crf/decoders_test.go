@@ -234,3 +234,51 @@ func TestPlainFloat64FailsWhereRescalingHolds(t *testing.T) {
 		}
 	})
 }
+
+func TestMarginalsWithoutTheTables(t *testing.T) {
+	eachChain(t, func(_ *rand.Rand, p *crf.Posterior, same func(string, float64, float64)) {
+		marginals, z, err := p.Chain.Marginals()
+		if err != nil {
+			t.Fatal(err)
+		}
+		same("ln Z", z.Log(), p.Z.Log())
+		for k, want := range p.Marginals().RawMatrix().Data {
+			same("marginal", marginals.RawMatrix().Data[k], want)
+		}
+	})
+}
+
+// Each number of labels takes another of Viterbi's loops, and a chain this long runs its two passes side by side.
+func TestWideChainsAgreeWithThePlainRecurrences(t *testing.T) {
+	for _, m := range []int{4, 7, 20, 45, 256, 257} {
+		const n = 200
+		r := rand.New(rand.NewPCG(uint64(m), 4))
+		factor := func(rows int) *crf.Factor {
+			scores := make([]float64, rows*m)
+			for k := range scores {
+				if scores[k] = float64(r.IntN(81)-40) / 8; k%m > 0 && r.IntN(5) == 0 {
+					scores[k] = math.Inf(-1)
+				}
+			}
+			return must(crf.Scores(rows, m, scores))
+		}
+		p := crf.Potentials{Start: factor(1), Stop: factor(1), Edges: crf.Series{Factors: []*crf.Factor{factor(m)}}}
+		for range n {
+			p.Nodes.Factors = append(p.Nodes.Factors, factor(1))
+		}
+		c := must(crf.NewChain(n, m, p))
+		v, beam := must(c.Viterbi()), c.Beam(m)
+		for k := range n * m {
+			if got, want := v.Delta(1+k/m, k%m), beam.Delta(1+k/m, k%m); got != want {
+				t.Fatalf("%d labels: δ%d(%d) = %v, want %v", m, 1+k/m, k%m, got, want)
+			}
+		}
+		if !slices.Equal(v.Path, beam.Path) {
+			t.Errorf("%d labels: the paths differ", m)
+		}
+		marginals, z, _ := c.Marginals()
+		if !floats.EqualApprox(marginals.RawMatrix().Data, must(c.Infer()).Marginals().RawMatrix().Data, 1e-12) || math.Abs(z.Log()-c.RescaledForward().LogZ) > 1e-9 {
+			t.Errorf("%d labels: the sums differ", m)
+		}
+	}
+}

@@ -18,14 +18,7 @@ type Posterior struct {
 // the error is a [*DeadEndError].
 func (c *Chain) Infer() (*Posterior, error) {
 	p := &Posterior{Chain: c}
-	var backward sync.WaitGroup
-	if worthAGoroutine := c.n*c.m*c.m > 1<<16; worthAGoroutine {
-		backward.Go(func() { p.Beta = c.Beta() })
-	} else {
-		p.Beta = c.Beta()
-	}
-	p.Alpha = c.Alpha()
-	backward.Wait()
+	c.both(func() { p.Alpha = c.Alpha() }, func() { p.Beta = c.Beta() })
 	for y := range c.m {
 		p.Z = p.Z.Add(p.Alpha.At(c.n, y).Mul(p.Beta.At(c.n, y)))
 	}
@@ -33,6 +26,18 @@ func (c *Chain) Infer() (*Posterior, error) {
 		return nil, deadEnd(c.n, p.Alpha, func(w Wide) bool { return !w.IsZero() })
 	}
 	return p, nil
+}
+
+// both runs two passes over the chain, side by side if it is long enough for that to pay.
+func (c *Chain) both(one, other func()) {
+	var done sync.WaitGroup
+	if worthAGoroutine := c.n*c.m*c.m > 1<<16; worthAGoroutine {
+		done.Go(other)
+	} else {
+		other()
+	}
+	one()
+	done.Wait()
 }
 
 func deadEnd[T any](n int, forward Table[T], reached func(T) bool) error {

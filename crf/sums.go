@@ -12,6 +12,9 @@ const (
 	largestFrac  = 1 << maxSpread
 )
 
+// shortRow is the length up to which a loop beats a call to floats.Dot.
+const shortRow = 6
+
 // Alpha returns the forward vectors α₁…αₙ.
 func (c *Chain) Alpha() Table[Wide] { return c.sum(Forward) }
 
@@ -19,8 +22,15 @@ func (c *Chain) Alpha() Table[Wide] { return c.sum(Forward) }
 func (c *Chain) Beta() Table[Wide] { return c.sum(Backward) }
 
 func (c *Chain) sum(direction Direction) Table[Wide] {
-	return Sweep(c.n, c.m, &sums{c: c, direction: direction, in: make([]float64, c.m)}, direction)
+	return Sweep(c.n, c.m, newSums(c, direction), direction)
 }
+
+func newSums(c *Chain, direction Direction) *sums {
+	return &sums{c: c, direction: direction, in: scratch[float64](c.m)}
+}
+
+// scratch returns a row that shares no cache line with another goroutine's.
+func scratch[T any](m int) []T { return make([]T, m+32)[16:][:m] }
 
 // sums is the semiring of the forward and backward algorithms:
 //
@@ -77,7 +87,14 @@ func (s *sums) stepShared(next, prev []Wide, edge, node *Factor) bool {
 	}
 	exp, within := prev[0].Exp+edge.exp+node.exp, true
 	for y := range next {
-		frac := floats.Dot(in, lines[y*m:(y+1)*m])
+		frac, line := 0.0, lines[y*m:][:len(in)]
+		if m > shortRow {
+			frac = floats.Dot(in, line)
+		} else {
+			for k, w := range in {
+				frac += w * line[k]
+			}
+		}
 		if forward {
 			frac *= node.scaled[y]
 		}

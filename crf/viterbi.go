@@ -9,7 +9,7 @@ import (
 const TieTolerance = 1e-9
 
 // tyingWith returns the lowest score that ties with best.
-func tyingWith(best float64) float64 { return best - TieTolerance*max(1, math.Abs(best)) }
+func tyingWith(best float64) float64 { return min(best-TieTolerance, best-TieTolerance*math.Abs(best)) }
 
 // Every rebaseEvery positions, a δ row that has drifted past rebaseBeyond gives
 // its whole part to an offset. That subtraction is exact, and keeps the digits
@@ -32,16 +32,29 @@ type Viterbi struct {
 // Viterbi finds the best path. If every path is forbidden, the error is a [*DeadEndError].
 func (c *Chain) Viterbi() (*Viterbi, error) {
 	best := &maxima{c: c, offsets: make([]float64, c.n/rebaseEvery+1)}
+	if edges := c.p.Edges.Factors; len(edges) == 1 && c.m >= shortlistLabels && c.m <= math.MaxUint8+1 && c.n >= shortlistPositions {
+		best.sorted = newShortlist(edges[0])
+	}
 	v := &Viterbi{c: c, delta: Sweep(c.n, c.m, best, Forward), offsets: best.offsets, Path: make([]int, c.n)}
 	if math.IsInf(v.Score(), -1) {
 		return nil, deadEnd(c.n, v.delta, func(delta float64) bool { return !math.IsInf(delta, -1) })
 	}
-	y, ties := Stop, make([]int, 0, c.m)
-	for i := c.n; i >= 1; i-- {
-		y = v.appendPsi(ties, i+1, y)[0]
-		v.Path[i-1] = y
-	}
+	v.backtrack()
 	return v, nil
+}
+
+// backtrack fills the path by yᵢ₋₁ = ψᵢ(yᵢ), taking the first label that ties.
+func (v *Viterbi) backtrack() {
+	m, steps := v.c.m, v.c.p.Stop.scores
+	for i := v.c.n; i >= 1; i-- {
+		prev, y := v.delta.Row(i), 0
+		for enough := tyingWith(largestSum(prev, steps)); prev[y]+steps[y] < enough; {
+			y++
+		}
+		if v.Path[i-1] = y; i > 1 {
+			steps = v.c.Edge(i).scoresT[y*m : (y+1)*m]
+		}
+	}
 }
 
 // Delta returns δᵢ(y), the score of the best path that reaches label y at position i.
@@ -59,9 +72,7 @@ func (v *Viterbi) Score() float64 {
 
 // Psi returns ψᵢ(y): the labels at position i−1 from which y is best reached,
 // in order. There are several if they tie. Psi(n+1, Stop) gives the best last labels.
-func (v *Viterbi) Psi(i, y int) []int { return v.appendPsi(nil, i, y) }
-
-func (v *Viterbi) appendPsi(ties []int, i, y int) []int {
+func (v *Viterbi) Psi(i, y int) (ties []int) {
 	prev, steps := v.delta.Row(i-1), v.c.p.Stop.scores
 	if i <= v.c.n {
 		steps = v.c.Edge(i).scoresT[y*v.c.m : (y+1)*v.c.m]
@@ -81,6 +92,7 @@ func (v *Viterbi) appendPsi(ties []int, i, y int) []int {
 type maxima struct {
 	c       *Chain
 	offsets []float64
+	sorted  *shortlist // of the one edge factor, where that pays
 }
 
 func (s *maxima) First(row []float64) {
@@ -90,9 +102,15 @@ func (s *maxima) First(row []float64) {
 }
 
 func (s *maxima) Step(next, prev []float64, i int) {
-	m, columns, node := len(next), s.c.Edge(i).scoresT, s.c.Node(i).scores
-	for b := range next {
-		next[b] = largestSum(prev, columns[b*m:(b+1)*m]) + node[b]
+	switch m, edge, node := len(next), s.c.Edge(i), s.c.Node(i).scores; {
+	case s.sorted != nil:
+		s.sorted.step(next, prev, node)
+	case m >= 4:
+		stepByFours(next, prev, edge.scores, node)
+	default:
+		for b := range next {
+			next[b] = largestSum(prev, edge.scoresT[b*m:(b+1)*m]) + node[b]
+		}
 	}
 	if i%rebaseEvery != 0 {
 		return
@@ -107,14 +125,32 @@ func (s *maxima) Step(next, prev []float64, i int) {
 	s.offsets[i/rebaseEvery] = s.offsets[i/rebaseEvery-1] + whole
 }
 
+// The loops below take the least of negated scores. On amd64 a float min is a few
+// instructions, a max twice as many, and an if a branch that is often mispredicted.
+
 // largestSum returns max over k of x[k] + y[k].
 func largestSum(x, y []float64) float64 {
-	best := math.Inf(-1)
+	least := math.Inf(1)
 	y = y[:len(x)]
 	for k, first := range x {
-		if sum := first + y[k]; sum > best {
-			best = sum
-		}
+		least = min(least, -first-y[k])
 	}
-	return best
+	return 0 - least // never −0
+}
+
+// stepByFours is a step for four labels at a time, whose maxima do not wait for
+// each other. The last four overlap those before, unless m is a multiple of four.
+func stepByFours(next, prev, edge, node []float64) {
+	m := len(next)
+	for b := 0; b < m; b += 4 {
+		b = min(b, m-4)
+		w, x, y, z := math.Inf(1), math.Inf(1), math.Inf(1), math.Inf(1)
+		at := b
+		for _, delta := range prev {
+			steps, cost := edge[at:at+4:at+4], -delta
+			w, x, y, z = min(w, cost-steps[0]), min(x, cost-steps[1]), min(y, cost-steps[2]), min(z, cost-steps[3])
+			at += m
+		}
+		next[b], next[b+1], next[b+2], next[b+3] = node[b]-w, node[b+1]-x, node[b+2]-y, node[b+3]-z
+	}
 }

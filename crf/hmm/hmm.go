@@ -8,6 +8,7 @@ package hmm
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"crfx/crf"
 )
@@ -88,7 +89,7 @@ func (model Model) tables() []table {
 //
 // It keeps o rather than copying it.
 func (model Model) Chain(o []int) (*crf.Chain, error) {
-	p, err := model.potentials()
+	p, err := model.potentials(Sequence{O: o})
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +103,8 @@ func observe(p crf.Potentials, o []int) (*crf.Chain, error) {
 }
 
 // potentials has a node factor for each symbol, so that observations index them.
-func (model Model) potentials() (p crf.Potentials, err error) {
+// Only those that the data shows are real, since a sentence uses little of a vocabulary.
+func (model Model) potentials(data ...Sequence) (p crf.Potentials, err error) {
 	if err := model.Validate(); err != nil {
 		return p, err
 	}
@@ -117,8 +119,13 @@ func (model Model) potentials() (p crf.Potentials, err error) {
 	}
 	p.Start = factor(1, func(_, i int) float64 { return model.Pi[i] })
 	p.Edges.Factors = []*crf.Factor{factor(n, func(i, j int) float64 { return model.A[i][j] })}
-	for k := range m {
-		p.Nodes.Factors = append(p.Nodes.Factors, factor(1, func(_, j int) float64 { return model.B[j][k] }))
+	p.Nodes.Factors = slices.Repeat([]*crf.Factor{p.Start}, m)
+	for _, s := range data {
+		for _, k := range s.O {
+			if k >= 0 && k < m && p.Nodes.Factors[k] == p.Start {
+				p.Nodes.Factors[k] = factor(1, func(_, j int) float64 { return model.B[j][k] })
+			}
+		}
 	}
 	if model.End != nil {
 		p.Stop = factor(1, func(_, i int) float64 { return model.End[i] })

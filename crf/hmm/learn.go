@@ -74,7 +74,7 @@ func within(indices []int, size int) bool {
 // Σₜ ξₜ(i,j) for A and Σₜ γₜ(j) over the times that show k for B, and Σ ln P(O|λ).
 // It does not look at the data's states.
 func (model Model) Expect(data []Sequence) (c Counts, logLikelihood float64, err error) {
-	potentials, err := model.potentials()
+	potentials, err := model.potentials(data...)
 	if err != nil {
 		return Counts{}, 0, err
 	}
