@@ -1,0 +1,51 @@
+package corpus
+
+import "fmt"
+
+// Limits on what is read.
+const (
+	MaxColumns = 1000
+	MaxLabels  = 500
+	MaxLine    = 16 << 20 // bytes
+)
+
+// Problem names what is wrong with a corpus, a template or a model file.
+type Problem string
+
+// The problems, with the fields of [Error] that each sets.
+const (
+	Undecodable   Problem = "the line is not text in the expected encoding"
+	LongLine      Problem = "the line is too long"
+	Ragged        Problem = "the row has another number of columns than the first" // Got, Want
+	FewColumns    Problem = "the row has too few columns"                          // Got, Want
+	Empty         Problem = "there are no sentences"
+	ManyLabels    Problem = "there are too many labels" // Text: the first one too many
+	NoTemplates   Problem = "there are no templates"
+	BadTemplate   Problem = "this is no template"                             // Text
+	BadMacro      Problem = "a macro must read %x[row,column]"                // Text
+	MissingColumn Problem = "a template names a column that the corpus lacks" // Got: that column; Want: how many there are
+	NoFeatures    Problem = "no attribute is frequent enough"
+	NotAModel     Problem = "this is no trained model"
+	NewerFormat   Problem = "the model's format is newer than this program" // Got, Want
+	CutShort      Problem = "the model is cut short"
+	Damaged       Problem = "the model is damaged"
+)
+
+// Error is a problem with its place.
+type Error struct {
+	Problem   Problem
+	Line      int // 0 if it has none
+	Text      string
+	Got, Want int
+}
+
+func (e *Error) Error() string {
+	message := string(e.Problem)
+	if e.Text != "" {
+		message += fmt.Sprintf(": %q", e.Text)
+	}
+	if e.Line > 0 {
+		return fmt.Sprintf("corpus: line %d: %s", e.Line, message)
+	}
+	return "corpus: " + message
+}

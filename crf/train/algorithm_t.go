@@ -1,0 +1,29 @@
+package train
+
+// algorithmT is the book's algorithm T: every path of an example is treated as
+// if its features added up to T(x), the most that any of them has. Short examples
+// then allow longer steps than under algorithm S.
+func (r *run) algorithmT() stepper {
+	totals, k := r.totals(), r.workers[0]
+	alike := map[float64][]int{}
+	for s, t := range totals {
+		alike[t] = append(alike[t], s)
+	}
+	return r.scale(func(u *Update) ([][]Term, bool) {
+		u.T = totals
+		terms := make([][]Term, r.Data.Size())
+		for t, examples := range alike {
+			clear(k.counts)
+			for _, s := range examples {
+				k.visit(s)
+				k.flush()
+			}
+			for slot, count := range k.counts {
+				if feature, value := r.Data.feature(slot); count > 0 {
+					terms[feature] = addTerm(terms[feature], t, value*count)
+				}
+			}
+		}
+		return terms, true
+	})
+}

@@ -1,0 +1,206 @@
+package train
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Objective is −Σ ln P(y|x) + (λ₂/2)‖w‖² + λ₁‖w‖₁ over some data.
+type Objective struct {
+	Data   *Data
+	L2, L1 float64
+	// Local makes the model a MEMM: each row of M₁…Mₙ is divided by its sum.
+	Local bool
+	// Threads limits the cores in use; 0 is all. The results do not depend on it.
+	Threads int
+}
+
+// Point is the objective at some weights.
+type Point struct {
+	Loss          float64
+	LogLikelihood float64 // Σ ln P(y|x)
+	// Expected is each feature's total as the model expects it, Σ count × E[Fₖ|x].
+	// A MEMM takes each step's expectation given the true previous label.
+	Expected []float64
+	// Gradient is expected − observed + λ₂w + λ₁·sign(w). Where w is 0, the last
+	// term is whatever in [−λ₁, λ₁] brings the sum nearest to 0.
+	Gradient []float64
+}
+
+// At evaluates the objective. The error is [ErrSettings], [ErrWeights] or a [*ForbiddenError].
+func (o Objective) At(weights []float64) (Point, error) {
+	e, w, err := o.evaluator(context.Background(), weights)
+	if err != nil {
+		return Point{}, err
+	}
+	at := newState(w)
+	if !e.evaluate(at) {
+		return Point{}, ErrWeights
+	}
+	return Point{Loss: at.loss, LogLikelihood: -at.nll, Expected: e.expected, Gradient: e.steepest(at)}, nil
+}
+
+// BestPaths returns the best path of every example under the given weights.
+func (o Objective) BestPaths(weights []float64) ([][]int, error) {
+	e, w, err := o.evaluator(context.Background(), weights)
+	if err != nil {
+		return nil, err
+	}
+	e.load(w)
+	paths := make([][]int, len(o.Data.counts))
+	for s := range paths {
+		path, ok := e.workers[0].best(s, o.Local)
+		if !ok {
+			return nil, ErrWeights
+		}
+		paths[s] = convert[int](path)
+	}
+	return paths, nil
+}
+
+// state is a point that a method visits. A forbidden weight is held as 0 in it.
+type state struct {
+	w         []float64
+	gradient  []float64 // without the L1 term
+	loss, nll float64
+}
+
+func newState(w []float64) *state { return &state{w: w, gradient: make([]float64, len(w))} }
+
+// evaluator evaluates an objective again and again in the same memory.
+type evaluator struct {
+	Objective
+	ctx       context.Context
+	forbidden []bool    // by weight; nil if none is
+	leaky     bool      // whether this is a MEMM whose Z need not be 1
+	theta     []float64 // each slot's score
+	expected  []float64 // by weight, from the latest pass
+	slope     []float64 // scratch for steepest
+	workers   []*worker
+	passes    int
+}
+
+// evaluator checks the weights, and returns a copy of them with 0 for −∞.
+func (o Objective) evaluator(ctx context.Context, weights []float64) (*evaluator, []float64, error) {
+	d := o.Data
+	switch {
+	case d == nil:
+		return nil, nil, ErrNoData
+	case !isAmount(o.L1) || !isAmount(o.L2) || o.Threads < 0:
+		return nil, nil, ErrSettings
+	case len(weights) != d.Size():
+		return nil, nil, ErrWeights
+	}
+	e, w := &evaluator{Objective: o, ctx: ctx}, slices.Clone(weights)
+	if d.tie != nil {
+		e.theta, e.expected = make([]float64, len(d.tie)), make([]float64, len(w))
+		if err := e.forbid(w); err != nil {
+			return nil, nil, err
+		}
+	}
+	e.hire()
+	if o.Local {
+		e.leaky = e.leaks()
+	}
+	return e, w, nil
+}
+
+func isAmount(x float64) bool { return x >= 0 && !math.IsInf(x, 1) }
+
+func (e *evaluator) forbid(w []float64) (err error) {
+	if !slices.Contains(w, math.Inf(-1)) {
+		return nil
+	}
+	e.forbidden = make([]bool, len(w))
+	for k := range w {
+		if math.IsInf(w[k], -1) {
+			w[k], e.forbidden[k] = 0, true
+		}
+	}
+	for s, count := range e.Data.counts {
+		e.Data.fire(s, e.Data.gold(s), nil, func(k int, _ float64) {
+			if e.forbidden[k] && count > 0 && err == nil {
+				err = &ForbiddenError{Example: s, Feature: k}
+			}
+		})
+	}
+	return err
+}
+
+func (e *evaluator) isForbidden(k int) bool { return e.forbidden != nil && e.forbidden[k] }
+
+// load makes w the weights that the workers use.
+func (e *evaluator) load(w []float64) {
+	if e.Data.tie == nil {
+		e.theta = w
+	}
+	for slot, k := range e.Data.tie {
+		weight := w[k]
+		if e.isForbidden(int(k)) {
+			weight = math.Inf(-1)
+		}
+		e.theta[slot] = weight * e.Data.value[slot]
+	}
+}
+
+// largestNorm bounds ‖w‖: beyond it, scores have lost the digits that probabilities need.
+const largestNorm = 1e8
+
+// evaluate fills in the rest of a state from its weights. It fails if they are
+// too large to compute with, or the context is done.
+func (e *evaluator) evaluate(at *state) bool {
+	squares := floats.Dot(at.w, at.w)
+	if !(squares < largestNorm*largestNorm) {
+		return false
+	}
+	e.load(at.w)
+	at.nll = e.pass()
+	at.loss = at.nll + e.L2/2*squares
+	if e.L1 > 0 {
+		at.loss += e.L1 * floats.Norm(at.w, 1)
+	}
+	for k, observed := range e.Data.observed {
+		at.gradient[k] = e.expected[k] - observed + e.L2*at.w[k]
+	}
+	return !math.IsNaN(at.loss) && !math.IsInf(at.loss, 0) && e.ctx.Err() == nil
+}
+
+// gather adds the slots' counts to their weights' counts, for hand-written features.
+func (e *evaluator) gather(byWeight, bySlot []float64) {
+	for slot, k := range e.Data.tie {
+		byWeight[k] += e.Data.value[slot] * bySlot[slot]
+	}
+}
+
+// steepest returns [Point.Gradient], which is good until the next call.
+func (e *evaluator) steepest(at *state) []float64 {
+	if e.L1 == 0 {
+		return at.gradient
+	}
+	e.slope = resize(e.slope, len(at.w))
+	for k, g := range at.gradient {
+		if at.w[k] == 0 {
+			e.slope[k] = shrink(g, e.L1)
+		} else {
+			e.slope[k] = g + math.Copysign(e.L1, at.w[k])
+		}
+	}
+	return e.slope
+}
+
+// shrink moves x towards 0 by the given amount, and stops there.
+func shrink(x, by float64) float64 {
+	switch {
+	case x > by:
+		return x - by
+	case x < -by:
+		return x + by
+	}
+	return 0
+}
+
+// resize returns a slice of n entries with anything in them, reusing s if it can.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -1,0 +1,153 @@
+package train
+
+import (
+	"math"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tphakala/simd/f64"
+	"gonum.org/v1/gonum/floats"
+)
+
+// Data of fewer blocks is not worth sharing out.
+const parallelBlocks = 8
+
+// worker computes expected counts, one sequence at a time, in memory of its own.
+type worker struct {
+	*evaluator
+	m      int
+	counts []float64 // by slot: what the visits have added up
+
+	scale    float64 // every score is multiplied by it, which lets SGD decay all weights at once
+	residual bool    // whether to count expected − observed rather than expected
+	grain    float64 // see round
+
+	rows                 []float64 // n×m: node scores, then their exps, then the marginals
+	alpha, beta, weighed []float64 // n×m each
+	column, line         []float64 // n, and m
+	edges                edgeTables
+	decoder              Decoder
+}
+
+// hire makes the workers.
+func (e *evaluator) hire() {
+	d, threads, grain := e.Data, 1, 0.0
+	slots := len(d.layout.Cells)
+	if blocks := len(d.blocks) - 1; blocks >= parallelBlocks && d.tie == nil {
+		const mostSlots = 1 << 27 // a gigabyte of counts over all workers
+		if threads = runtime.GOMAXPROCS(0); e.Threads > 0 {
+			threads = min(threads, e.Threads)
+		}
+		threads = max(1, min(threads, blocks, mostSlots/(slots+1)))
+		_, bits := math.Frexp(float64(len(d.seqs.Nodes) + len(d.seqs.Gold)))
+		grain = math.Ldexp(1, bits+1)
+	}
+	for range threads {
+		m := d.layout.Labels
+		e.workers = append(e.workers, &worker{evaluator: e, m: m, scale: 1, grain: grain, counts: make([]float64, slots), line: make([]float64, m)})
+	}
+}
+
+// round drops the last bits of some probabilities, about those below 10⁻⁹, by adding
+// and subtracting a power of two that no count reaches. All sums of them are then
+// exact, so it makes no difference which worker takes which block, nor how many there are.
+func (k *worker) round(amounts []float64) {
+	if k.grain != 0 {
+		f64.AddScalar(amounts, amounts, k.grain)
+		f64.AddScalar(amounts, amounts, -k.grain)
+	}
+}
+
+// pass returns −Σ ln P(y|x) under the loaded weights, and sets the expected counts.
+func (e *evaluator) pass() float64 {
+	e.passes++
+	blocks := e.Data.blocks
+	losses := make([]float64, len(blocks)-1)
+	var taken atomic.Int64
+	work := func(k *worker) {
+		clear(k.counts)
+		for b := int(taken.Add(1)) - 1; b < len(losses) && e.ctx.Err() == nil; b = int(taken.Add(1)) - 1 {
+			loss := 0.0
+			for s := blocks[b]; s < blocks[b+1]; s++ {
+				loss += k.visit(s)
+			}
+			k.flush()
+			losses[b] = loss
+		}
+	}
+	var others sync.WaitGroup
+	for _, k := range e.workers[1:] {
+		others.Go(func() { work(k) })
+	}
+	work(e.workers[0])
+	others.Wait()
+
+	counts := e.workers[0].counts
+	for _, k := range e.workers[1:] {
+		f64.Add(counts, counts, k.counts)
+	}
+	if e.Data.tie == nil {
+		e.expected = counts
+	} else {
+		clear(e.expected)
+		e.gather(e.expected, counts)
+	}
+	return floats.Sum(losses)
+}
+
+// visit returns −count × ln P(y|x) for sequence s, and adds its expected counts.
+// Those of the edges wait for flush.
+func (k *worker) visit(s int) float64 {
+	d, m := k.Data, k.m
+	count := d.counts[s]
+	if count == 0 {
+		return 0
+	}
+	first, n := d.seqs.Span(s)
+	k.score(s)
+	var nll float64
+	switch {
+	case k.leaky || (!k.Local && !k.narrow(first, n)):
+		nll = k.exact(s, count)
+	case k.Local:
+		nll = k.local(s, count)
+	default:
+		nll = k.rescaled(s, count)
+	}
+	if k.residual {
+		gold := d.gold(s)
+		for i, y := range gold {
+			k.rows[i*m+int(y)]--
+			if i > 0 {
+				k.edge(first + i).counts[int(gold[i-1])*m+int(y)] -= count
+			}
+		}
+	}
+	if count != 1 {
+		f64.Scale(k.rows, k.rows, count)
+	}
+	k.round(k.rows)
+	for i := range n {
+		d.layout.spread(k.counts, d.seqs.NodesAt(first+i), k.rows[i*m:(i+1)*m])
+	}
+	if !k.leaky {
+		d.layout.spread(k.counts, d.stops[s], k.rows[(n-1)*m:])
+	}
+	return count * nll
+}
+
+// score fills the rows with the node scores of sequence s. The last includes the stop scores.
+func (k *worker) score(s int) {
+	d, m := k.Data, k.m
+	first, n := d.seqs.Span(s)
+	k.rows = resize(k.rows, n*m)
+	clear(k.rows)
+	for i := range n {
+		d.layout.Add(k.rows[i*m:(i+1)*m], d.seqs.NodesAt(first+i), k.theta)
+	}
+	d.layout.Add(k.rows[(n-1)*m:], d.stops[s], k.theta)
+	if k.scale != 1 {
+		f64.Scale(k.rows, k.rows, k.scale)
+	}
+}
