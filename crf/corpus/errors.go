@@ -16,8 +16,12 @@ type Problem string
 const (
 	Undecodable   Problem = "the line is not text in the expected encoding"
 	LongLine      Problem = "the line is too long"
-	Ragged        Problem = "the row has another number of columns than the first" // Got, Want
-	FewColumns    Problem = "the row has too few columns"                          // Got, Want
+	Ragged        Problem = "the row has another number of columns than the others"     // Got, Want
+	FewColumns    Problem = "the row has too few columns"                               // Got, Want
+	WrongWidth    Problem = "the rows have other columns than the model was trained on" // Got, Want
+	Ambiguous     Problem = "the file may be columns or segmented text"
+	Unlabelled    Problem = "the token has no label" // Text
+	TooLarge      Problem = "there are too many attributes or weights"
 	Empty         Problem = "there are no sentences"
 	ManyLabels    Problem = "there are too many labels" // Text: the first one too many
 	NoTemplates   Problem = "there are no templates"
@@ -26,6 +30,7 @@ const (
 	MissingColumn Problem = "a template names a column that the corpus lacks" // Got: that column; Want: how many there are
 	NoFeatures    Problem = "no attribute is frequent enough"
 	NotAModel     Problem = "this is no trained model"
+	BinaryCRFPP   Problem = "this is a binary CRF++ model, not a text model"
 	NewerFormat   Problem = "the model's format is newer than this program" // Got, Want
 	CutShort      Problem = "the model is cut short"
 	Damaged       Problem = "the model is damaged"

@@ -6,6 +6,7 @@ type Sentence struct {
 	Cells  []string // token by token
 	Labels []string // one for each token, or nil
 	Line   int      // where it starts in its file, or 0
+	Before []string // the -DOCSTART- rows that came before it
 }
 
 // FromWords returns the sentence whose one column is the words. It keeps the slice.

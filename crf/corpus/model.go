@@ -1,0 +1,267 @@
+package corpus
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"crfx/crf"
+	"crfx/crf/train"
+)
+
+// Type says how a model's weights make probabilities.
+type Type string
+
+// The types of model.
+const (
+	CRF  Type = "crf"
+	MEMM Type = "memm" // each row of M is divided by its sum
+	HMM  Type = "hmm"  // the weights are log-probabilities, and Z is P(O|λ)
+)
+
+// Header describes a model.
+type Header struct {
+	Type       Type
+	Labels     []string
+	Templates  []Template
+	Width      int    // the columns of observations in its corpus
+	Format     Format `json:",omitempty"` // of its corpus
+	Characters bool   // whether its tokens are single characters
+	Scheme     Scheme `json:",omitempty"` // which its corpus obeyed
+	HashBits   int    `json:",omitempty"`
+}
+
+// Model is a trained model. It is immutable, and safe to share between goroutines.
+// A sentence given to it must have at least [Model.Columns] columns.
+type Model struct {
+	Header
+	extractor  *extractor
+	dictionary *dictionary
+	layout     train.Layout
+	weights    []float64
+}
+
+// compile readies the templates, and checks them against the corpus's columns.
+func (m *Model) compile() (err error) {
+	if m.extractor, err = compile(m.Templates); err != nil {
+		return err
+	}
+	for _, v := range m.extractor.views {
+		if v.of.Column >= m.Width {
+			return &Error{Problem: MissingColumn, Line: v.of.Line, Got: v.of.Column, Want: m.Width}
+		}
+	}
+	return nil
+}
+
+// Columns returns how many columns the templates read.
+func (m *Model) Columns() int { return m.extractor.width }
+
+// Size returns the numbers of attributes and of weights.
+func (m *Model) Size() (attributes, weights int) { return len(m.dictionary.keys), len(m.weights) }
+
+// WithWeights returns the model with weights from package train. It keeps the slice.
+func (m *Model) WithWeights(weights []float64) *Model {
+	other := *m
+	other.weights = weights
+	return &other
+}
+
+// Unconstrained returns the model with no step illegal.
+func (m *Model) Unconstrained() *Model {
+	other := *m
+	other.Scheme = NoScheme
+	return &other
+}
+
+// Illegal reports whether the labels' scheme forbids the step a → b. They may be [crf.Start] and [crf.Stop].
+func (m *Model) Illegal(a, b int) bool {
+	at := func(y int) tag {
+		if y < 0 {
+			return outside
+		}
+		t, _ := parseTag(m.Labels[y])
+		return t
+	}
+	return m.Scheme.forbids(at(a), at(b))
+}
+
+// cells returns how many labels, or pairs of them, an attribute could have weights for.
+func (m *Model) cells(id int) int {
+	if m.dictionary.edge[id] {
+		return len(m.Labels) * len(m.Labels)
+	}
+	return len(m.Labels)
+}
+
+func (m *Model) find(name string, edge bool) (id int32, ok bool) {
+	id, _ = m.dictionary.find(keyOf(spell(name).hash, edge, m.HashBits))
+	return id, id >= 0
+}
+
+// Weight is one feature with its weight.
+type Weight struct {
+	Attribute string
+	Edge      bool // whether it fires on the step From → To, or on the label To
+	From, To  int
+	Value     float64
+}
+
+// Weights yields all the weights, attribute by attribute.
+func (m *Model) Weights() iter.Seq[Weight] {
+	return func(yield func(Weight) bool) {
+		for id := range m.dictionary.keys {
+			for w := range m.weightsOf(id, m.dictionary.name(id)) {
+				if !yield(w) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (m *Model) weightsOf(id int, name string) iter.Seq[Weight] {
+	return func(yield func(Weight) bool) {
+		for slot := m.layout.First[id]; slot < m.layout.First[id+1]; slot++ {
+			cell := int(m.layout.Cells[slot])
+			if !yield(Weight{name, m.dictionary.edge[id], cell / len(m.Labels), cell % len(m.Labels), m.weights[slot]}) {
+				return
+			}
+		}
+	}
+}
+
+// Attribute is what a template gives at one position.
+type Attribute struct {
+	Name     string
+	Template int
+	Edge     bool
+	Weights  []Weight // none if training never saw it
+}
+
+// Attributes returns the attributes at position i, in the order of their
+// templates. Their weights add up to Wᵢ, before a MEMM's normalisation.
+func (m *Model) Attributes(s Sentence, i int) []Attribute {
+	var attributes []Attribute
+	for k := range m.extractor.rules {
+		r := &m.extractor.rules[k]
+		if name, ok := r.name(m.extractor, &s, i-1); ok {
+			attribute := Attribute{Name: name, Template: k, Edge: r.edge}
+			if id, known := m.find(name, r.edge); known {
+				attribute.Weights = slices.Collect(m.weightsOf(int(id), name))
+			}
+			attributes = append(attributes, attribute)
+		}
+	}
+	return attributes
+}
+
+// Transitions returns the scores of the steps a → b that hold whatever the words, at [a][b].
+func (m *Model) Transitions() [][]float64 {
+	size := len(m.Labels)
+	scores := make([]float64, size*size)
+	for _, r := range m.extractor.rules {
+		if id, known := m.find(r.tail, true); known && r.edge && len(r.pieces) == 0 {
+			m.layout.Add(scores, []int32{id}, m.weights)
+		}
+	}
+	return slices.Collect(slices.Chunk(scores, size))
+}
+
+// Chain returns the model applied to a sentence. A MEMM's is locally normalised.
+// Illegal steps are then forbidden, unless that would leave no path.
+func (m *Model) Chain(s Sentence) (*crf.Chain, error) {
+	if s.Len() == 0 {
+		return nil, &Error{Problem: Empty, Line: s.Line}
+	}
+	if s.Width < m.Columns() {
+		return nil, &Error{Problem: WrongWidth, Line: s.Line, Got: s.Width, Want: m.Width}
+	}
+	e := m.newEncoder()
+	e.add(&s)
+	p, err := m.layout.Potentials(&e.Sequences, 0, m.weights)
+	if err != nil {
+		return nil, err
+	}
+	c, err := crf.NewChain(s.Len(), len(m.Labels), p)
+	if err == nil && m.Type == MEMM {
+		c, err = c.Local()
+	}
+	if err != nil || m.Scheme == NoScheme {
+		return c, err
+	}
+	return m.constrain(c)
+}
+
+func (m *Model) constrain(c *crf.Chain) (_ *crf.Chain, err error) {
+	rules := m.rules(math.Inf(-1))
+	with := func(f *crf.Factor, penalties []float64) *crf.Factor {
+		rows, cols := f.Size()
+		scores := slices.Clone(penalties)
+		for cell := range scores {
+			scores[cell] += f.Score(cell/cols, cell%cols)
+		}
+		if err == nil {
+			f, err = crf.Scores(rows, cols, scores)
+		}
+		return f
+	}
+	p := c.Potentials()
+	p.Start, p.Stop, p.Edges.Factors = with(p.Start, rules.start), with(p.Stop, rules.stop), slices.Clone(p.Edges.Factors)
+	for k, edge := range p.Edges.Factors {
+		p.Edges.Factors[k] = with(edge, rules.edges)
+	}
+	if err != nil {
+		return nil, err
+	}
+	legal, err := crf.NewChain(c.Len(), c.Labels(), p)
+	if err != nil {
+		return nil, err
+	}
+	if _, deadEnd := legal.Viterbi(); deadEnd == nil {
+		c = legal
+	}
+	return c, nil
+}
+
+// penalties hold a score for each illegal step, and 0 for each legal one.
+type penalties struct{ start, stop, edges []float64 }
+
+func (m *Model) rules(penalty float64) (p penalties) {
+	tags, _ := parseTags(m.Labels)
+	cost := func(a, b tag) float64 {
+		if m.Scheme.forbids(a, b) {
+			return penalty
+		}
+		return 0
+	}
+	for _, a := range tags {
+		p.start, p.stop = append(p.start, cost(outside, a)), append(p.stop, cost(a, outside))
+		for _, b := range tags {
+			p.edges = append(p.edges, cost(a, b))
+		}
+	}
+	return p
+}
+
+// compact returns the model without its weights of 0, which L1 and the perceptron leave many of.
+func (m *Model) compact() *Model {
+	if !slices.Contains(m.weights, 0) {
+		return m
+	}
+	small := *m
+	small.layout, small.weights = train.Layout{Labels: len(m.Labels), First: []int32{0}}, nil
+	small.dictionary, _ = m.dictionary.subset(func(id int) bool {
+		before := len(small.weights)
+		for slot := m.layout.First[id]; slot < m.layout.First[id+1]; slot++ {
+			if m.weights[slot] != 0 {
+				small.layout.Cells, small.weights = append(small.layout.Cells, m.layout.Cells[slot]), append(small.weights, m.weights[slot])
+			}
+		}
+		if len(small.weights) > before {
+			small.layout.First = append(small.layout.First, int32(len(small.weights)))
+		}
+		return len(small.weights) > before
+	})
+	return &small
+}

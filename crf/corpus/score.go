@@ -1,0 +1,115 @@
+package corpus
+
+import (
+	"maps"
+	"slices"
+)
+
+// Counts compares the true things of some kind with the predicted ones.
+type Counts struct{ Gold, Predicted, Correct int }
+
+// Precision returns the share of the predicted that are correct, or 0.
+func (c Counts) Precision() float64 { return ratio(c.Correct, c.Predicted) }
+
+// Recall returns the share of the true that were predicted, or 0.
+func (c Counts) Recall() float64 { return ratio(c.Correct, c.Gold) }
+
+// F1 returns the harmonic mean of precision and recall, or 0.
+func (c Counts) F1() float64 { return ratio(2*c.Correct, c.Gold+c.Predicted) }
+
+func ratio(part, whole int) float64 { return float64(part) / float64(max(1, whole)) }
+
+// Score tallies predicted labels against true ones. The zero value is empty.
+type Score struct {
+	Sentences, Tokens, Right int
+	Confusion                map[[2]string]int // by true and predicted label
+
+	spans map[string]Counts
+}
+
+// Add counts one sentence. Both slices have a label for each token.
+func (s *Score) Add(gold, predicted []string) {
+	if s.Confusion == nil {
+		s.Confusion, s.spans = map[[2]string]int{}, map[string]Counts{}
+	}
+	s.Sentences++
+	s.Tokens += len(gold)
+	for i, label := range gold {
+		if s.Confusion[[2]string{label, predicted[i]}]++; label == predicted[i] {
+			s.Right++
+		}
+	}
+	found := Spans(predicted)
+	for _, span := range found {
+		tally(s.spans, span.Type, Counts{Predicted: 1})
+	}
+	for _, span := range Spans(gold) {
+		for len(found) > 0 && found[0].First < span.First {
+			found = found[1:]
+		}
+		if tally(s.spans, span.Type, Counts{Gold: 1}); len(found) > 0 && found[0] == span {
+			tally(s.spans, span.Type, Counts{Correct: 1})
+		}
+	}
+}
+
+func tally(byType map[string]Counts, name string, more Counts) {
+	byType[name] = byType[name].plus(more)
+}
+
+func (c Counts) plus(d Counts) Counts {
+	return Counts{c.Gold + d.Gold, c.Predicted + d.Predicted, c.Correct + d.Correct}
+}
+
+// Accuracy returns the share of tokens that have the right label.
+func (s *Score) Accuracy() float64 { return ratio(s.Right, s.Tokens) }
+
+// Labels returns every label that is true or predicted somewhere, in order.
+func (s *Score) Labels() []string {
+	seen := map[string]bool{}
+	for pair := range s.Confusion {
+		seen[pair[0]], seen[pair[1]] = true, true
+	}
+	return slices.Sorted(maps.Keys(seen))
+}
+
+// OfSpans reports whether most of the labels belong to a scheme such as BIO.
+// If not, as with parts of speech, each token is scored as a span of its own.
+func (s *Score) OfSpans() bool {
+	labels := s.Labels()
+	_, strays := parseTags(labels)
+	return 2*strays < len(labels)
+}
+
+// ByType returns the counts of spans for each type. Labels such as B and E have the type "".
+func (s *Score) ByType() map[string]Counts {
+	if s.OfSpans() {
+		return maps.Clone(s.spans)
+	}
+	byLabel := map[string]Counts{}
+	for pair, n := range s.Confusion {
+		tally(byLabel, pair[0], Counts{Gold: n})
+		if tally(byLabel, pair[1], Counts{Predicted: n}); pair[0] == pair[1] {
+			tally(byLabel, pair[0], Counts{Correct: n})
+		}
+	}
+	delete(byLabel, "O") // which is no span, as in conlleval -r
+	return byLabel
+}
+
+// Total returns the counts of spans of all types.
+func (s *Score) Total() (total Counts) {
+	for _, counts := range s.ByType() {
+		total = total.plus(counts)
+	}
+	return total
+}
+
+// Evaluate tags labelled sentences, and scores the result.
+func (m *Model) Evaluate(sentences []Sentence) *Score {
+	score, t := &Score{}, m.NewTagger()
+	for k := range sentences {
+		score.Add(sentences[k].Labels, Names(m.Labels, t.Tag(&sentences[k])))
+	}
+	return score
+}
