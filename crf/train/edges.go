@@ -11,7 +11,7 @@ import (
 // make that up in one step, so nothing that matters is lost.
 const widestSpread = 100
 
-// edgeTable is what the steps with one set of edge attributes share. Each table is m×m.
+// edgeTable is what the steps with one set of edge attributes share. Each table has m rows.
 type edgeTable struct {
 	set               int32
 	scores            []float64
@@ -44,8 +44,8 @@ func (k *worker) newEdge(set int32) *edgeTable {
 		tables.bySet = make([]*edgeTable, len(sets))
 	}
 	if tables.used == len(tables.all) {
-		table := func() []float64 { return make([]float64, k.m*k.m) }
-		tables.all = append(tables.all, &edgeTable{scores: table(), weights: table(), weightsT: table(), outer: table(), counts: table()})
+		table := func(width int) []float64 { return make([]float64, k.m*width) }
+		tables.all = append(tables.all, &edgeTable{scores: table(k.m), counts: table(k.m), weights: table(k.width), weightsT: table(k.width), outer: table(k.width)})
 	}
 	e := tables.all[tables.used]
 	tables.bySet[set] = e
@@ -71,7 +71,7 @@ func (k *worker) narrow(first, n int) bool {
 		for a := range k.m {
 			for b := range k.m {
 				weight := math.Exp(e.scores[a*k.m+b] - e.highest)
-				e.weights[a*k.m+b], e.weightsT[b*k.m+a] = weight, weight
+				e.weights[a*k.width+b], e.weightsT[b*k.width+a] = weight, weight
 			}
 		}
 		e.weighed = true
@@ -84,7 +84,10 @@ func (k *worker) flush() {
 	for _, e := range k.edges.all[:k.edges.used] {
 		if e.weighed {
 			f64.Mul(e.outer, e.outer, e.weights)
-			f64.Add(e.counts, e.counts, e.outer)
+			for a := range k.m {
+				counts := e.counts[a*k.m : (a+1)*k.m]
+				f64.Add(counts, counts, k.row(e.outer, a))
+			}
 			clear(e.outer)
 		}
 		k.round(e.counts)

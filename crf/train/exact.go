@@ -41,7 +41,7 @@ func (k *worker) exact(s int, count float64) float64 {
 	for i := range n {
 		for _, step := range arcs(p, i, gold, k.Local) {
 			expected := step.p + step.surplus*step.q
-			k.rows[i*m+step.b] += expected
+			k.row(k.rows, i)[step.b] += expected
 			if i > 0 {
 				k.edge(first + i).counts[step.a*m+step.b] += count * expected
 			}

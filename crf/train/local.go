@@ -13,7 +13,7 @@ func (k *worker) local(s int, count float64) (nll float64) {
 	m, gold := k.m, k.Data.gold(s)
 	first, _ := k.Data.seqs.Span(s)
 	for i, y := range gold {
-		row := k.rows[i*m : (i+1)*m]
+		row := k.row(k.rows, i)
 		var counts []float64
 		if i > 0 {
 			e, from := k.edge(first+i), int(gold[i-1])*m
@@ -22,9 +22,8 @@ func (k *worker) local(s int, count float64) (nll float64) {
 		}
 		highest := f64.Max(row)
 		nll -= row[y] - highest
-		for b, score := range row {
-			row[b] = math.Exp(score - highest)
-		}
+		f64.AddScalar(row, row, -highest)
+		k.exp(row)
 		sum := f64.Sum(row)
 		nll += math.Log(sum)
 		f64.Scale(row, row, 1/sum)

@@ -81,6 +81,9 @@ type evaluator struct {
 	slope     []float64 // scratch for steepest
 	workers   []*worker
 	passes    int
+
+	packed *packed   // for a large corpus
+	table  []float64 // its full rows of weights
 }
 
 // evaluator checks the weights, and returns a copy of them with 0 for −∞.

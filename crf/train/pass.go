@@ -3,6 +3,7 @@ package train
 import (
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -17,7 +18,11 @@ const parallelBlocks = 8
 type worker struct {
 	*evaluator
 	m      int
+	width  int       // of a row in the tables: m, or for a packed corpus enough more to fill whole vectors
 	counts []float64 // by slot: what the visits have added up
+
+	tableCounts []float64 // those of a packed corpus's full rows
+	inPass      bool      // whether a whole pass is under way, for which the packed rows are filled
 
 	scale    float64 // every score is multiplied by it, which lets SGD decay all weights at once
 	residual bool    // whether to count expected − observed rather than expected
@@ -26,6 +31,7 @@ type worker struct {
 	rows                 []float64 // n×m: node scores, then their exps, then the marginals
 	alpha, beta, weighed []float64 // n×m each
 	column, line         []float64 // n, and m
+	blank                []float64 // a row of scores of 0, whose padding is as good as forbidden
 	edges                edgeTables
 	decoder              Decoder
 }
@@ -41,11 +47,16 @@ func (e *evaluator) hire() {
 		}
 		threads = max(1, min(threads, blocks, mostSlots/(slots+1)))
 		_, bits := math.Frexp(float64(len(d.seqs.Nodes) + len(d.seqs.Gold)))
-		grain = math.Ldexp(1, bits+1)
+		grain, e.packed = math.Ldexp(1, bits+1), pack(&d.layout, &d.seqs)
 	}
 	for range threads {
-		m := d.layout.Labels
-		e.workers = append(e.workers, &worker{evaluator: e, m: m, scale: 1, grain: grain, counts: make([]float64, slots), line: make([]float64, m)})
+		k := &worker{evaluator: e, m: d.layout.Labels, width: d.layout.Labels, scale: 1, grain: grain, counts: make([]float64, slots)}
+		if e.packed != nil {
+			k.width = e.packed.width
+		}
+		k.line, k.blank = make([]float64, k.width), slices.Repeat([]float64{-math.MaxFloat32}, k.width)
+		clear(k.blank[:k.m])
+		e.workers = append(e.workers, k)
 	}
 }
 
@@ -67,6 +78,10 @@ func (e *evaluator) pass() float64 {
 	var taken atomic.Int64
 	work := func(k *worker) {
 		clear(k.counts)
+		if k.inPass = e.packed != nil; k.inPass {
+			k.clearTable()
+			defer k.emptyTable()
+		}
 		for b := int(taken.Add(1)) - 1; b < len(losses) && e.ctx.Err() == nil; b = int(taken.Add(1)) - 1 {
 			loss := 0.0
 			for s := blocks[b]; s < blocks[b+1]; s++ {
@@ -75,6 +90,10 @@ func (e *evaluator) pass() float64 {
 			k.flush()
 			losses[b] = loss
 		}
+		k.inPass = false
+	}
+	if e.packed != nil {
+		e.fillTable()
 	}
 	var others sync.WaitGroup
 	for _, k := range e.workers[1:] {
@@ -118,7 +137,7 @@ func (k *worker) visit(s int) float64 {
 	if k.residual {
 		gold := d.gold(s)
 		for i, y := range gold {
-			k.rows[i*m+int(y)]--
+			k.row(k.rows, i)[y]--
 			if i > 0 {
 				k.edge(first + i).counts[int(gold[i-1])*m+int(y)] -= count
 			}
@@ -127,26 +146,37 @@ func (k *worker) visit(s int) float64 {
 	if count != 1 {
 		f64.Scale(k.rows, k.rows, count)
 	}
-	k.round(k.rows)
+	if k.round(k.rows); k.inPass {
+		k.spreadPacked(s)
+		return count * nll
+	}
 	for i := range n {
-		d.layout.spread(k.counts, d.seqs.NodesAt(first+i), k.rows[i*m:(i+1)*m])
+		d.layout.spread(k.counts, d.seqs.NodesAt(first+i), k.row(k.rows, i))
 	}
 	if !k.leaky {
-		d.layout.spread(k.counts, d.stops[s], k.rows[(n-1)*m:])
+		d.layout.spread(k.counts, d.stops[s], k.row(k.rows, n-1))
 	}
 	return count * nll
 }
 
+func (k *worker) row(table []float64, i int) []float64 { return table[i*k.width : (i+1)*k.width] }
+
 // score fills the rows with the node scores of sequence s. The last includes the stop scores.
 func (k *worker) score(s int) {
-	d, m := k.Data, k.m
+	d := k.Data
 	first, n := d.seqs.Span(s)
-	k.rows = resize(k.rows, n*m)
-	clear(k.rows)
-	for i := range n {
-		d.layout.Add(k.rows[i*m:(i+1)*m], d.seqs.NodesAt(first+i), k.theta)
+	k.rows = resize(k.rows, n*k.width)
+	for filled := copy(k.rows, k.blank); filled < len(k.rows); {
+		filled += copy(k.rows[filled:], k.rows[:filled])
 	}
-	d.layout.Add(k.rows[(n-1)*m:], d.stops[s], k.theta)
+	if k.inPass {
+		k.scorePacked(s)
+		return
+	}
+	for i := range n {
+		d.layout.Add(k.row(k.rows, i), d.seqs.NodesAt(first+i), k.theta)
+	}
+	d.layout.Add(k.row(k.rows, n-1), d.stops[s], k.theta)
 	if k.scale != 1 {
 		f64.Scale(k.rows, k.rows, k.scale)
 	}

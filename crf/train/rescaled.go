@@ -13,31 +13,27 @@ import (
 //	αᵢ = (αᵢ₋₁ E) ⊙ ψᵢ / cᵢ      uᵢ = ψᵢ ⊙ βᵢ / cᵢ      βᵢ₋₁ = E uᵢ      Z = Π cᵢ
 //	P(yᵢ = b) = αᵢ(b) βᵢ(b)      P(yᵢ₋₁ = a, yᵢ = b) = αᵢ₋₁(a) E(a,b) uᵢ(b)
 func (k *worker) rescaled(s int, count float64) (nll float64) {
-	m, gold := k.m, k.Data.gold(s)
+	m, width, gold := k.m, k.width, k.Data.gold(s)
 	first, n := k.Data.seqs.Span(s)
-	k.alpha, k.beta, k.weighed = resize(k.alpha, n*m), resize(k.beta, n*m), resize(k.weighed, n*m)
+	k.alpha, k.beta, k.weighed = resize(k.alpha, n*width), resize(k.beta, n*width), resize(k.weighed, n*width)
 	psi, alpha, beta, u := k.rows, k.alpha, k.beta, k.weighed
-	row := func(table []float64, i int) []float64 { return table[i*m : (i+1)*m] }
+	row := func(table []float64, i int) []float64 { return table[i*width : (i+1)*width] }
 
 	for i, y := range gold {
 		scores := row(psi, i)
 		f64.AddScalar(scores, scores, -f64.Max(scores))
 		nll -= scores[y]
 	}
-	for cell, score := range psi {
-		psi[cell] = math.Exp(score)
-	}
+	k.exp(psi)
 
 	z := 1.0
 	for i, y := range gold {
 		next, node := row(alpha, i), row(psi, i)
 		if i == 0 {
-			for b := range next {
-				next[b] = 1
-			}
+			k.ones(next)
 		} else {
 			e := k.edge(first + i)
-			f64.VecMat(next, row(alpha, i-1), e.weights, m)
+			f64.VecMat(next, row(alpha, i-1)[:m], e.weights, width)
 			nll -= e.scores[int(gold[i-1])*m+int(y)] - e.highest
 		}
 		c := f64.DotProductUnsafe(next, node)
@@ -48,12 +44,10 @@ func (k *worker) rescaled(s int, count float64) (nll float64) {
 		}
 	}
 
-	for b := range m {
-		beta[(n-1)*m+b] = 1
-	}
+	k.ones(row(beta, n-1))
 	for i := n - 1; i > 0; i-- {
 		f64.Mul(row(u, i), row(psi, i), row(beta, i))
-		f64.VecMat(row(beta, i-1), row(u, i), k.edge(first+i).weightsT, m)
+		f64.VecMat(row(beta, i-1), row(u, i)[:m], k.edge(first+i).weightsT, width)
 	}
 	f64.Mul(k.rows, alpha, beta)
 
@@ -66,13 +60,39 @@ func (k *worker) rescaled(s int, count float64) (nll float64) {
 		k.column = resize(k.column, to-from)
 		outer, column := k.edge(first+from).outer, k.column
 		for a := range m {
-			earlier := alpha[(from-1)*m+a:]
+			earlier := alpha[(from-1)*width+a:]
 			for i := range column {
-				column[i] = earlier[i*m]
+				column[i] = earlier[i*width]
 			}
-			f64.VecMat(k.line, column, u[from*m:], m)
+			f64.VecMat(k.line, column, u[from*width:], width)
 			f64.AddScaled(row(outer, a), count, k.line)
 		}
 	}
 	return nll + math.Log(z)
+}
+
+func (k *worker) ones(row []float64) {
+	clear(row)
+	for y := range k.m {
+		row[y] = 1
+	}
+}
+
+// exp replaces scores of 0 or less by their exps. For a large corpus it takes the
+// vector routine, which is quick but good to only six digits except near 0. So it
+// asks for exp(x/256) and squares that eight times: the result is within 10⁻¹³ of the truth.
+func (k *worker) exp(scores []float64) {
+	if k.packed == nil {
+		for cell, score := range scores {
+			scores[cell] = math.Exp(score)
+		}
+		return
+	}
+	const squarings, lowest = 8, -3 * widestSpread // lower ones cannot matter, and subnormal numbers are slow
+	f64.Clamp(scores, scores, lowest, 0)
+	f64.Scale(scores, scores, 1.0/(1<<squarings))
+	f64.ExpInPlace(scores)
+	for range squarings {
+		f64.Mul(scores, scores, scores)
+	}
 }

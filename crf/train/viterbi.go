@@ -93,11 +93,14 @@ func leader(scores []float64) int {
 // features go through [crf.Chain.Viterbi], so that ties fall as they do there.
 func (k *worker) best(s int, local bool) (path []int32, ok bool) {
 	if k.Data.tie == nil && !local {
-		first, _ := k.Data.seqs.Span(s)
+		first, n := k.Data.seqs.Span(s)
 		k.score(s)
 		defer k.forget()
+		for i := range n { // the decoder wants no padding
+			copy(k.rows[i*k.m:], k.row(k.rows, i)[:k.m])
+		}
 		var edges Edges
-		return k.decoder.Best(k.m, k.rows, func(i int) *Edges {
+		return k.decoder.Best(k.m, k.rows[:n*k.m], func(i int) *Edges {
 			table := k.edge(first + i)
 			edges.Scores, edges.spread = table.scores, table.spread
 			return &edges
