@@ -8,6 +8,9 @@ import (
 // ErrTooManyTerms reports a polynomial that would outgrow [MaxTerms].
 var ErrTooManyTerms = errors.New("crf: the polynomial has too many terms")
 
+// ErrTooLarge reports features that would need more than [MaxEntries] entries of matrices.
+var ErrTooLarge = errors.New("crf: the model's matrices are too large")
+
 // DeadEndError reports a model that forbids every path.
 type DeadEndError struct {
 	// Position is the first position that no path reaches; n+1 if none may stop.

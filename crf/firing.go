@@ -17,27 +17,24 @@ func (in *Instance) Firing(i, a, b int) []int {
 
 // Sites returns the positions where feature k fires on some path.
 func (in *Instance) Sites(k int) []int {
-	f, n := &in.Model.Features[k], in.Chain.n
-	positions, first, last := in.nodes, 1, n
-	if f.Transition {
+	positions := in.nodes
+	if in.Model.Features[k].Transition {
 		positions = in.edges
-		isLabel := func(y int) bool { return y >= 0 }
-		fromLabel := len(f.From) == 0 || slices.ContainsFunc(f.From, isLabel)
-		toLabel := len(f.To) == 0 || slices.ContainsFunc(f.To, isLabel)
-		if !toLabel || !among(f.From, Start) {
-			first = 2
-		}
-		if among(f.To, Stop) {
-			last = n + 1
-		}
-		if !fromLabel {
-			last = 1
-		}
-		if !toLabel {
-			first = n + 1
-		}
 	}
-	return positions.where(k, first, last)
+	return slices.DeleteFunc(positions.where(k, 1, in.Chain.n+1), func(i int) bool { return !in.CanFire(k, i) })
+}
+
+// CanFire reports whether the labels that feature k asks for can stand at position
+// i, where only Start comes before position 1 and only Stop after position n.
+func (in *Instance) CanFire(k, i int) bool {
+	f := &in.Model.Features[k]
+	fits := func(wanted []int, padding int, padded bool) bool {
+		if padded {
+			return slices.Contains(wanted, padding)
+		}
+		return len(wanted) == 0 || slices.Max(wanted) >= 0
+	}
+	return fits(f.To, Stop, i > in.Chain.n) && (!f.Transition || fits(f.From, Start, i == 1))
 }
 
 // Total returns Fₖ(y,x), the sum of feature k's values along a path.

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// MaxEntries bounds the entries of a model's distinct matrices for one observation sequence.
+const MaxEntries = 20_000_000
+
 // Model is a CRF given by its features: P(y|x) = exp(w·F(y,x)) / Z(x).
 type Model struct {
 	Labels   int
@@ -94,6 +97,9 @@ func (in *Instance) potentials(n int) (p Potentials, err error) {
 func (in *Instance) series(positions *partition, first, last int, from, to []int) (Series, error) {
 	s := Series{Index: make([]int, 0, last-first+1)}
 	built := make([]int, len(positions.sets)) // 1 + the index of each set's factor
+	if positions.distinct(first, last)*len(from)*len(to) > MaxEntries {
+		return s, ErrTooLarge
+	}
 	for i := first; i <= last; i++ {
 		set := positions.setAt[i]
 		if built[set] == 0 {

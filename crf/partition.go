@@ -47,6 +47,18 @@ func (p *partition) active(i int) []int {
 	return features
 }
 
+// distinct counts the sets in use at positions first…last.
+func (p *partition) distinct(first, last int) (count int) {
+	seen := make([]bool, len(p.sets))
+	for _, set := range p.setAt[first : last+1] {
+		if !seen[set] {
+			seen[set] = true
+			count++
+		}
+	}
+	return count
+}
+
 // where returns the positions in first…last at which feature k is active.
 func (p *partition) where(k, first, last int) []int {
 	holds := make([]bool, len(p.sets))

@@ -17,6 +17,7 @@ const (
 	Normal  Tone = iota
 	Quiet        // a heading or a remark
 	Lit          // on the path in question
+	Chosen       // the winner among its neighbours
 	Dropped      // ruled out
 )
 
@@ -58,6 +59,8 @@ type Trellis struct {
 	// Link, if set, labels the path's step into a position.
 	Link func(i int) Entry
 	Fan  *Fan
+	// FromStart draws the path's step out of start too. Undirected draws its steps without arrows.
+	FromStart, Undirected bool
 }
 
 // Fan is the steps from every row of a neighbouring column into the trellis's node in view.

@@ -45,6 +45,12 @@ func Once(step func(v View) Step) Run {
 	return Run{Step: func(_ int, v View) Step { return step(v) }}
 }
 
+// Quoted returns the run marked as only quoting cells that another lesson explains, so that going to a cell passes it by.
+func (r Run) Quoted() Run {
+	r.Locate = func(worksheet.ID) int { return r.First - 1 }
+	return r
+}
+
 func (r Run) length() int { return max(0, r.Last-r.First+1) }
 
 // Step is one screen of a lesson.
@@ -54,6 +60,8 @@ type Step struct {
 	Cells worksheet.Cells
 	// Via is the focus's derivation, where this step reaches it by another route than its own.
 	Via worksheet.Expr
+	// Beside is a cell found in the same breath as the focus, as ψ is with δ.
+	Beside worksheet.ID
 	// Figures are drawn above the focus's formula, the most important first.
 	Figures []Figure
 	// More is drawn as far as there is room, beside or below.

@@ -69,6 +69,16 @@ func OverLabels(op Op, labels []string, arg func(y int) Expr) Expr {
 	return Expr{Op: op, N: len(labels), Arg: arg, Tag: func(y int) string { return labels[y] }}
 }
 
+// Pick returns the option for the label that the selector holds.
+func Pick(selector Expr, labels []string, option func(y int) Expr) Expr {
+	return Expr{Op: OpPick, N: 1 + len(labels), Tag: func(k int) string { return labels[max(0, k-1)] }, Arg: func(k int) Expr {
+		if k == 0 {
+			return selector
+		}
+		return option(k - 1)
+	}}
+}
+
 // As returns the expression in a role.
 func (e Expr) As(role Role) Expr {
 	e.Role = role

@@ -80,6 +80,20 @@ func (s *Sheet) Resolve(text string) (ID, error) {
 	return s.ResolveTyped(t)
 }
 
+// ResolveInput returns the input that a user named. A feature's or a symbol's own
+// name comes first here, even if a cell is spelled the same way.
+func (s *Sheet) ResolveInput(text string) (ID, error) {
+	t, _ := Parse(text)
+	if id, ok := s.alias(t); ok && s.Input(id) != nil {
+		return id, nil
+	}
+	id, err := s.Resolve(text)
+	if err == nil && s.Input(id) == nil {
+		err = say.Fail("{1} is computed from other cells, so it cannot be set", "{1} 是由其他单元格算出的，不能直接设定", say.S(s.Shown(id)))
+	}
+	return id, err
+}
+
 // ResolveTyped is Resolve for a name already taken apart.
 func (s *Sheet) ResolveTyped(t Typed) (ID, error) {
 	if scope := t.Scope; scope != "" {

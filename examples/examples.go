@@ -1,0 +1,39 @@
+// Package examples holds the built-in models: commented files to explore and to start from.
+package examples
+
+import (
+	"embed"
+	"strings"
+
+	"crfx/internal/say"
+)
+
+//go:embed *.yaml
+var files embed.FS
+
+// Section is a heading of the gallery and the built-ins under it.
+type Section struct {
+	Title say.Text
+	Names []string
+}
+
+// Sections lists the built-ins in the order of a course.
+var Sections = []Section{
+	{say.T("Conditional random fields: Li Hang, chapter 11", "条件随机场：李航《统计学习方法》第 11 章"), []string{"11.1", "11.2", "11.3", "ex11.4"}},
+
+	{say.T("CRFs on words", "句子上的条件随机场"), []string{"names", "fenci"}},
+}
+
+// Names returns every built-in's name, in order.
+func Names() (names []string) {
+	for _, section := range Sections {
+		names = append(names, section.Names...)
+	}
+	return names
+}
+
+// Text returns a built-in's model file.
+func Text(name string) (string, bool) {
+	text, err := files.ReadFile(strings.ToLower(name) + ".yaml")
+	return string(text), err == nil
+}

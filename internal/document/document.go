@@ -1,0 +1,198 @@
+// Package document is an open model: its text, its edits, and the way back through them.
+// An edit rewrites one value in the text and builds the model again, so what is saved is what was seen.
+package document
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"crfx/examples"
+	"crfx/internal/arith"
+	"crfx/internal/kinds"
+	"crfx/internal/lesson"
+	"crfx/internal/modelfile"
+	"crfx/internal/say"
+	"crfx/internal/textfile"
+	"crfx/internal/worksheet"
+)
+
+// Document is one state of an open model. It never changes: edits return another.
+type Document struct {
+	// Name is what the user called it: a path, a built-in's name, or "-".
+	Name string
+	// Path is the file behind it, if there is one.
+	Path  string
+	File  *modelfile.File
+	Model *lesson.Model
+
+	past *revision
+}
+
+// revision is a text in a document's history. Only texts are kept, so undo costs no memory for tables.
+type revision struct {
+	text   string
+	before *revision
+	// opened marks a text as it was opened or reloaded, to which Reset returns.
+	opened bool
+	// work is the latest revision, this or an earlier one, made by an edit worth saving; nil if there is none since opening.
+	work *revision
+}
+
+// Open opens a file, standard input if name is "-", or a built-in. A file of that name comes before a built-in.
+func Open(name string, stdin io.Reader) (*Document, error) {
+	if name == "-" {
+		text, err := textfile.Read("stdin", stdin)
+		if err != nil {
+			return nil, err
+		}
+		return FromText("stdin", text)
+	}
+	text, err := textfile.Load(name)
+	if builtIn, ok := examples.Text(name); ok && isNoFile(err) {
+		return FromText(name, builtIn)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		hint := say.T("\"crfx examples\" lists the built-ins.", "“crfx examples” 可列出内置例子。")
+		if _, ok := say.Closest(name, examples.Names()); ok {
+			hint = say.Sentences(say.Suggest(name, examples.Names()), hint)
+		}
+		return nil, say.Fail("there is no file or built-in example {1}. {2}", "没有名为 {1} 的文件或内置例子。{2}", say.Quote(name), hint)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d, err := FromText(name, text)
+	if err != nil {
+		return nil, err
+	}
+	d.Path = name
+	return d, nil
+}
+
+// isNoFile reports whether opening a name found nothing, or only a folder.
+func isNoFile(err error) bool {
+	_, failed := errors.AsType[*fs.PathError](err)
+	return failed && !errors.Is(err, fs.ErrPermission)
+}
+
+// FromText opens a model that has no file behind it.
+func FromText(name, text string) (*Document, error) {
+	return (&Document{Name: name}).at(&revision{text: text, opened: true})
+}
+
+func (d *Document) at(r *revision) (*Document, error) {
+	file, err := modelfile.Parse(d.Name, r.text)
+	if err != nil {
+		return nil, err
+	}
+	return d.built(file, r)
+}
+
+func (d *Document) built(file *modelfile.File, r *revision) (*Document, error) {
+	model, err := kinds.Build(file)
+	if err != nil {
+		return nil, err
+	}
+	if model.Title.IsZero() {
+		model.Title = say.S(filepath.Base(d.Name))
+	}
+	return &Document{Name: d.Name, Path: d.Path, File: file, Model: model, past: r}, nil
+}
+
+// Set returns the document with an input changed, both as the user typed them.
+func (d *Document) Set(name, typed string) (*Document, error) {
+	id, err := d.Model.Sheet.ResolveInput(name)
+	if err != nil {
+		return nil, err
+	}
+	return d.With(id, typed)
+}
+
+// With returns the document with an input cell changed.
+func (d *Document) With(id worksheet.ID, typed string) (*Document, error) {
+	input := d.Model.Sheet.Input(id)
+	write, keys := input.Write, input.Keys
+	if write == nil {
+		write = writeNumber
+	}
+	if keys == nil {
+		keys = []string{"set", id.String()}
+	}
+	value, err := write(strings.TrimSpace(typed))
+	if err != nil {
+		return nil, err
+	}
+	file, err := d.File.With(keys, value)
+	for _, stale := range input.Drops {
+		if err == nil {
+			file, err = file.Without(stale)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	r := &revision{text: file.Text, before: d.past, work: d.past.work}
+	if !input.Passing {
+		r.work = r
+	}
+	return d.built(file, r)
+}
+
+func writeNumber(typed string) (string, error) {
+	_, err := arith.Number(typed)
+	return modelfile.Scalar(arith.Fold(typed)), err
+}
+
+// Settled returns the document with its edits so far taken as its starting point.
+func (d *Document) Settled() *Document {
+	settled := *d
+	settled.past = &revision{text: d.past.text, opened: true}
+	return &settled
+}
+
+// Undo returns the document as it was before its latest change.
+func (d *Document) Undo() (*Document, error) {
+	if d.past.before == nil {
+		return nil, say.Fail("there is nothing to undo", "没有可以撤销的修改")
+	}
+	return d.at(d.past.before)
+}
+
+// Reset returns the document as it was opened. This too can be undone.
+func (d *Document) Reset() (*Document, error) {
+	r := d.past
+	for !r.opened {
+		r = r.before
+	}
+	if r.text == d.past.text {
+		return nil, say.Fail("nothing has been changed", "还没有做过修改")
+	}
+	return d.Reload(r.text)
+}
+
+// Reload returns the document with a new text from its file. Undo brings back the text before it.
+func (d *Document) Reload(text string) (*Document, error) {
+	return d.at(&revision{text: text, before: d.past, opened: true})
+}
+
+// Edited reports whether the document has edits that are worth saving.
+func (d *Document) Edited() bool { return d.past.work != nil }
+
+// Save writes the text to a file, which must be new unless overwrite is set, and returns
+// the document as that file. The error is [fs.ErrExist] if the file is in the way.
+func (d *Document) Save(path string, overwrite bool) (*Document, error) {
+	write := textfile.Create
+	if overwrite {
+		write = textfile.Replace
+	}
+	if err := write(path, []byte(d.File.Text)); err != nil {
+		return nil, err
+	}
+	saved := *d
+	saved.Name, saved.Path = path, path
+	saved.past = &revision{text: d.past.text, before: d.past.before, opened: true}
+	return &saved, nil
+}

@@ -1,0 +1,114 @@
+package chain
+
+import (
+	"crfx/crf"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+var modelTitle = say.T("Model", "模型")
+
+// ModelLesson shows the chain, the features that can fire at each position, and the model as w·F(y,x).
+func (f *Features) ModelLesson() lesson.Lesson {
+	firstSite := func(id ws.ID) int {
+		if k := f.Of(id); id.Name == "w" && k >= 0 && len(f.sites[k]()) > 0 {
+			return f.sites[k]()[0]
+		}
+		return 0
+	}
+	return lesson.Lesson{Name: "model", Title: modelTitle, Runs: []lesson.Run{
+		lesson.Once(f.overview),
+		{First: 1, Last: f.c.LastStep(), Step: f.atPosition, Locate: firstSite},
+		lesson.Once(f.asInnerProduct).Quoted(),
+	}}
+}
+
+// introduction says what the chain is.
+func (c *Chain) introduction() say.Text {
+	return say.T("Each of the {1} positions takes one of the labels {2}, so there are {3} label sequences, or paths.",
+		"{1} 个位置各取标记 {2} 之一，共有 {3} 个标记序列，也就是 {3} 条路径。", say.N(c.N), say.List(c.Labels.All), c.pathCount(c.N))
+}
+
+func (f *Features) overview(lesson.View) lesson.Step {
+	return lesson.Step{
+		Title: say.T("the chain", "线性链"),
+		Figures: []lesson.Figure{
+			f.c.chainPicture(0),
+			lesson.Rule{"P(y|x) = exp( Σ λₖ tₖ(yᵢ₋₁,yᵢ,x,i) + Σ μₗ sₗ(yᵢ,x,i) ) / Z(x)"},
+			f.table(0, 0),
+		},
+		Says: say.Sentences(f.c.introduction(), say.T(
+			"Features vote on them: a transition feature t looks at two neighbouring labels, a state feature s at one, and each adds its weight where it fires.",
+			"特征给路径打分：转移特征 t 看相邻两个标记，状态特征 s 只看一个标记；特征取 1 时，就把它的权值加到路径上。")),
+	}
+}
+
+func (f *Features) atPosition(i int, v lesson.View) lesson.Step {
+	here := f.possibleAt(i)
+	step := lesson.Step{
+		Title: f.c.PositionTitle(i),
+		Cells: ws.Cells{N: len(here), At: func(k int) ws.ID { return f.Cell("w", here[k]) }},
+		Says:  say.T("No feature can fire at {1}, so it favours no label.", "{1} 上没有任何特征能取 1，所以这里不偏向任何标记。", f.c.Position(i)),
+	}
+	focus := -1
+	if len(here) > 0 {
+		focus = here[v.Among(len(here))]
+		effect := say.T("its weight {1} makes a path {2} times as likely", "它的权值 {1} 使路径的非规范化概率变为 {2} 倍",
+			v.Val(f.Cell("w", focus)), v.Eval(ws.Apply(ws.OpExp, f.term(focus))))
+		if crf.Exp(f.All[focus].Score()).IsZero() {
+			effect = say.T("its weight -inf forbids the path", "它的权值 -inf 禁止这条路径")
+		}
+		step.Says = say.T("At {1} only {2} can fire (●); the labels decide which do. Where {3} fires, {4}.",
+			"在{1}，只有 {2} 可能取 1（●），究竟取不取由标记决定。{3} 取 1 时，{4}。", f.c.Position(i), f.list(here), say.S(f.All[focus].Name), effect)
+	}
+	step.Figures = []lesson.Figure{f.c.chainPicture(i), f.table(i, focus)}
+	return step
+}
+
+// totalsTable shows wₖ, Fₖ and their product for the given features of a path.
+func (f *Features) totalsTable(path []int, rows int, feature func(row int) int) lesson.Table {
+	return lesson.Table{
+		Head: []say.Text{say.T("feature", "特征"), say.T("fires on", "取 1 的条件"), say.S("w"), say.S("F"), say.S("w × F")},
+		Rows: rows,
+		At: func(row int) []lesson.Entry {
+			k := feature(row)
+			return []lesson.Entry{
+				lesson.Label(f.All[k].Name), {Text: f.Describe(k)},
+				lesson.Value(f.Cell("w", k)), lesson.Value(f.total(k, path)), {Expr: f.contribution(k, path)},
+			}
+		},
+	}
+}
+
+func (f *Features) asInnerProduct(v lesson.View) lesson.Step {
+	path := f.c.Chosen()
+	score := f.c.OnPath("score", path)
+	return lesson.Step{
+		Title:   say.T("the model as w·F(y,x)", "简化形式 w·F(y,x)"),
+		Cells:   ws.Listed(score),
+		Knob:    ws.Named("y"),
+		Figures: []lesson.Figure{f.totalsTable(path, len(f.All), func(row int) int { return row })},
+		More:    []lesson.Figure{lesson.Rule{"Fₖ(y,x) = Σᵢ fₖ(yᵢ₋₁,yᵢ,x,i)", "P(y|x) = exp( w·F(y,x) ) / Z(x)"}},
+		Says: say.T("Add each feature up along y = {1} and the path becomes a vector F(y,x). Its score is the inner product w·F = {2}.",
+			"把每个特征沿 y = {1} 求和，路径就变成了全局特征向量 F(y,x)，它的得分就是内积 w·F = {2}。", v.Val(ws.Named("y")), v.Val(score)),
+	}
+}
+
+// matrixModelLesson introduces a model that is given by its matrices.
+func (c *Chain) matrixModelLesson() lesson.Lesson {
+	return lesson.Lesson{Name: "model", Title: modelTitle, Runs: []lesson.Run{lesson.Once(func(lesson.View) lesson.Step {
+		var matrices lesson.Matrices
+		for i := 1; i <= min(c.N+1, 4); i++ {
+			matrices = append(matrices, c.Headed(c.Matrix("", "M", i, 0, 0), i))
+		}
+		return lesson.Step{
+			Title:   say.T("the chain", "线性链"),
+			Figures: []lesson.Figure{c.chainPicture(0), matrices, lesson.Rule{"P(y|x) = M₁(start,y₁) × M₂(y₁,y₂) × … × Mₙ₊₁(yₙ,stop) / Z(x)"}},
+			Says: say.Sentences(c.introduction(), say.T(
+				"Matrix Mᵢ weighs the step into position i: its row is the earlier label, its column the later. Paths set out from start = {1} and end at stop = {2}.",
+				"矩阵 Mᵢ 给出进入位置 i 那一步的权重：行是前一个标记，列是后一个标记。路径从 start = {1} 出发，到 stop = {2} 结束。",
+				c.Name(c.StartLabel), c.Name(c.StopLabel))),
+		}
+	})}}
+}

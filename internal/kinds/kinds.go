@@ -1,0 +1,57 @@
+// Package kinds builds a model of whatever kind a file describes.
+package kinds
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"crfx/internal/kinds/chain"
+	"crfx/internal/lesson"
+	"crfx/internal/modelfile"
+	"crfx/internal/say"
+)
+
+// readers holds a reader for each value of the key "kind".
+var readers = map[string]func(*modelfile.File) (*lesson.Model, error){
+	"crf": readCRF,
+}
+
+// Build returns the model that a file describes.
+func Build(file *modelfile.File) (*lesson.Model, error) {
+	kind, node := "crf", file.Get("kind")
+	if node.Exists() {
+		kind = strings.ToLower(node.Text())
+	}
+	read, known := readers[kind]
+	if !known {
+		node.Fail("there is no kind of model {1}. {2}", "没有 {1} 这种模型。{2}", say.Quote(kind), say.Suggest(kind, slices.Sorted(maps.Keys(readers))))
+		return nil, file.Err()
+	}
+	model, err := read(file)
+	if err != nil {
+		return nil, err
+	}
+	file.CheckSettings()
+	model.Title, model.Note = file.Get("title").Say(), file.Get("note").Say()
+	if opens := file.Get("lesson"); opens.Exists() {
+		model.Opens = opens.Text()
+		_, err := model.Lesson(model.Opens)
+		opens.Refuse(err)
+	}
+	addRemarks(model, file)
+	model.Notices = append(model.Notices, file.Notices...)
+	return model, file.Err()
+}
+
+func readCRF(file *modelfile.File) (*lesson.Model, error) {
+	read := chain.ReadFeatures
+	if file.Get("matrices").Exists() {
+		read = chain.ReadMatrices
+	}
+	c, err := read(file)
+	if err != nil {
+		return nil, err
+	}
+	return c.Model, nil
+}

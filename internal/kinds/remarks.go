@@ -1,0 +1,61 @@
+package kinds
+
+import (
+	"regexp"
+	"slices"
+
+	"crfx/internal/lesson"
+	"crfx/internal/modelfile"
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+// remark is the file's own note for the steps that fill a cell.
+type remark struct {
+	cell worksheet.ID
+	text say.Text
+}
+
+var quotedCell = regexp.MustCompile(`\{[^{}]+\}`)
+
+// addRemarks shows each entry of "remarks" at the steps of its lesson that fill its
+// cell. A cell's name in braces gives way to its value, so a remark stays true under edits.
+func addRemarks(model *lesson.Model, file *modelfile.File) {
+	byLesson := map[int][]remark{}
+	for _, item := range file.Get("remarks").OneOrMore() {
+		item.Only("lesson", "at", "en", "zh")
+		k, err := model.Lesson(item.Get("lesson").Text())
+		item.Get("lesson").Refuse(err)
+		cell, err := model.Sheet.Resolve(item.Get("at").Text())
+		if err != nil { // another sentence may lack the cell
+			item.Get("at").Notice("this remark is not shown: {1}", "这条批注不会显示：{1}", say.Explain(err))
+			continue
+		}
+		byLesson[k] = append(byLesson[k], remark{cell, item.Bilingual()})
+	}
+	for k, remarks := range byLesson {
+		runs := slices.Clone(model.Lessons[k].Runs)
+		for r := range runs {
+			runs[r].Step = remarked(runs[r].Step, remarks)
+		}
+		model.Lessons[k].Runs = runs
+	}
+}
+
+func remarked(build func(int, lesson.View) lesson.Step, remarks []remark) func(int, lesson.View) lesson.Step {
+	return func(i int, v lesson.View) lesson.Step {
+		step := build(i, v)
+		fill := func(quoted string) string {
+			if id, err := v.Sheet.Resolve(quoted[1 : len(quoted)-1]); err == nil {
+				return v.Val(id).EN
+			}
+			return quoted
+		}
+		for _, r := range remarks {
+			if step.Cells.Index(r.cell) >= 0 {
+				step.Note = say.Sentences(step.Note, say.Text{EN: quotedCell.ReplaceAllStringFunc(r.text.EN, fill), ZH: quotedCell.ReplaceAllStringFunc(r.text.ZH, fill)})
+			}
+		}
+		return step
+	}
+}

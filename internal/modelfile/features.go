@@ -1,0 +1,224 @@
+package modelfile
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"crfx/crf"
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+// Limits on a model's size.
+const (
+	MaxLabels    = 1000
+	MaxPositions = 2_000_000
+	MaxNodes     = 10_000_000 // positions × labels
+)
+
+// LabelNoun is what errors call a label.
+var LabelNoun = say.T("label", "标记")
+
+// Names returns a list of distinct names. The noun says in messages what they are.
+func (n Node) Names(noun say.Text) *worksheet.Names {
+	items := n.List()
+	all, seen := make([]string, len(items)), map[string]bool{}
+	for k, item := range items {
+		if all[k] = item.Text(); seen[all[k]] {
+			item.Fail("the {1} {2} is listed twice", "{1} {2} 重复了", noun, say.Quote(all[k]))
+		}
+		seen[all[k]] = true
+	}
+	if len(all) == 0 {
+		n.Fail("\"{1}\" needs at least one entry", "“{1}” 至少要有一项", say.S(n.key))
+	}
+	return worksheet.NewNames(noun, all)
+}
+
+// Labels returns the file's labels.
+func (f *File) Labels() *worksheet.Names {
+	node := f.Get("labels")
+	labels := node.Names(LabelNoun)
+	for _, reserved := range []string{"start", "stop"} {
+		if _, used := labels.Index(reserved); used {
+			node.Fail("\"{1}\" is reserved for the chain's ends; give this label another name", "“{1}” 是留给链两端的名字，请给这个标记另起一个名字", say.S(reserved))
+		}
+	}
+	if len(labels.All) > MaxLabels {
+		node.Fail("a model may have at most {1} labels", "一个模型最多有 {1} 个标记", say.N(MaxLabels))
+	}
+	return labels
+}
+
+// Among returns the place of this value in a set of names.
+func (n Node) Among(names *worksheet.Names) int {
+	k, err := names.Find(n.Text())
+	n.Refuse(err)
+	return k
+}
+
+// Path returns a list or string of names as their places.
+func (n Node) Path(names *worksheet.Names) []int {
+	path, err := findAll(names, n.Words())
+	if err != nil && !n.IsList() {
+		path, err = ParsePath(names, n.Text())
+	}
+	n.Refuse(err)
+	return path
+}
+
+// ParsePath reads names separated by spaces or commas, perhaps in brackets.
+func ParsePath(names *worksheet.Names, typed string) ([]int, error) {
+	words, err := worksheet.Words(typed)
+	if err != nil {
+		return nil, err
+	}
+	return findAll(names, words)
+}
+
+func findAll(names *worksheet.Names, words []string) (path []int, err error) {
+	path = make([]int, len(words))
+	for k, word := range words {
+		if path[k], err = names.Find(word); err != nil {
+			return nil, err
+		}
+	}
+	return path, nil
+}
+
+// CheckSize records a mistake at this value if n positions of m labels are none or too many.
+func (n Node) CheckSize(positions, labels int) {
+	if positions == 0 {
+		n.Fail("\"{1}\" needs at least one entry", "“{1}” 至少要有一项", say.S(n.key))
+	}
+	if positions > MaxPositions || positions*labels > MaxNodes {
+		n.Fail("{1} positions × {2} labels is past the limit of {3} positions and {4} nodes", "{1} 个位置 × {2} 个标记超过了上限：{3} 个位置、{4} 个结点",
+			say.N(positions), say.N(labels), say.N(MaxPositions), say.N(MaxNodes))
+	}
+}
+
+// Observations returns the words under "x", if any, and the number of positions, which "length" may give instead.
+func (f *File) Observations(labels int) (x []string, n int) {
+	words, length := f.Get("x"), f.Get("length")
+	switch {
+	case words.Exists():
+		x = words.Words()
+		n = len(x)
+		words.CheckSize(n, labels)
+		if length.Exists() && length.Int(1, MaxPositions) != n {
+			length.Fail("\"length\" disagrees with \"x\", which has {1}. Leave \"length\" out.", "“length” 与 “x” 不一致，后者有 {1}。请删去 “length”。", say.Count(n, "word", "words", "个词"))
+		}
+		if n == 1 && !words.IsList() && unspacedChinese.MatchString(x[0]) {
+			words.Notice("x is read as one word; put spaces between its words or characters", "x 被读成了一个词；请用空格把词或字分开")
+		}
+	case length.Exists():
+		n = length.Int(1, math.MaxInt32)
+		length.CheckSize(n, labels)
+	default:
+		words.Fail("give the sentence as \"x: some words\", or the number of positions as \"length: 3\"", "请用 “x: 若干个 词” 给出句子，或用 “length: 3” 给出位置数")
+	}
+	return x, n
+}
+
+var unspacedChinese = regexp.MustCompile(`\p{Han}.+\p{Han}`)
+
+// Features returns the features listed in the file, for n positions. Extra names
+// further keys that a kind allows in a feature and reads itself.
+func (f *File) Features(labels *worksheet.Names, n int, extra ...string) []crf.Feature {
+	items := f.Get("features").List()
+	features, lines := make([]crf.Feature, len(items)), map[string]int{}
+	keys := append([]string{"name", "weight", "label", "from", "to", "at", "word", "match", "offset", "position", "when", "value"}, extra...)
+	hasSentences := f.Get("x").Exists() || f.Get("data").Exists()
+	for k, item := range items {
+		item.Only(keys...)
+		feature := readFeature(item, labels)
+		if first, repeated := lines[feature.Name]; repeated {
+			item.Fail("the feature name {1} is already used on line {2}", "特征名 {1} 已在第 {2} 行用过", say.Quote(feature.Name), say.N(first))
+		}
+		lines[feature.Name] = item.line
+		for _, at := range item.Get("at").OneOrMore() {
+			i := at.Int(1, MaxPositions+1)
+			if feature.At = append(feature.At, i); i <= n || (i == n+1 && slices.Contains(feature.To, crf.Stop)) {
+				continue
+			}
+			report := at.Fail
+			if hasSentences { // another sentence may be long enough
+				report = at.Notice
+			}
+			report("{1} asks for position {2}, but the last position is {3}", "{1} 要求位置 {2}，但最后一个位置是 {3}", say.S(feature.Name), say.N(i), say.N(n))
+		}
+		features[k] = feature
+	}
+	return features
+}
+
+func readFeature(item Node, labels *worksheet.Names) crf.Feature {
+	feature := crf.Feature{Name: item.Get("name").Text(), Weight: item.Get("weight").Score(), Value: 1}
+	if value := item.Get("value"); value.Exists() {
+		feature.Value = value.Score()
+		if math.IsInf(feature.Value, 0) || math.IsInf(feature.Score(), 1) {
+			value.Fail("a feature's value must be finite, and not negative if its weight is -inf", "特征的取值必须有限；权值为 -inf 时不能为负")
+		}
+	}
+	label, from, to := item.Get("label"), item.Get("from"), item.Get("to")
+	feature.Transition = from.Exists() || to.Exists()
+	switch {
+	case label.Exists() == feature.Transition:
+		item.Fail("{1} needs either \"label\" (a state feature) or \"from\" and \"to\" (a transition feature), and not both",
+			"{1} 要么写 “label”（状态特征），要么写 “from” 和 “to”（转移特征），二者选一", say.S(feature.Name))
+	case feature.Transition:
+		feature.From, feature.To = readLabels(from, labels, "start", crf.Start), readLabels(to, labels, "stop", crf.Stop)
+	default:
+		for _, one := range label.OneOrMore() {
+			feature.To = append(feature.To, one.Among(labels))
+		}
+	}
+	for _, key := range []string{"word", "match", "offset", "position"} {
+		if item.Get(key).Exists() {
+			feature.When = []crf.Test{readTest(item)}
+		}
+	}
+	for _, test := range item.Get("when").OneOrMore() {
+		test.Only("word", "match", "offset", "position")
+		feature.When = append(feature.When, readTest(test))
+	}
+	return feature
+}
+
+func readLabels(node Node, labels *worksheet.Names, paddingName string, padding int) (list []int) {
+	for _, item := range node.OneOrMore() {
+		if _, own := labels.Index(item.Text()); !own && strings.EqualFold(item.Text(), paddingName) {
+			list = append(list, padding)
+		} else {
+			list = append(list, item.Among(labels))
+		}
+	}
+	return list
+}
+
+func readTest(node Node) (test crf.Test) {
+	for _, word := range node.Get("word").OneOrMore() {
+		test.Words = append(test.Words, word.Text())
+	}
+	if match := node.Get("match"); match.Exists() {
+		var err error
+		if test.Match, err = regexp.Compile(match.Text()); err != nil {
+			match.Fail("{1} is not a regular expression. One looks like '^[A-Z]'; write \\ before ( [ + * ? to mean the sign itself.",
+				"{1} 不是合法的正则表达式。正则表达式形如 '^[A-Z]'；要表示 ( [ + * ? 本身，请在前面加 \\。", say.Quote(match.Text()))
+		}
+	} else if len(test.Words) == 0 {
+		node.Fail("a test of the words needs \"word\" or \"match\"; to name where a feature fires, use \"at\"", "对词的检验需要 “word” 或 “match”；要指定特征起作用的位置，请用 “at”")
+	}
+	offset, position := node.Get("offset"), node.Get("position")
+	switch {
+	case offset.Exists() && position.Exists():
+		position.Fail("give \"offset\" or \"position\", not both", "“offset” 和 “position” 只能写一个")
+	case offset.Exists():
+		test.Offset = offset.Int(-MaxPositions, MaxPositions)
+	case position.Exists():
+		test.Position = position.Int(1, MaxPositions)
+	}
+	return test
+}

@@ -1,0 +1,173 @@
+// Package modelfile reads model files as YAML nodes, which keep each value as it
+// was typed and its line, and changes them by splicing the text, which keeps the user's layout.
+//
+// Reading does not stop at a mistake: the File remembers the first one, later
+// reads return zero values, and a reader asks Err before it relies on them.
+package modelfile
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v4"
+
+	"crfx/internal/say"
+)
+
+// MaxValues bounds the values in one file, with aliases written out.
+const MaxValues = 2_000_000
+
+// File is a parsed model file.
+type File struct {
+	Name, Text string
+	// Notices are doubts raised while reading, each with its place.
+	Notices []say.Text
+
+	root         *yaml.Node
+	err          error
+	usedSettings map[string]bool
+}
+
+// Parse reads a model file's text. The name is for messages, and for finding files beside it.
+func Parse(name, text string) (*File, error) {
+	f := &File{Name: name, Text: text, usedSettings: map[string]bool{}}
+	if strings.Count(text, ",")+strings.Count(text, "- ")+strings.Count(text, ":") > MaxValues {
+		return nil, say.At(name, 0, errTooLarge)
+	}
+	if at := strings.IndexFunc(text, isForbidden); at >= 0 {
+		return nil, say.At(name, 1+strings.Count(text[:at], "\n"), say.Fail(
+			"this line has an invisible control character. Retype the line.", "这一行里有看不见的控制字符，请重新输入这一行。"))
+	}
+	var document yaml.Node
+	if err := yaml.Load([]byte(text), &document); err != nil {
+		return nil, f.syntaxError(err, &document)
+	}
+	f.root = document.Content[0]
+	if f.root.Kind != yaml.MappingNode {
+		f.Root().Fail("a model file is a list of keys and values, such as \"labels: [1, 2]\". Try \"crfx examples 11.1\" for one to start from.",
+			"模型文件由键和值组成，例如 “labels: [1, 2]”。可以用 “crfx examples 11.1” 得到一份样例。")
+	}
+	f.inspect(f.root, map[*yaml.Node]int{})
+	if f.err != nil {
+		return nil, f.err
+	}
+	return f, nil
+}
+
+var errTooLarge = say.Fail("the file holds more than {1} values, which is the limit", "文件中的值超过了 {1} 个的上限", say.N(MaxValues))
+
+func isForbidden(r rune) bool {
+	return (unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t') || r == '\u2028' || r == '\u2029'
+}
+
+// Root returns the file's top level.
+func (f *File) Root() Node { return Node{file: f, yaml: f.root, line: f.root.Line} }
+
+// Get returns the value of a top-level key.
+func (f *File) Get(key string) Node { return f.Root().Get(key) }
+
+// Err returns the first mistake met so far, with its place.
+func (f *File) Err() error { return f.err }
+
+// inspect counts the values under a node, and reports what YAML lets through:
+// aliases that contain themselves or multiply, and lists run together by full-width commas.
+func (f *File) inspect(node *yaml.Node, sizes map[*yaml.Node]int) int {
+	if node.Kind == yaml.AliasNode {
+		if sizes[node.Alias] == 0 {
+			f.fail(node.Line, say.Fail("the alias *{1} stands inside its own value", "别名 *{1} 出现在它自己的值里", say.S(node.Value)))
+		}
+		return sizes[node.Alias]
+	}
+	size := 1
+	for _, child := range node.Content {
+		if size += f.inspect(child, sizes); size > MaxValues {
+			f.fail(child.Line, errTooLarge)
+			break
+		}
+		isFlowItem := node.Kind == yaml.SequenceNode && node.Style&yaml.FlowStyle != 0 && child.Style == 0
+		if isFlowItem && len(child.Value) > len("，") && strings.ContainsAny(child.Value, "，、；") {
+			f.fail(child.Line, say.Fail("{1} is read as one item; if it is one, put it in quotes.", "{1} 被读成了一项；如果确实是一项，请加引号。", say.Quote(child.Value)))
+		}
+	}
+	if node.Anchor != "" {
+		sizes[node] = size
+	}
+	return size
+}
+
+func (f *File) fail(line int, err error) {
+	if f.err == nil {
+		f.err = say.At(f.Name, line, &say.Error{Text: say.Sentences(say.Explain(err), typingHint(f.line(line)))})
+	}
+}
+
+// line returns the text of a line, counted from 1.
+func (f *File) line(number int) string {
+	for line := range strings.Lines(f.Text) {
+		if number--; number == 0 {
+			return line
+		}
+	}
+	return ""
+}
+
+var (
+	proseOrRemark = regexp.MustCompile(`"[^"]*"|'[^']*'|(^|\s)#.*|(?i)\b(title|note|zh|en|x|word): .*`)
+	fullWidth     = regexp.MustCompile(`[，、；：【】［］｛｝“”‘’　\x{a0}]`)
+	halfWidth     = strings.NewReplacer("，", ",", "、", ",", "；", ",", "：", ": ", "【", "[", "】", "]", "［", "[", "］", "]",
+		"｛", "{", "｝", "}", "“", `"`, "”", `"`, "‘", "'", "’", "'")
+	tightColon = regexp.MustCompile(`(^|[{,]|- )\s*[A-Za-z_]+:[^\s/]`)
+)
+
+// typingHint names a slip of the keyboard in a line that was refused, if it has one.
+func typingHint(line string) say.Text {
+	line = proseOrRemark.ReplaceAllString(line, "")
+	switch sign := fullWidth.FindString(line); {
+	case sign != "" && strings.TrimSpace(sign) == "":
+		return say.T("This line has a full-width or non-breaking space; type a plain one.", "这一行有全角空格或不换行空格，请改用半角空格。")
+	case sign != "":
+		return say.T("This line has the full-width {1}; type {2} instead.", "这一行有全角符号 {1}，请改用半角的 {2}。", say.Quote(sign), say.Quote(halfWidth.Replace(sign)))
+	case strings.Contains(line[:len(line)-len(strings.TrimLeft(line, " \t"))], "\t"):
+		return say.T("This line is indented with a tab; use spaces.", "这一行用制表符缩进，请改用空格。")
+	case tightColon.MatchString(line):
+		return say.T("A colon needs a space after it.", "冒号后面要有一个空格。")
+	}
+	return say.Text{}
+}
+
+func (f *File) syntaxError(err error, document *yaml.Node) error {
+	failure, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok || failure.Mark.Line == 0 {
+		if document.IsZero() {
+			return say.At(f.Name, 1, say.Fail("the file is empty. Try \"crfx examples 11.1\" for a model to start from.", "文件是空的。可以用 “crfx examples 11.1” 得到一份样例。"))
+		}
+		return say.At(f.Name, 1+strings.Count(f.Text[:max(0, strings.LastIndex(f.Text, "\n---")+1)], "\n"),
+			say.Fail("a file holds one model; remove this --- and what follows it", "一个文件只能有一个模型，请删去这里的 --- 及其后的内容"))
+	}
+	// The parser notices a slip on its own line, the line after, or at the end of the bracket that it is in.
+	line, opened := failure.Mark.Line, failure.ContextMark.Line
+	cause := say.T("this is not valid YAML. Check the indentation, and put quotes around text that has : # [ ] { } or , in it.",
+		"这里不是合法的 YAML。请检查缩进；含有 : # [ ] { } 或 , 的文字要加引号。")
+	for _, suspect := range []int{line, opened, line - 1} {
+		if !typingHint(f.line(suspect)).IsZero() {
+			f.fail(suspect, say.Fail("this is not valid YAML.", "这里不是合法的 YAML。"))
+			return f.err
+		}
+	}
+	switch {
+	case strings.Contains(failure.Message, "depth"):
+		cause = say.T("brackets are nested too deeply", "括号嵌套太深")
+	case strings.Contains(failure.Message, "unknown anchor"):
+		cause = say.T("* starts an alias here, and none has that name; put quotes around text that starts with *", "这里的 * 被当作别名，但没有这个别名；以 * 开头的文字要加引号")
+	case strings.Contains(failure.ContextMsg, "flow sequence"), strings.Contains(failure.ContextMsg, "flow mapping"):
+		line, cause = opened, say.T("a bracket opened here is not closed, or a comma is missing inside it", "这里的括号没有闭合，或者括号里少了逗号")
+	case strings.Contains(failure.ContextMsg, "quoted"):
+		line, cause = opened, say.T("a quotation mark opened here is not closed, or a \\ in it is no escape; in 'single quotes' \\ is plain text",
+			"这里的引号没有闭合，或其中的 \\ 不是合法转义；在单引号里 \\ 只是普通字符")
+	case strings.Contains(failure.ContextMsg, "simple key"):
+		line, cause = opened, say.T("this line needs the form \"key: value\"", "这一行应写成 “键: 值” 的形式")
+	}
+	return say.At(f.Name, line, &say.Error{Text: cause})
+}

@@ -1,0 +1,99 @@
+package modelfile
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"crfx/crf"
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+// At returns the value that keys lead to from the top of the file. A list's items are keyed "0", "1", ….
+func (f *File) At(keys ...string) Node {
+	node := f.Root()
+	for depth, key := range keys {
+		at := node.place(key, depth == 1 && keys[0] == "set")
+		if at < 0 {
+			return Node{file: f, key: key}
+		}
+		node = node.child(node.yaml.Content[at], key)
+	}
+	return node
+}
+
+// place returns the index in the node's content of the value under a key, or −1.
+func (n Node) place(key string, exactly bool) int {
+	if n.IsList() {
+		if k, err := strconv.Atoi(key); err == nil && k < len(n.yaml.Content) {
+			return k
+		}
+		return -1
+	}
+	if at := n.find(key, func(a, b string) bool { return a == b }); at >= 0 {
+		return at + 1
+	}
+	if at := n.find(key, strings.EqualFold); at >= 0 && !exactly {
+		return at + 1
+	}
+	return -1
+}
+
+// Setting returns the value kept under "set" for an input that has no other
+// place in the file. A kind asks for all that it knows while it reads; CheckSettings refuses the rest.
+func (f *File) Setting(name string) Node {
+	f.usedSettings[name] = true
+	return f.At("set", name)
+}
+
+// CheckSettings records a mistake for each key under "set" that nobody asked for.
+func (f *File) CheckSettings() {
+	if set := f.Get("set"); set.Exists() {
+		for _, pair := range set.Pairs() {
+			if !f.usedSettings[pair.Key.Text()] {
+				pair.Key.Fail("this model has no symbol or setting {1}", "这个模型没有符号或设置 {1}", say.Quote(pair.Key.Text()))
+			}
+		}
+	}
+}
+
+// NumberInput returns the input for the number that keys lead to. A nudge adds
+// or takes away one notch, and stops at least.
+func (f *File) NumberInput(value crf.Wide, notch, least float64, keys ...string) *worksheet.Input {
+	input := &worksheet.Input{Text: value.String(), Keys: keys}
+	if node := f.At(keys...); node.Exists() && !node.IsList() && !node.IsMap() {
+		input.Text, input.Line = node.yaml.Value, node.line
+	}
+	input.Nudge = func(direction int) string {
+		if !value.IsFinite() || !value.FitsFloat64() {
+			return input.Text
+		}
+		// Rounding keeps 0.1 + 0.2 short, and lets a weight come back to exactly 0.
+		return crf.Float(max(least, math.Round((value.Float64()+float64(direction)*notch)*1e12)/1e12)).String()
+	}
+	return input
+}
+
+var plainScalar = regexp.MustCompile(`^-?[\pL\pN.(][\pL\pN.()*/^+_ -]*$`)
+
+// Scalar writes a text as YAML that reads back the same, inside brackets too.
+func Scalar(text string) string {
+	if plainScalar.MatchString(text) && !strings.HasSuffix(text, " ") {
+		return text
+	}
+	return strconv.Quote(text)
+}
+
+// WordList writes words as one string if that keeps them apart, and otherwise as a list.
+func WordList(words []string) string {
+	if joined := strings.Join(words, " "); len(strings.Fields(joined)) == len(words) {
+		return Scalar(joined)
+	}
+	items := make([]string, len(words))
+	for k, word := range words {
+		items[k] = Scalar(word)
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}
