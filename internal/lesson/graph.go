@@ -1,0 +1,51 @@
+package lesson
+
+import (
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+// Graph is a few nodes on a coarse grid, and the edges between them.
+type Graph struct {
+	Nodes []Node
+	Edges []Edge
+	// Key says what the marks mean here, and Caption anything else about the drawing.
+	Key     map[Mark]say.Text
+	Caption say.Text
+}
+
+// Node is a variable of a [Graph].
+type Node struct {
+	Name     string
+	Col, Row int
+	Mark     Mark
+	// Value, if set, is shown after the name.
+	Value string
+	// Choose is what a click types into the input Cell, if there is one.
+	Cell   worksheet.ID
+	Choose string
+}
+
+// Mark is the part that a node plays in a step. Each has brackets and a colour of its own.
+type Mark int
+
+// The marks.
+const (
+	Unmarked Mark = iota
+	Subject       // what the step is about
+	Object        // what the subject is compared with, or hears from
+	Observed      // given
+	Removed       // out of the graph for now
+)
+
+// Edge joins two of a [Graph]'s nodes, given by their places in its list.
+type Edge struct {
+	From, To int
+	Arrow    bool
+	// Added marks an edge that the model itself does not have.
+	Added bool
+	// Tone is Lit for a heavy line. A Dropped edge is not drawn, but keeps its room so that no other moves.
+	Tone Tone
+}
+
+func (Graph) isFigure() {}
