@@ -196,7 +196,7 @@ func TestMessagesAreExactOnTrees(t *testing.T) {
 			t.Fatalf("trial %d: max-product gives %v", trial, y)
 		}
 		run := net.Loopy(50, 0)
-		if !run.Converged || Distance(net.Marginals(run.Rounds[len(run.Rounds)-1]), want) > 1e-6 {
+		if run.Settled == 0 || Distance(net.Marginals(run.Rounds[len(run.Rounds)-1]), want) > 1e-6 {
 			t.Fatalf("trial %d: loopy propagation is not exact on a tree", trial)
 		}
 	}
@@ -238,10 +238,10 @@ func TestLoopyReportsAnOscillation(t *testing.T) {
 		}
 	}
 	net := must(NewModel([]int{2, 2, 2, 2}, factors)).Network()
-	if run := net.Loopy(200, 0); run.Converged || run.Period != 2 {
-		t.Errorf("undamped: converged %v, period %d", run.Converged, run.Period)
+	if run := net.Loopy(200, 0); run.Settled != 0 || run.Period != 2 {
+		t.Errorf("undamped: settled at %d, period %d", run.Settled, run.Period)
 	}
-	if run := net.Loopy(500, 0.5); !run.Converged {
+	if run := net.Loopy(500, 0.5); run.Settled == 0 {
 		t.Error("damping should settle it")
 	}
 }
@@ -281,9 +281,9 @@ func TestMeanFieldClimbsABoundOnLogZ(t *testing.T) {
 		if z.IsZero() {
 			continue
 		}
-		run, err := m.MeanField(nil, 100)
+		run, err := m.MeanField(nil, 20)
 		if err != nil {
-			run = must(m.MeanField(must(must(m.Exact()).Best()), 100))
+			run = must(m.MeanField(must(must(m.Exact()).Best()), 20))
 		}
 		before := math.Inf(-1)
 		for _, q := range run.Sweeps {

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 
 	"crfx/crf"
@@ -17,13 +18,13 @@ const vanishing = -1 << 40
 type Loopy struct {
 	// Rounds holds the normalised messages after each round. Those of round 0 are uniform.
 	Rounds []Messages
-	// Converged reports whether the last round moved no message by more than [Tolerance].
-	Converged bool
-	// Period is the length of the cycle in which messages that did not converge repeat, or 0.
+	// Settled is the round from which no message moved by more than [Tolerance], or 0 if the last one did.
+	Settled int
+	// Period is the length of the cycle in which messages that did not settle repeat, or 0.
 	Period int
 }
 
-// Loopy sends every message at once from those of the round before, for at most
+// Loopy sends every message at once from those of the round before, for
 // the given number of rounds. Each message keeps the share damping, in [0,1), of its old value.
 // On a tree it reaches the exact marginals. With loops it may settle elsewhere, or never.
 func (net *Network) Loopy(rounds int, damping float64) *Loopy {
@@ -33,7 +34,7 @@ func (net *Network) Loopy(rounds int, damping float64) *Loopy {
 	}
 	run := &Loopy{Rounds: []Messages{old}}
 	kept, taken := crf.Float(damping), crf.Float(1-damping)
-	for len(run.Rounds) <= rounds && !run.Converged {
+	for len(run.Rounds) <= rounds {
 		next := make(Messages, len(old))
 		for port := range next {
 			next[port] = normalised(net.send(port, old, crf.Wide.Add))
@@ -45,13 +46,21 @@ func (net *Network) Loopy(rounds int, damping float64) *Loopy {
 			}
 		}
 		// Damping shrinks every move, which must not pass for having settled.
-		run.Converged = Distance(next, old) <= Tolerance*(1-damping)
+		run.Settled = settled(run.Settled, len(run.Rounds), Distance(next, old)/(1-damping))
 		run.Rounds, old = append(run.Rounds, next), next
 	}
-	if !run.Converged {
+	if run.Settled == 0 {
 		run.Period = period(run.Rounds)
 	}
 	return run
+}
+
+// settled returns since when an iteration has been still, after a round that moved it by change.
+func settled(since, round int, change float64) int {
+	if change > Tolerance {
+		return 0
+	}
+	return cmp.Or(since, round)
 }
 
 // period returns after how many rounds the last messages last occurred, if they have moved well away in between.

@@ -11,11 +11,11 @@ import (
 type MeanField struct {
 	// Sweeps holds q, by variable and value, at the start and after each sweep.
 	Sweeps [][][]crf.Wide
-	// Converged reports whether the last sweep moved no probability by more than [Tolerance].
-	Converged bool
+	// Settled is the sweep from which no probability moved by more than [Tolerance], or 0 if the last one did.
+	Settled int
 }
 
-// MeanField updates the free variables in order, for at most the given number of sweeps:
+// MeanField updates the free variables in order, for the given number of sweeps:
 //
 //	qᵥ(yᵥ) ∝ exp Σ_f E_q[ln ψ_f | yᵥ]
 //
@@ -38,14 +38,14 @@ func (m *Model) MeanField(start Assignment, sweeps int) (*MeanField, error) {
 		return nil, ErrImpossible
 	}
 	run := &MeanField{Sweeps: [][][]crf.Wide{q}}
-	for len(run.Sweeps) <= sweeps && !run.Converged {
+	for len(run.Sweeps) <= sweeps {
 		next := slices.Clone(q)
 		for v, given := range m.given {
 			if given == Free {
 				next[v] = m.bestResponse(v, next)
 			}
 		}
-		run.Converged = Distance(next, q) <= Tolerance
+		run.Settled = settled(run.Settled, len(run.Sweeps), Distance(next, q))
 		run.Sweeps, q = append(run.Sweeps, next), next
 	}
 	return run, nil

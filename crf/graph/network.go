@@ -91,11 +91,16 @@ func (net *Network) From(port int) []int {
 // Belief returns φ(yᵥ) times all the messages into v. It is not normalised.
 func (net *Network) Belief(v int, messages Messages) []crf.Wide { return net.gather(v, -1, messages) }
 
-// Marginals returns every variable's belief divided by its sum.
+// Marginal returns v's belief divided by its sum.
+func (net *Network) Marginal(v int, messages Messages) []crf.Wide {
+	return normalised(net.Belief(v, messages))
+}
+
+// Marginals returns every variable's [Network.Marginal].
 func (net *Network) Marginals(messages Messages) [][]crf.Wide {
 	marginals := make([][]crf.Wide, net.m.Len())
 	for v := range marginals {
-		marginals[v] = normalised(net.Belief(v, messages))
+		marginals[v] = net.Marginal(v, messages)
 	}
 	return marginals
 }

@@ -49,3 +49,6 @@ type Edge struct {
 }
 
 func (Graph) isFigure() {}
+
+// WidestName is the most columns that a node's name takes before it is cut short.
+const WidestName = 16

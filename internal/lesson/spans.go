@@ -1,5 +1,7 @@
 package lesson
 
+import "crfx/internal/say"
+
 // Spans is a sentence with stretches of it marked underneath.
 type Spans struct {
 	Length int
@@ -8,6 +10,8 @@ type Spans struct {
 	First, Last int
 	// Rows is how many rows of spans there are, and Row the one to keep in view.
 	Rows, Row int
+	// Head names what stands after each row.
+	Head []say.Text
 	// At gives those of a row's spans that touch first…last, from left to right, and what stands after the row.
 	At func(row, first, last int) (spans []Span, after []Entry)
 }

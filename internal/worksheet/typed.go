@@ -19,6 +19,7 @@ type Typed struct {
 	End    int    // the 4 of P2..4, or 0
 	Lead   string // the t1 of F(t1;1,2,2)
 	Args   []Arg
+	Split  int   // how many of Args stand before a ; where that is more than a Lead
 	Given  []Arg // what follows |
 	Scope  string
 }
@@ -121,6 +122,8 @@ func (t *Typed) readArgs(tokens []token) (tail string, err error) {
 				*list, key = (*list)[:len(*list)-1], last
 			} else if len(t.Args) == 1 && t.Lead == "" {
 				t.Args, t.Lead = nil, last
+			} else {
+				t.Split = len(t.Args)
 			}
 		}
 	}

@@ -28,7 +28,7 @@ func (c *Chain) addChosenPath() {
 	})
 	names := sync.OnceValue(func() []string { return c.Names(c.Chosen()) })
 	c.Sheet.Families["y"] = ws.Family{
-		Resolve: wholeOrAt("y", c.N),
+		Resolve: WholeOrAt("y", c.N),
 		Value: func(id ws.ID) ws.Value {
 			if id.Pos == ws.NoPos {
 				return ws.Path{Labels: names()}

@@ -98,7 +98,7 @@ func (c *Chain) addDelta(g Algebra) {
 func (c *Chain) addBestPath() {
 	names := sync.OnceValue(func() []string { return c.Names(c.Viterbi().Path) })
 	c.Sheet.Families["path"] = ws.Family{
-		Resolve: wholeOrAt("path", c.N),
+		Resolve: WholeOrAt("path", c.N),
 		Shown:   func(id ws.ID) string { return id.Spelled("y") + "*" },
 		Value: func(id ws.ID) ws.Value {
 			if id.Pos == ws.NoPos {
@@ -125,8 +125,8 @@ func (c *Chain) addBestPath() {
 	}
 }
 
-// wholeOrAt is the Resolve of a sequence of n labels that has a cell of its own and one for each position.
-func wholeOrAt(name string, n int) func(ws.Typed) (ws.ID, error) {
+// WholeOrAt is the Resolve of a sequence of n labels that has a cell of its own and one for each position.
+func WholeOrAt(name string, n int) func(ws.Typed) (ws.ID, error) {
 	return func(t ws.Typed) (ws.ID, error) {
 		if t.Pos == ws.NoPos || len(t.Args) > 0 {
 			return ws.Plainly(name)(t)

@@ -71,14 +71,8 @@ func ApplyFeatures(file *modelfile.File, labels *ws.Names, x []string, n int, fe
 	} else {
 		f.Instance, err = model.Unroll(n)
 	}
-	if _, outOfRange := errors.AsType[*crf.RangeError](err); outOfRange {
-		err = say.Fail("the features of one step add up to a score beyond ±1e9", "某一步上各特征的得分之和超出了 ±1e9")
-	} else if errors.Is(err, crf.ErrTooLarge) {
-		err = say.Fail("the transition features differ at so many positions that their matrices would hold over {1} entries, which is the limit",
-			"转移特征在太多位置上各不相同，矩阵元素总数将超过 {1} 个的上限", say.N(crf.MaxEntries))
-	}
 	if err != nil {
-		return nil, say.At(file.Name, file.Get("features").Line(), err)
+		return nil, say.At(file.Name, file.Get("features").Line(), ExplainFeatures(err))
 	}
 	names := make([]string, len(features))
 	for k := range features {
@@ -89,18 +83,35 @@ func ApplyFeatures(file *modelfile.File, labels *ws.Names, x []string, n int, fe
 	return f, nil
 }
 
-// Attach adds the cells w, F and E, and the input x, to the features' chain.
-func (f *Features) Attach(c *Chain) {
-	f.c, c.Features = c, f
+// ExplainFeatures words an error from applying features to a sentence.
+func ExplainFeatures(err error) error {
+	if _, outOfRange := errors.AsType[*crf.RangeError](err); outOfRange {
+		return say.Fail("the features of one step add up to a score beyond ±1e9", "某一步上各特征的得分之和超出了 ±1e9")
+	} else if errors.Is(err, crf.ErrTooLarge) {
+		return say.Fail("the transition features differ at so many positions that their matrices would hold over {1} entries, which is the limit",
+			"转移特征在太多位置上各不相同，矩阵元素总数将超过 {1} 个的上限", say.N(crf.MaxEntries))
+	}
+	return err
+}
+
+// AddWeights adds the inputs w, which also go by their features' names. It needs only All and Names.
+func (f *Features) AddWeights(c *Chain, describe func(k int) say.Text) {
 	c.Sheet.Families["w"] = f.Family("w", ws.Family{
 		Value: func(id ws.ID) ws.Value { return ws.Float(f.All[f.Of(id)].Weight) },
-		About: func(id ws.ID) say.Text { return f.Describe(f.Of(id)) },
+		About: func(id ws.ID) say.Text { return describe(f.Of(id)) },
 		Input: func(id ws.ID) *ws.Input {
 			k := f.Of(id)
 			return c.File.NumberInput(crf.Float(f.All[k].Weight), 0.1, math.Inf(-1), "features", strconv.Itoa(k), "weight")
 		},
 	})
 	c.Sheet.Aliases = append(c.Sheet.Aliases, f.alias)
+	c.Model.Inputs = f.Cells("w").Then(c.Model.Inputs)
+}
+
+// Attach adds the cells w, F and E, and the input x, to the features' chain.
+func (f *Features) Attach(c *Chain) {
+	f.c, c.Features = c, f
+	f.AddWeights(c, f.Describe)
 	c.Sheet.Families["E"] = f.Family("E", ws.Family{
 		Value: c.remembered(func(id ws.ID) ws.Value {
 			return ws.Number{Wide: f.Instance.Expectation(c.Posterior, f.Of(id))}
@@ -111,7 +122,6 @@ func (f *Features) Attach(c *Chain) {
 		},
 	})
 	f.addTotals()
-	c.Model.Inputs = f.Cells("w").Then(c.Model.Inputs)
 	c.AddSentence()
 	if c.N > spelledOut {
 		c.Model.Warm = append(c.Model.Warm, func() {
@@ -175,8 +185,8 @@ func (f *Features) alias(t ws.Typed) (ws.ID, bool) {
 	return ws.ID{}, false
 }
 
-// term is what feature k adds to a score where it fires.
-func (f *Features) term(k int) ws.Expr {
+// Term is what feature k adds to a score where it fires.
+func (f *Features) Term(k int) ws.Expr {
 	weight := ws.Ref(f.Cell("w", k), ws.Feature)
 	if value := f.All[k].Value; value != 1 {
 		return ws.Apply(ws.OpProduct, weight, ws.Const(value)).As(ws.Feature)
@@ -187,7 +197,7 @@ func (f *Features) term(k int) ws.Expr {
 // DeriveScore is Wᵢ(a,b) = Σₖ wₖ fₖ(a,b,x,i), over the features that fire.
 func (f *Features) DeriveScore(i, a, b int) ws.Expr {
 	firing := f.Instance.Firing(i, a, b)
-	return ws.Over(ws.OpSum, len(firing), func(k int) ws.Expr { return f.term(firing[k]) })
+	return ws.Over(ws.OpSum, len(firing), func(k int) ws.Expr { return f.Term(firing[k]) })
 }
 
 // Misses lists the features that nearly fire on the step that an ID names.
@@ -204,11 +214,11 @@ func (f *Features) Misses(id ws.ID) (misses []ws.Miss) {
 		_, here := slices.BinarySearch(active, k)
 		switch accepts := feature.Accepts(pair[0], pair[1]); {
 		case accepts && !here && (len(feature.At) > 0 && !slices.Contains(feature.At, id.Pos)):
-			misses = append(misses, ws.Miss{Term: f.term(k), Why: say.T("the right labels, another position", "标记相符，位置不符")})
+			misses = append(misses, ws.Miss{Term: f.Term(k), Why: say.T("the right labels, another position", "标记相符，位置不符")})
 		case accepts && !here:
-			misses = append(misses, ws.Miss{Term: f.term(k), Why: say.T("the right labels, other words", "标记相符，词不符")})
+			misses = append(misses, ws.Miss{Term: f.Term(k), Why: say.T("the right labels, other words", "标记相符，词不符")})
 		case here && !accepts && len(others) < most:
-			others = append(others, ws.Miss{Term: f.term(k), Why: say.T("the right place, other labels", "位置相符，标记不符")})
+			others = append(others, ws.Miss{Term: f.Term(k), Why: say.T("the right place, other labels", "位置相符，标记不符")})
 		}
 	}
 	return append(misses, others...)
