@@ -94,6 +94,13 @@ func (model Model) Expect(data []Sequence) (c Counts, logLikelihood float64, err
 	return c, logLikelihood, nil
 }
 
+// Expected returns the counts for one sequence, from the posterior of the model's chain for it.
+func (model Model) Expected(p *crf.Posterior, o []int) Counts {
+	c := model.noCounts()
+	c.add(p, Sequence{O: o})
+	return c
+}
+
 func (c Counts) add(p *crf.Posterior, s Sequence) {
 	gamma, moves := p.Marginals(), p.EdgeTotals()
 	floats.AddScaled(c.Pi, s.times(), gamma.RawRowView(0))
