@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/hmm"
+	"crfx/internal/kinds/memm"
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
@@ -14,7 +16,9 @@ import (
 
 // readers holds a reader for each value of the key "kind".
 var readers = map[string]func(*modelfile.File) (*lesson.Model, error){
-	"crf": readCRF,
+	"crf":  readCRF,
+	"hmm":  readHMM,
+	"memm": readMEMM,
 }
 
 // Build returns the model that a file describes.
@@ -54,4 +58,20 @@ func readCRF(file *modelfile.File) (*lesson.Model, error) {
 		return nil, err
 	}
 	return c.Model, nil
+}
+
+func readHMM(file *modelfile.File) (*lesson.Model, error) {
+	h, err := hmm.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	return h.Model, nil
+}
+
+func readMEMM(file *modelfile.File) (*lesson.Model, error) {
+	m, err := memm.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	return m.Model, nil
 }

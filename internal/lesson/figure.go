@@ -61,6 +61,8 @@ type Trellis struct {
 	Fan  *Fan
 	// FromStart draws the path's step out of start too. Undirected draws its steps without arrows.
 	FromStart, Undirected bool
+	// Bare says that the rows are not values of y, so their names stand alone.
+	Bare bool
 }
 
 // Fan is the steps from every row of a neighbouring column into the trellis's node in view.
@@ -71,6 +73,9 @@ type Fan struct {
 	// Total, if set, gives each candidate of a max, and Wins marks the ones that tie for it.
 	Total func(y int) worksheet.Expr
 	Wins  func(y int) bool
+	// Before, if set, gives one more factor of each step, and After one that follows their sum or max: an HMM's b.
+	Before func(y int) worksheet.ID
+	After  worksheet.ID
 }
 
 // Matrices is a row of matrices with signs between them.

@@ -51,6 +51,17 @@ func (r Run) Quoted() Run {
 	return r
 }
 
+// Within returns the run of a single step marked as quoting all but the cells of a scope.
+func (r Run) Within(scope string) Run {
+	r.Locate = func(id worksheet.ID) int {
+		if id.Scope != scope {
+			return r.First - 1
+		}
+		return r.First
+	}
+	return r
+}
+
 func (r Run) length() int { return max(0, r.Last-r.First+1) }
 
 // Step is one screen of a lesson.

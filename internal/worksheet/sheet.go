@@ -68,6 +68,16 @@ type Sheet struct {
 // NewSheet returns a sheet with no cells.
 func NewSheet() *Sheet { return &Sheet{Families: map[string]Family{}} }
 
+// AddScope puts the sheet that open returns behind @name.
+func (s *Sheet) AddScope(name string, open func() *Sheet) {
+	s.Scopes = append(s.Scopes, func(scope string) (*Sheet, error) {
+		if scope != name {
+			return nil, nil
+		}
+		return open(), nil
+	})
+}
+
 // Resolve returns the cell that a user named.
 func (s *Sheet) Resolve(text string) (ID, error) {
 	t, err := Parse(text)

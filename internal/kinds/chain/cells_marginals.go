@@ -36,9 +36,9 @@ func (c *Chain) addMarginals() {
 
 	deriveStep := func(i, a, b int) ws.Expr { return overZ(alpha(i-1, a), c.edge(Weights, i, a, b), beta(i, b)) }
 	step := c.StepFamily(Steps{
-		Name: "P", Derive: deriveStep, About: c.aboutStep(say.T("the probability", "概率")),
+		Name: "P", Derive: deriveStep, About: c.AboutStep(say.T("the probability", "概率")),
 		Value: func(i, a, b int) ws.Value {
-			if c.Symbols != nil || c.isPadding(i, a, b) {
+			if c.Symbols != nil || c.IsPadding(i, a, b) {
 				return evaluated(deriveStep(i, a, b))
 			}
 			return ws.Number{Wide: c.Posterior.Edge(i, a, b)}

@@ -138,7 +138,7 @@ func (c *Chain) Along(g Algebra, path []int, steps int) ws.Expr {
 // addPaths adds score and unnorm, and the inputs x and y.
 func (c *Chain) addPaths() {
 	c.addChosenPath()
-	c.ranking = sync.OnceValue(c.rank)
+	c.Ranking = sync.OnceValue(c.rank)
 	c.Sheet.Families["score"] = c.PathFamily("score", say.T("this path's score", "这条路径的得分"),
 		func(path []int) ws.Value { return Score(c.Numbers.Score(path)) },
 		func(path []int) ws.Expr { return c.Along(Scores, path, c.LastStep()) })
@@ -156,7 +156,7 @@ func (c *Chain) addPaths() {
 			return ws.Apply(ws.OpExp, ws.Ref(c.OnPath("score", path), ws.Edge))
 		})
 	c.Model.Warm = append(c.Model.Warm, func() {
-		for _, path := range c.ranking() {
+		for _, path := range c.Ranking() {
 			c.Sheet.Value(c.OnPath("unnorm", path))
 		}
 	})

@@ -16,15 +16,15 @@ func Score(sum float64) ws.Value {
 	return ws.Float(sum)
 }
 
-// isPadding reports whether no path takes the step a → b at position i.
-func (c *Chain) isPadding(i, a, b int) bool { return !c.onPath(i-1, a) || !c.onPath(i, b) }
+// IsPadding reports whether no path takes the step a → b at position i.
+func (c *Chain) IsPadding(i, a, b int) bool { return !c.onPath(i-1, a) || !c.onPath(i, b) }
 
 // weight returns Mᵢ(a,b).
 func (c *Chain) weight(i, a, b int) ws.Value {
 	switch {
-	case c.isPadding(i, a, b) && c.Padding != nil:
+	case c.IsPadding(i, a, b) && c.Padding != nil:
 		return c.Padding(i, a, b)
-	case c.isPadding(i, a, b):
+	case c.IsPadding(i, a, b):
 		return ws.Float(0)
 	case c.Symbols != nil:
 		return ws.FromPoly(c.Symbols.M(i, a, b))
@@ -35,16 +35,16 @@ func (c *Chain) weight(i, a, b int) ws.Value {
 // addSteps adds W and M.
 func (c *Chain) addSteps() {
 	origin := func(i, a, b int) ws.Expr {
-		if c.isPadding(i, a, b) && c.Padding == nil {
+		if c.IsPadding(i, a, b) && c.Padding == nil {
 			return ws.Expr{}
 		}
 		return c.Origin(i, a, b)
 	}
 	scores := Steps{
 		Name: "W", Derive: origin, Matrix: say.T("the scores of all steps", "各步得分"),
-		About: c.aboutStep(say.T("the score", "得分")),
+		About: c.AboutStep(say.T("the score", "得分")),
 		Value: func(i, a, b int) ws.Value {
-			if c.isPadding(i, a, b) {
+			if c.IsPadding(i, a, b) {
 				return ws.Float(c.weight(i, a, b).(ws.Number).Log())
 			}
 			return Score(c.Numbers.W(i, a, b))
@@ -52,7 +52,7 @@ func (c *Chain) addSteps() {
 	}
 	weights := Steps{
 		Name: "M", Value: c.weight, Derive: origin, Matrix: say.T("the matrix", "矩阵"),
-		About: c.aboutStep(say.T("the weight", "权重")),
+		About: c.AboutStep(say.T("the weight", "权重")),
 	}
 	if c.Multiplies {
 		scores.Derive = func(i, a, b int) ws.Expr { return ws.Apply(ws.OpLn, ws.Ref(c.Step("M", i, a, b), ws.Edge)) }
@@ -62,10 +62,11 @@ func (c *Chain) addSteps() {
 	c.Sheet.Families["W"], c.Sheet.Families["M"] = c.StepFamily(scores), c.StepFamily(weights)
 }
 
-func (c *Chain) aboutStep(what say.Text) func(i, a, b int) say.Text {
+// AboutStep returns the About of a family of steps, given what its cells are.
+func (c *Chain) AboutStep(what say.Text) func(i, a, b int) say.Text {
 	return func(i, a, b int) say.Text {
 		switch {
-		case c.isPadding(i, a, b):
+		case c.IsPadding(i, a, b):
 			return say.T("padding: no path uses this entry", "补位元素：没有路径会用到它")
 		case a == crf.Start:
 			return say.T("{1} of starting with label {2}", "以标记 {2} 开头的{1}", what, c.Name(b))

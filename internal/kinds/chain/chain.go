@@ -33,6 +33,10 @@ type Spec struct {
 	Padding func(i, a, b int) ws.Value
 	// Reference, if set, gives the figures that show the model itself beside a step at position i, or 0.
 	Reference func(i int) []lesson.Figure
+	// Timed says that positions are times t, as in an HMM.
+	Timed bool
+	// DeadEnd, if set, explains in the kind's own words that no path reaches position i.
+	DeadEnd func(i int) error
 }
 
 // Chain is a chain's worksheet and lessons while a kind is putting them together.
@@ -44,6 +48,8 @@ type Chain struct {
 	// Posterior and Viterbi are nil while the model has symbols.
 	Posterior *crf.Posterior
 	Viterbi   func() *crf.Viterbi
+	// Ranking lists paths, best first: all that are possible if they are few.
+	Ranking func() [][]int
 	// Stops says whether any stop weight is other than 1.
 	Stops bool
 	// Features is set if the model is given by them.
@@ -51,7 +57,6 @@ type Chain struct {
 
 	expansion *crf.Expansion
 	chosen    func() []int
-	ranking   func() [][]int
 }
 
 // New computes a chain and gives it the cells that all chains share. The caller adds the lessons.
@@ -95,6 +100,8 @@ func (c *Chain) compute() (err error) {
 func (c *Chain) explain(err error) error {
 	dead, isDeadEnd := errors.AsType[*crf.DeadEndError](err)
 	switch {
+	case isDeadEnd && c.DeadEnd != nil:
+		err = c.DeadEnd(dead.Position)
 	case isDeadEnd && dead.Position > c.N:
 		err = say.Fail("no path is possible: every path that reaches the last position, {1}, is forbidden to stop there",
 			"没有任何可能的路径：到达最后一个位置 {1} 的路径都不允许在那里结束", say.N(c.N))

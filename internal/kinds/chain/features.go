@@ -204,7 +204,7 @@ func (f *Features) DeriveScore(i, a, b int) ws.Expr {
 func (f *Features) Misses(id ws.ID) (misses []ws.Miss) {
 	const most = 40
 	pair := f.c.LabelsOf(id)
-	if len(pair) != 2 || f.c.isPadding(id.Pos, pair[0], pair[1]) {
+	if len(pair) != 2 || f.c.IsPadding(id.Pos, pair[0], pair[1]) {
 		return nil
 	}
 	active := f.Instance.Active(id.Pos)

@@ -15,6 +15,9 @@ func (c *Chain) Head(i int) (heading, word string) {
 	if i >= 1 && i <= len(c.Words) {
 		word = c.Words[i-1]
 	}
+	if c.Timed {
+		return "t=" + strconv.Itoa(i), word
+	}
 	return "i=" + strconv.Itoa(i), word
 }
 
@@ -31,8 +34,8 @@ func (c *Chain) Trellis(name string, first, last, i, y int) lesson.Trellis {
 	}
 }
 
-// chainPicture draws the labels y₁…yₙ as a row of linked nodes, with position i lit.
-func (c *Chain) chainPicture(at int) lesson.Trellis {
+// ChainPicture draws the labels y₁…yₙ as a row of linked nodes, with position i lit.
+func (c *Chain) ChainPicture(at int) lesson.Trellis {
 	return lesson.Trellis{
 		First: 1, Last: c.N, Column: min(max(at, 1), c.N), Labels: []string{""}, Head: c.Head, Undirected: true,
 		Path: func(int) int { return 0 },
@@ -99,8 +102,8 @@ func (c *Chain) ColumnVector(sign, name string, i, y int) lesson.Matrix {
 	}
 }
 
-// nearbyMatrices shows the matrices around position i, one under another.
-func (c *Chain) nearbyMatrices(i int) (figures []lesson.Figure) {
+// NearbyMatrices shows the matrices around position i, one under another.
+func (c *Chain) NearbyMatrices(i int) (figures []lesson.Figure) {
 	const shown = 4
 	first := max(1, min(i-1, c.N+2-shown))
 	for k := first; k < first+shown && k <= c.N+1; k++ {
@@ -163,11 +166,11 @@ func (c *Chain) PositionTitle(i int) say.Text {
 	if i > c.N {
 		return say.T("stop", "终点 stop")
 	}
-	return say.T("position {1} of {2}", "位置 {1} / {2}", say.N(i), say.N(c.N))
+	return say.T("{1} {2} of {3}", "{1} {2} / {3}", c.positionNoun(), say.N(i), say.N(c.N))
 }
 
-// algebra returns the algebra for a view, given the book's choice, and the scale that this comes to.
-func (c *Chain) algebra(v lesson.View, book Algebra) (Algebra, lesson.Scale) {
+// AlgebraFor returns the algebra for a view, given the book's choice, and the scale that this comes to.
+func (c *Chain) AlgebraFor(v lesson.View, book Algebra) (Algebra, lesson.Scale) {
 	switch {
 	case c.Symbols != nil:
 		return Weights, lesson.Book
@@ -177,16 +180,16 @@ func (c *Chain) algebra(v lesson.View, book Algebra) (Algebra, lesson.Scale) {
 	return Weights, lesson.Plain
 }
 
-// pathCount says how many paths cross the given number of positions: 8, or 5⁴⁰.
-func (c *Chain) pathCount(positions int) say.Text {
-	if count, small := c.fewPaths(positions, 1e7); small {
+// PathCount says how many paths cross the given number of positions: 8, or 5⁴⁰.
+func (c *Chain) PathCount(positions int) say.Text {
+	if count, small := c.FewPaths(positions, 1e7); small {
 		return say.N(count)
 	}
 	return say.S(strconv.Itoa(c.M) + say.Sup(positions))
 }
 
-// fewPaths returns m to the power of positions, if that is at most the limit.
-func (c *Chain) fewPaths(positions, limit int) (count int, ok bool) {
+// FewPaths returns m to the power of positions, if that is at most the limit.
+func (c *Chain) FewPaths(positions, limit int) (count int, ok bool) {
 	count = 1
 	for k := 0; k < positions && count <= limit && c.M > 1; k++ {
 		count *= c.M

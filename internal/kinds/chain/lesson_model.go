@@ -11,30 +11,35 @@ var modelTitle = say.T("Model", "模型")
 
 // ModelLesson shows the chain, the features that can fire at each position, and the model as w·F(y,x).
 func (f *Features) ModelLesson() lesson.Lesson {
+	return lesson.Lesson{Name: "model", Title: modelTitle, Runs: []lesson.Run{
+		lesson.Once(f.overview),
+		f.PositionsRun(),
+		lesson.Once(f.asInnerProduct).Quoted(),
+	}}
+}
+
+// PositionsRun shows the features that can fire at each position.
+func (f *Features) PositionsRun() lesson.Run {
 	firstSite := func(id ws.ID) int {
 		if k := f.Of(id); id.Name == "w" && k >= 0 && len(f.sites[k]()) > 0 {
 			return f.sites[k]()[0]
 		}
 		return 0
 	}
-	return lesson.Lesson{Name: "model", Title: modelTitle, Runs: []lesson.Run{
-		lesson.Once(f.overview),
-		{First: 1, Last: f.c.LastStep(), Step: f.atPosition, Locate: firstSite},
-		lesson.Once(f.asInnerProduct).Quoted(),
-	}}
+	return lesson.Run{First: 1, Last: f.c.LastStep(), Step: f.atPosition, Locate: firstSite}
 }
 
 // introduction says what the chain is.
 func (c *Chain) introduction() say.Text {
 	return say.T("Each of the {1} positions takes one of the labels {2}, so there are {3} label sequences, or paths.",
-		"{1} 个位置各取标记 {2} 之一，共有 {3} 个标记序列，也就是 {3} 条路径。", say.N(c.N), say.List(c.Labels.All), c.pathCount(c.N))
+		"{1} 个位置各取标记 {2} 之一，共有 {3} 个标记序列，也就是 {3} 条路径。", say.N(c.N), say.List(c.Labels.All), c.PathCount(c.N))
 }
 
 func (f *Features) overview(lesson.View) lesson.Step {
 	return lesson.Step{
 		Title: say.T("the chain", "线性链"),
 		Figures: []lesson.Figure{
-			f.c.chainPicture(0),
+			f.c.ChainPicture(0),
 			lesson.Rule{"P(y|x) = exp( Σ λₖ tₖ(yᵢ₋₁,yᵢ,x,i) + Σ μₗ sₗ(yᵢ,x,i) ) / Z(x)"},
 			f.table(0, 0),
 		},
@@ -62,7 +67,7 @@ func (f *Features) atPosition(i int, v lesson.View) lesson.Step {
 		step.Says = say.T("At {1} only {2} can fire (●); the labels decide which do. Where {3} fires, {4}.",
 			"在{1}，只有 {2} 可能取 1（●），究竟取不取由标记决定。{3} 取 1 时，{4}。", f.c.Position(i), f.list(here), say.S(f.All[focus].Name), effect)
 	}
-	step.Figures = []lesson.Figure{f.c.chainPicture(i), f.table(i, focus)}
+	step.Figures = []lesson.Figure{f.c.ChainPicture(i), f.table(i, focus)}
 	return step
 }
 
@@ -104,7 +109,7 @@ func (c *Chain) matrixModelLesson() lesson.Lesson {
 		}
 		return lesson.Step{
 			Title:   say.T("the chain", "线性链"),
-			Figures: []lesson.Figure{c.chainPicture(0), matrices, lesson.Rule{"P(y|x) = M₁(start,y₁) × M₂(y₁,y₂) × … × Mₙ₊₁(yₙ,stop) / Z(x)"}},
+			Figures: []lesson.Figure{c.ChainPicture(0), matrices, lesson.Rule{"P(y|x) = M₁(start,y₁) × M₂(y₁,y₂) × … × Mₙ₊₁(yₙ,stop) / Z(x)"}},
 			Says: say.Sentences(c.introduction(), say.T(
 				"Matrix Mᵢ weighs the step into position i: its row is the earlier label, its column the later. Paths set out from start = {1} and end at stop = {2}.",
 				"矩阵 Mᵢ 给出进入位置 i 那一步的权重：行是前一个标记，列是后一个标记。路径从 start = {1} 出发，到 stop = {2} 结束。",

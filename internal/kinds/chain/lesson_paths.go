@@ -16,7 +16,7 @@ const mostRanked = 256
 // rank lists paths, best first: all that are possible if they are few. A long
 // chain's are too long to read, so it lists only the best and the chosen one.
 func (c *Chain) rank() (paths [][]int) {
-	_, few := c.fewPaths(c.N, mostRanked)
+	_, few := c.FewPaths(c.N, mostRanked)
 	switch {
 	case c.Symbols != nil && few:
 		paths = slices.Collect(crf.AllPaths(c.N, c.M))
@@ -47,7 +47,7 @@ func (c *Chain) rankOf(paths [][]int, path []int) int {
 
 // PathsLesson follows the chosen path step by step, then sets it among all paths.
 func (c *Chain) PathsLesson() lesson.Lesson {
-	running := sync.OnceValue(c.runningTotals)
+	running := sync.OnceValue(c.RunningTotals)
 	c.Model.Warm = append(c.Model.Warm, func() { running() })
 	runs := []lesson.Run{lesson.Run{First: 1, Last: c.LastStep(), Step: func(i int, v lesson.View) lesson.Step {
 		return c.pathStep(i, running(), v)
@@ -55,12 +55,12 @@ func (c *Chain) PathsLesson() lesson.Lesson {
 	if !c.Multiplies {
 		runs = append(runs, lesson.Once(c.pathScore))
 	}
-	runs = append(runs, lesson.Once(c.pathWeight), lesson.Once(c.allPaths).Quoted(), lesson.Once(c.pathProbability))
+	runs = append(runs, lesson.Once(c.pathWeight), lesson.Once(c.AllPaths).Quoted(), lesson.Once(c.pathProbability))
 	return lesson.Lesson{Name: "paths", Title: say.T("Paths", "路径"), Runs: runs}
 }
 
-// runningTotals returns the chosen path's score after each step; nothing for symbols.
-func (c *Chain) runningTotals() []float64 {
+// RunningTotals returns the chosen path's score after each step; nothing for symbols.
+func (c *Chain) RunningTotals() []float64 {
 	totals, path := []float64{0}, c.Chosen()
 	for i := 1; i <= c.N+1 && c.Symbols == nil; i++ {
 		totals = append(totals, totals[i-1]+c.Numbers.W(i, crf.LabelAt(path, i-1), crf.LabelAt(path, i)))
@@ -68,8 +68,8 @@ func (c *Chain) runningTotals() []float64 {
 	return totals
 }
 
-// pathTrellis lights the chosen path, with its steps' values up to position last. A click on a node reroutes it.
-func (c *Chain) pathTrellis(last int) lesson.Trellis {
+// PathTrellis lights the chosen path, with its steps' values up to position last. A click on a node reroutes it.
+func (c *Chain) PathTrellis(last int) lesson.Trellis {
 	path, at := c.Chosen(), min(last, c.N)
 	return lesson.Trellis{
 		First: 1, Last: c.N, Column: at, Row: path[at-1], Labels: c.Labels.All, Head: c.Head, FromStart: true,
@@ -96,7 +96,7 @@ func (c *Chain) pathStep(i int, running []float64, v lesson.View) lesson.Step {
 	cell := c.Step(c.Native().Edge, i, a, b)
 	step := lesson.Step{
 		Title: c.PositionTitle(i), Cells: ws.Listed(cell), Knob: ws.At("y", min(i, c.N)),
-		Figures: []lesson.Figure{c.pathTrellis(i)}, More: c.More(i),
+		Figures: []lesson.Figure{c.PathTrellis(i)}, More: c.More(i),
 	}
 	takes := say.T("At {1} the path y = {2} takes the step {3}.", "在{1}，路径 y = {2} 走的是 {3} 这一步。", c.Position(i), v.Val(ws.Named("y")), say.S(c.Arrow(a, b)))
 	switch {
@@ -157,7 +157,7 @@ func (c *Chain) pathScore(v lesson.View) lesson.Step {
 	score := c.OnPath("score", path)
 	step := lesson.Step{
 		Title: say.T("the score", "得分"), Cells: ws.Listed(score), Knob: ws.Named("y"),
-		Figures: []lesson.Figure{c.pathTrellis(c.N)}, More: c.More(0),
+		Figures: []lesson.Figure{c.PathTrellis(c.N)}, More: c.More(0),
 		Says: say.T("The path's steps add up to its score, {1}.", "把路径上各步相加，就是它的得分 {1}。", v.Val(score)),
 	}
 	if f := c.Features; f != nil && c.N <= spelledOut {
@@ -173,7 +173,7 @@ func (c *Chain) pathWeight(v lesson.View) lesson.Step {
 	weight := c.OnPath("unnorm", c.Chosen())
 	step := lesson.Step{
 		Title: say.T("unnormalised probability", "非规范化概率"), Cells: ws.Listed(weight), Knob: ws.Named("y"),
-		Figures: []lesson.Figure{c.pathTrellis(c.N), lesson.Rule{"P(y|x) ∝ Πᵢ Mᵢ(yᵢ₋₁,yᵢ)"}}, More: c.More(0),
+		Figures: []lesson.Figure{c.PathTrellis(c.N), lesson.Rule{"P(y|x) ∝ Πᵢ Mᵢ(yᵢ₋₁,yᵢ)"}}, More: c.More(0),
 		Says: say.T("The entries along y = {1} multiply to {2}, its unnormalised probability, or weight.",
 			"沿 y = {1} 把各元素相乘得 {2}，这就是它的非规范化概率，简称权重。", v.Val(ws.Named("y")), v.Val(weight)),
 	}
@@ -187,9 +187,9 @@ func (c *Chain) pathWeight(v lesson.View) lesson.Step {
 	return step
 }
 
-// rankingTable lists the paths with their weights as bars, and with their probabilities if asked.
-func (c *Chain) rankingTable(withProbability bool) lesson.Table {
-	paths := c.ranking()
+// RankingTable lists the paths with their weights as bars, and with their probabilities if asked.
+func (c *Chain) RankingTable(withProbability bool) lesson.Table {
+	paths := c.Ranking()
 	chosen := c.rankOf(paths, c.Chosen())
 	table := lesson.Table{Rows: len(paths), Row: chosen, Head: []say.Text{{}, say.T("path", "路径")}}
 	var columns []string
@@ -221,16 +221,17 @@ func (c *Chain) rankingTable(withProbability bool) lesson.Table {
 	return table
 }
 
-func (c *Chain) allPaths(v lesson.View) lesson.Step {
+// AllPaths is the step that finds Z by listing the paths. Its Via is set if they are few enough.
+func (c *Chain) AllPaths(v lesson.View) lesson.Step {
 	z := ws.Named("Z")
 	step := lesson.Step{
 		Title: say.T("all paths", "全部路径"), Cells: ws.Listed(z), Knob: ws.Named("y"),
-		Figures: []lesson.Figure{c.rankingTable(false)}, More: c.More(0, "Z(x) = Σ unnorm(y)"),
+		Figures: []lesson.Figure{c.RankingTable(false)}, More: c.More(0, "Z(x) = Σ unnorm(y)"),
 		Says: say.T("Z is the sum of the weights of all {1} paths. They are too many to list, but the forward algorithm adds them all the same.",
-			"规范化因子 Z 是全部 {1} 条路径的权重之和。路径多得列不完，但前向算法照样能把它们加起来。", c.pathCount(c.N)),
+			"规范化因子 Z 是全部 {1} 条路径的权重之和。路径多得列不完，但前向算法照样能把它们加起来。", c.PathCount(c.N)),
 	}
-	if count, few := c.fewPaths(c.N, mostRanked); few && c.N <= spelledOut && c.M <= 64 {
-		paths := c.ranking()
+	if count, few := c.FewPaths(c.N, mostRanked); few && c.N <= spelledOut && c.M <= 64 {
+		paths := c.Ranking()
 		step.Via = ws.Over(ws.OpSum, len(paths), func(k int) ws.Expr { return ws.Ref(c.OnPath("unnorm", paths[k]), ws.Edge) })
 		var forbidden say.Text
 		if len(paths) < count {
@@ -243,10 +244,10 @@ func (c *Chain) allPaths(v lesson.View) lesson.Step {
 }
 
 func (c *Chain) pathProbability(v lesson.View) lesson.Step {
-	paths, p := c.ranking(), c.OnPath("P", c.Chosen())
+	paths, p := c.Ranking(), c.OnPath("P", c.Chosen())
 	step := lesson.Step{
 		Title: say.T("probability", "条件概率"), Cells: ws.Listed(p), Knob: ws.Named("y"),
-		Figures: []lesson.Figure{c.rankingTable(true)}, More: c.More(0, "P(y|x) = unnorm(y) / Z(x)"),
+		Figures: []lesson.Figure{c.RankingTable(true)}, More: c.More(0, "P(y|x) = unnorm(y) / Z(x)"),
 		Says: say.T("Dividing every weight by Z makes them add up to 1.", "每个权重都除以 Z，它们的和就是 1。"),
 	}
 	switch {

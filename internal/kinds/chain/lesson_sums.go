@@ -32,7 +32,7 @@ func (g Algebra) rule(plain, log string) string {
 var inLogs = say.T("In logs (⊗), × becomes + and + becomes ln Σ exp.", "取对数后（⊗），乘法变成加法，加法变成 ln Σ exp。")
 
 func (c *Chain) forwardStep(i int, v lesson.View) lesson.Step {
-	g, scale := c.algebra(v, Weights)
+	g, scale := c.AlgebraFor(v, Weights)
 	b := v.Among(c.M)
 	cell := c.Node(g.Alpha, i, b)
 	trellis := c.Trellis(g.Alpha, 1, i, i, b)
@@ -41,7 +41,7 @@ func (c *Chain) forwardStep(i int, v lesson.View) lesson.Step {
 	if i > 1 {
 		trellis.Fan = &lesson.Fan{From: i - 1, Sign: g.Sign, Edge: func(a int) ws.ID { return c.Step(g.Edge, i, a, b) }}
 		says = say.T("{1} paths reach label {2} at {3}, each through a node of the column before. α adds their weights, so no later position needs to look back further than one column.",
-			"到达{3} 标记 {2} 的路径有 {1} 条，每条都经过前一列的某个结点。α 把它们的权重加在一起，后面的位置就只需回看一列。", c.pathCount(i-1), c.Name(b), c.Position(i))
+			"到达{3} 标记 {2} 的路径有 {1} 条，每条都经过前一列的某个结点。α 把它们的权重加在一起，后面的位置就只需回看一列。", c.PathCount(i-1), c.Name(b), c.Position(i))
 		says = say.Sentences(says, c.largestShare(c.deriveAlpha(Weights, i, b), c.Node("alpha", i, b), v))
 	}
 	if g.Log {
@@ -75,7 +75,7 @@ func (c *Chain) largestShare(sum ws.Expr, total ws.ID, v lesson.View) say.Text {
 }
 
 func (c *Chain) forwardZ(v lesson.View) lesson.Step {
-	g, scale := c.algebra(v, Weights)
+	g, scale := c.AlgebraFor(v, Weights)
 	ends := say.T("Every path ends on some label, so the last column adds up to Z.", "每条路径总要以某个标记结尾，所以最后一列相加就是规范化因子 Z。")
 	if c.Stops {
 		ends = say.T("Every path ends on some label and then stops, so the last column, times the stop weights, adds up to Z.",
@@ -85,7 +85,7 @@ func (c *Chain) forwardZ(v lesson.View) lesson.Step {
 		Title: say.T("Z from α", "由 α 求 Z"), Cells: ws.Listed(ws.Named(g.Z)), Via: c.DeriveZ(g), Scale: scale,
 		Figures: []lesson.Figure{c.Trellis(g.Alpha, 1, c.N, c.N, 0)}, More: c.More(0, "Z(x) = αₙᵀ βₙ"),
 		Says: say.Sentences(ends, say.T("That covers all {1} paths in {2} multiplications, and the work grows only in step with the length.",
-			"只用 {2} 次乘法就算遍了全部 {1} 条路径，而且计算量只随长度线性增长。", c.pathCount(c.N), say.N((c.N-1)*c.M*c.M))),
+			"只用 {2} 次乘法就算遍了全部 {1} 条路径，而且计算量只随长度线性增长。", c.PathCount(c.N), say.N((c.N-1)*c.M*c.M))),
 	}
 }
 
@@ -101,7 +101,7 @@ func (c *Chain) backwardPicture(g Algebra, i, a int) lesson.Matrices {
 }
 
 func (c *Chain) backwardStep(i int, v lesson.View) lesson.Step {
-	g, scale := c.algebra(v, Weights)
+	g, scale := c.AlgebraFor(v, Weights)
 	a := v.Among(c.M)
 	trellis := c.Trellis(g.Beta, i, c.N, i, a)
 	step := lesson.Step{
@@ -114,7 +114,7 @@ func (c *Chain) backwardStep(i int, v lesson.View) lesson.Step {
 	if i < c.N {
 		trellis.Fan = &lesson.Fan{From: i + 1, Sign: g.Sign, Edge: func(b int) ws.ID { return c.Step(g.Edge, i+1, a, b) }}
 		step.Says = say.T("From label {1} at {2} there are {3} ways to finish. β adds their weights, counting only what comes after this position.",
-			"从{2} 的标记 {1} 出发，有 {3} 种走法到达终点。β 把它们的权重相加，只计这个位置之后的部分。", c.Name(a), c.Position(i), c.pathCount(c.N-i))
+			"从{2} 的标记 {1} 出发，有 {3} 种走法到达终点。β 把它们的权重相加，只计这个位置之后的部分。", c.Name(a), c.Position(i), c.PathCount(c.N-i))
 		if g.Log {
 			step.Says = say.Sentences(step.Says, inLogs)
 		} else if i < c.N-1 {
@@ -130,7 +130,7 @@ func (c *Chain) backwardStep(i int, v lesson.View) lesson.Step {
 }
 
 func (c *Chain) backwardZ(v lesson.View) lesson.Step {
-	g, scale := c.algebra(v, Weights)
+	g, scale := c.AlgebraFor(v, Weights)
 	plainSum := ws.Over(ws.OpSum, c.M, func(y int) ws.Expr { return ws.Ref(c.Node("beta", 1, y), ws.Following) })
 	return lesson.Step{
 		Title: say.T("Z from β", "由 β 求 Z"), Cells: ws.Listed(c.Node(g.Beta, 0, crf.Start)), Scale: scale,
@@ -141,15 +141,15 @@ func (c *Chain) backwardZ(v lesson.View) lesson.Step {
 	}
 }
 
-// meeting is Z = Σ αᵢ(y) βᵢ(y).
-func (c *Chain) meeting(g Algebra, i int) ws.Expr {
+// Meeting is Z = Σ αᵢ(y) βᵢ(y).
+func (c *Chain) Meeting(g Algebra, i int) ws.Expr {
 	return ws.OverLabels(g.Total, c.Labels.All, func(y int) ws.Expr {
 		return ws.Apply(g.Join, ws.Ref(c.Node(g.Alpha, i, y), ws.Previous), ws.Ref(c.Node(g.Beta, i, y), ws.Following))
 	})
 }
 
 func (c *Chain) everyRoute(v lesson.View) lesson.Step {
-	g, scale := c.algebra(v, Weights)
+	g, scale := c.AlgebraFor(v, Weights)
 	middle := (c.N + 1) / 2
 	routes := lesson.Table{
 		Head: []say.Text{say.T("route", "途径"), {}, v.Name(ws.Named(g.Z))}, Rows: c.N + 2, Row: middle,
@@ -161,12 +161,12 @@ func (c *Chain) everyRoute(v lesson.View) lesson.Step {
 				return []lesson.Entry{{Text: say.T("forward", "前向")}, lesson.Label("α" + say.Sub(i) + "(stop)"), lesson.Value(c.Node(g.Alpha, i, crf.Stop))}
 			}
 			return []lesson.Entry{
-				{Text: say.T("meeting at position {1}", "在位置 {1} 会合", say.N(i))}, lesson.Label("α" + say.Sub(i) + "ᵀβ" + say.Sub(i)), {Expr: c.meeting(g, i)},
+				{Text: say.T("meeting at position {1}", "在位置 {1} 会合", say.N(i))}, lesson.Label("α" + say.Sub(i) + "ᵀβ" + say.Sub(i)), {Expr: c.Meeting(g, i)},
 			}
 		},
 	}
 	return lesson.Step{
-		Title: say.T("Z by every route", "殊途同归的 Z"), Cells: ws.Listed(ws.Named(g.Z)), Via: c.meeting(g, middle), Scale: scale,
+		Title: say.T("Z by every route", "殊途同归的 Z"), Cells: ws.Listed(ws.Named(g.Z)), Via: c.Meeting(g, middle), Scale: scale,
 		Figures: []lesson.Figure{routes}, More: c.More(0, "Z(x) = αᵢᵀ βᵢ"),
 		Says: say.T("Every path crosses position {1} at exactly one label: α holds its first part and β the rest. So αᵢᵀβᵢ is Z at every position, which is a good check on a hand calculation.",
 			"每条路径在位置 {1} 恰好经过一个标记：前半段算在 α 里，后半段算在 β 里。所以在任何位置 αᵢᵀβᵢ 都等于 Z，手算时可以用它来验算。", say.N(middle)),

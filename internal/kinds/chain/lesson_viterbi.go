@@ -21,7 +21,7 @@ func (c *Chain) ViterbiLesson() lesson.Lesson {
 	if c.Symbols != nil {
 		runs = []lesson.Run{lesson.Once(func(lesson.View) lesson.Step {
 			return lesson.Step{
-				Title: say.T("needs numbers", "需要数值"), Figures: []lesson.Figure{c.rankingTable(false)}, More: c.More(0),
+				Title: say.T("needs numbers", "需要数值"), Figures: []lesson.Figure{c.RankingTable(false)}, More: c.More(0),
 				Says: say.T("Viterbi keeps the larger of two paths, and symbols cannot be compared. Give every symbol a value, by editing or with --set NAME=VALUE, and this lesson fills in.",
 					"维特比算法要在路径之间取较大者，而符号无法比较大小。通过修改或 --set 名字=数值 给每个符号赋值后，这一课就会展开。"),
 			}
@@ -35,13 +35,14 @@ func viterbiRule(g Algebra) []string {
 	return []string{"δᵢ(b) = maxₐ { " + candidate + " }", "ψᵢ(b) = argmaxₐ { " + candidate + " }"}
 }
 
-func (c *Chain) reachable(i, y int) bool { return !math.IsInf(c.Viterbi().Delta(i, y), -1) }
+// Reachable reports whether any path gets to label y at position i.
+func (c *Chain) Reachable(i, y int) bool { return !math.IsInf(c.Viterbi().Delta(i, y), -1) }
 
 // DeltaTrellis shows δ and ψ up to position last, with the best path lit from position lit on.
 func (c *Chain) DeltaTrellis(g Algebra, last, lit, i, y int) lesson.Trellis {
 	trellis := c.Trellis(c.InAlgebra(g, "delta"), 1, last, i, y)
 	trellis.Back = func(i, y int) ws.ID {
-		if i == 1 || i > last || !c.reachable(i, y) {
+		if i == 1 || i > last || !c.Reachable(i, y) {
 			return ws.ID{}
 		}
 		return c.Node("psi", i, y)
@@ -66,7 +67,7 @@ func (c *Chain) candidateTable(g Algebra, i, b int) lesson.Matrices {
 			if winners[b] == nil {
 				winners[b] = c.Viterbi().Psi(i, b)
 			}
-			if slices.Contains(winners[b], a) && c.reachable(i, b) {
+			if slices.Contains(winners[b], a) && c.Reachable(i, b) {
 				return lesson.Entry{Expr: c.candidate(g, i, a, b), Tone: lesson.Chosen}
 			}
 			return lesson.Entry{Expr: c.candidate(g, i, a, b)}
@@ -77,7 +78,7 @@ func (c *Chain) candidateTable(g Algebra, i, b int) lesson.Matrices {
 }
 
 func (c *Chain) deltaStep(i int, v lesson.View) lesson.Step {
-	g, scale := c.algebra(v, c.Native())
+	g, scale := c.AlgebraFor(v, c.Native())
 	delta := c.InAlgebra(g, "delta")
 	step := lesson.Step{Title: c.PositionTitle(i), Cells: c.Column(delta, i), Scale: scale, More: c.More(i, viterbiRule(g)...)}
 	if i > 1 {
@@ -98,7 +99,7 @@ func (c *Chain) deltaStep(i int, v lesson.View) lesson.Step {
 		From: i - 1, Sign: g.Sign,
 		Edge:  func(a int) ws.ID { return c.Step(g.Edge, i, a, b) },
 		Total: func(a int) ws.Expr { return c.candidate(g, i, a, b) },
-		Wins:  func(a int) bool { return c.reachable(i, b) && slices.Contains(winners, a) },
+		Wins:  func(a int) bool { return c.Reachable(i, b) && slices.Contains(winners, a) },
 	}
 	step.Figures = []lesson.Figure{trellis, c.candidateTable(g, i, b)}
 	if step.Says = c.sayWinner(g, i, b, v); pick >= c.M {
@@ -119,7 +120,7 @@ func (g Algebra) noun() say.Text {
 func (c *Chain) sayWinner(g Algebra, i, b int, v lesson.View) say.Text {
 	winners, best := c.Viterbi().Psi(i, b), v.Val(c.Node(c.InAlgebra(g, "delta"), i, b))
 	switch {
-	case !c.reachable(i, b):
+	case !c.Reachable(i, b):
 		return say.T("Every way into label {1} at {2} is forbidden, so no path goes on from here.", "进入{2} 标记 {1} 的每种走法都被禁止，所以没有路径从这里继续。", c.Name(b), c.Position(i))
 	case len(winners) > 1:
 		return say.T("Labels {1} tie as the best way into label {2} at {3}, each with {4}. Either leads to a best path; ψ takes the first.",
@@ -140,7 +141,7 @@ func (c *Chain) sayWinner(g Algebra, i, b int, v lesson.View) say.Text {
 }
 
 func (c *Chain) lastLabel(v lesson.View) lesson.Step {
-	g, scale := c.algebra(v, c.Native())
+	g, scale := c.AlgebraFor(v, c.Native())
 	best, last := ws.Named(c.InAlgebra(g, "best")), ws.At("path", c.N)
 	ties := c.Viterbi().Psi(c.N+1, crf.Stop)
 	column := say.T("The largest δ in the last column", "最后一列中最大的 δ ")
@@ -168,17 +169,24 @@ func (c *Chain) sayTie(ties []int) say.Text {
 	return say.T("Labels {1} tie here, so there is more than one best path; we take the first.", "标记 {1} 在这里并列，所以最优路径不止一条；这里取第一个。", say.List(c.Names(ties)))
 }
 
+// LargerDelta returns a label whose δ at position i beats label y's, or −1.
+func (c *Chain) LargerDelta(i, y int) int {
+	for other := range c.M {
+		if c.Viterbi().Delta(i, other) > c.Viterbi().Delta(i, y)+crf.TieTolerance {
+			return other
+		}
+	}
+	return -1
+}
+
 func (c *Chain) backtrack(i int, v lesson.View) lesson.Step {
-	g, scale := c.algebra(v, c.Native())
+	g, scale := c.AlgebraFor(v, c.Native())
 	path := c.Viterbi().Path
 	y, next := path[i-1], path[i]
 	says := say.T("The best path has label {1} at position {2}, and that node's arrow ψ points to label {3}. So the label at {4} is {3}; nothing is computed again.",
 		"最优路径在位置 {2} 取标记 {1}，这个结点的箭头 ψ 指向标记 {3}，所以{4} 的标记就是 {3}，不需要再做任何计算。", c.Name(next), say.N(i+1), c.Name(y), c.Position(i))
-	for other := range c.M {
-		if c.Viterbi().Delta(i, other) > c.Viterbi().Delta(i, y)+crf.TieTolerance {
-			says = say.Sentences(says, say.T("Label {1} has a larger δ here, but a worse way on.", "标记 {1} 在这里的 δ 更大，但它往后的路更差。", c.Name(other)))
-			break
-		}
+	if other := c.LargerDelta(i, y); other >= 0 {
+		says = say.Sentences(says, say.T("Label {1} has a larger δ here, but a worse way on.", "标记 {1} 在这里的 δ 更大，但它往后的路更差。", c.Name(other)))
 	}
 	return lesson.Step{
 		Title: say.T("backtrack · {1}", "回溯 · {1}", c.PositionTitle(i)), Cells: ws.Listed(ws.At("path", i)), Scale: scale,
@@ -188,12 +196,12 @@ func (c *Chain) backtrack(i int, v lesson.View) lesson.Step {
 }
 
 func (c *Chain) bestPath(v lesson.View) lesson.Step {
-	g, scale := c.algebra(v, c.Native())
+	g, scale := c.AlgebraFor(v, c.Native())
 	path := c.Viterbi().Path
 	trellis := c.DeltaTrellis(g, c.N, 1, 1, path[0])
 	step := lesson.Step{
 		Title: say.T("the best path", "最优路径"), Cells: ws.Listed(ws.Named("path")), Scale: scale, Figures: []lesson.Figure{trellis},
-		More: append([]lesson.Figure{c.rankingTable(true)}, c.More(0)...),
+		More: append([]lesson.Figure{c.RankingTable(true)}, c.More(0)...),
 		Says: say.T("The best path is y* = {1}, with {2} {3} and probability {4}.", "最优路径是 y* = {1}，{2}为 {3}，条件概率为 {4}。",
 			v.Val(ws.Named("path")), g.noun(), v.Val(ws.Named(c.InAlgebra(g, "best"))), v.Val(c.OnPath("P", path))),
 	}

@@ -34,7 +34,7 @@ func (c *Chain) productFigure(sign string, i int, rows []int, b int) lesson.Matr
 
 // terms writes entry (start,b) of M₁⋯Mᵢ as one term for each path, if they are few enough to count through.
 func (c *Chain) terms(cell ws.ID, i, b int) []lesson.Figure {
-	count, few := c.fewPaths(i-1, 1<<16)
+	count, few := c.FewPaths(i-1, 1<<16)
 	if !few || i > spelledOut+1 {
 		return nil
 	}
@@ -61,7 +61,7 @@ func (c *Chain) firstFactor(v lesson.View) lesson.Step {
 		Figures: []lesson.Figure{lesson.Rule{zRule}, lesson.Matrices{c.Headed(c.Matrix("", "M", 1, crf.Start, b), 1)}}, More: c.More(1),
 		Says: say.T("Z adds the weights of all {1} paths, and multiplying the matrices does just that. The start row of M₁ holds the paths of one step: {2} is the one to label {3}.",
 			"规范化因子 Z 是全部 {1} 条路径的权重之和，而矩阵连乘做的正是这件事。M₁ 的 start 行是只走了一步的路径：{2} 就是走到标记 {3} 的那一条。",
-			c.pathCount(c.N), v.Val(first), c.Name(b)),
+			c.PathCount(c.N), v.Val(first), c.Name(b)),
 	}
 }
 
@@ -69,7 +69,7 @@ func (c *Chain) nextFactor(i int, rows []int, v lesson.View) lesson.Step {
 	cells := ws.Cells{N: c.M, At: func(b int) ws.ID { return c.product(i, crf.Start, b) }}
 	b := v.Among(c.M)
 	says := say.T("Row times column extends every path so far by one step to label {1}, and adds them up. So this entry has one term for each of the {2} paths that reach label {1} at position {3}.",
-		"行乘列，就是让已有的每条路径再走一步到标记 {1}，然后相加。所以到达位置 {3} 标记 {1} 的 {2} 条路径，在这个元素里各占一项。", c.Name(b), c.pathCount(i-1), say.N(i))
+		"行乘列，就是让已有的每条路径再走一步到标记 {1}，然后相加。所以到达位置 {3} 标记 {1} 的 {2} 条路径，在这个元素里各占一项。", c.Name(b), c.PathCount(i-1), say.N(i))
 	if i > c.N {
 		cells, b = ws.Listed(c.product(i, crf.Start, crf.Stop)), crf.Stop
 		says = say.T("The stop column of the last matrix gathers the paths, whatever label they ended on, into one entry.", "最后一个矩阵的 stop 列把以各个标记结尾的路径汇总到同一个元素里。")
@@ -94,7 +94,7 @@ func (c *Chain) readOffZ(rows []int, v lesson.View) lesson.Step {
 		Title: say.T("the normaliser", "规范化因子"), Cells: ws.Listed(z), Via: ws.Ref(c.product(last, crf.Start, crf.Stop), ws.Previous),
 		Figures: append([]lesson.Figure{lesson.Matrices{product}}, c.terms(z, last, crf.Stop)...), More: c.More(0, zRule),
 		Says: say.T("Z is entry (start, stop) of the product: {1} terms, one for each path, from only {2} matrix multiplications.",
-			"Z 就是乘积的 (start, stop) 元素：共 {1} 项，每条路径一项，却只做了 {2} 次矩阵乘法。", c.pathCount(c.N), say.N(c.N)),
+			"Z 就是乘积的 (start, stop) 元素：共 {1} 项，每条路径一项，却只做了 {2} 次矩阵乘法。", c.PathCount(c.N), say.N(c.N)),
 		Note: say.T("Z is often said to be entry (1,1). That holds only while start and stop are both the first label, as here.",
 			"常有人说 Z 是第 1 行第 1 列的元素。这只在 start 和 stop 都是第一个标记时才成立，本例正是如此。"),
 	}

@@ -51,7 +51,7 @@ func ReadMatrices(file *modelfile.File) (*Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Reference = c.nearbyMatrices
+	c.Reference = c.NearbyMatrices
 	typed.Attach(c, "M")
 	c.Model.Lessons = append([]lesson.Lesson{c.matrixModelLesson()}, c.Lessons()...)
 	return c, nil

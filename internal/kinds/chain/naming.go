@@ -243,9 +243,16 @@ func (c *Chain) StepFamily(f Steps) ws.Family {
 // Position says "position 2", with its word if it has one.
 func (c *Chain) Position(i int) say.Text {
 	if i >= 1 && i <= len(c.Words) {
-		return say.T("position {1} ({2})", "位置 {1}（{2}）", say.N(i), say.S(c.Words[i-1]))
+		return say.T("{1} {2} ({3})", "{1} {2}（{3}）", c.positionNoun(), say.N(i), say.S(c.Words[i-1]))
 	}
-	return say.T("position {1}", "位置 {1}", say.N(i))
+	return say.T("{1} {2}", "{1} {2}", c.positionNoun(), say.N(i))
+}
+
+func (c *Chain) positionNoun() say.Text {
+	if c.Timed {
+		return say.T("time", "时刻")
+	}
+	return say.T("position", "位置")
 }
 
 // Name returns a label for use in a sentence.

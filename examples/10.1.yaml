@@ -1,0 +1,23 @@
+# Li Hang, Example 10.1 / 李航《统计学习方法》例 10.1
+title: {en: Example 10.1, zh: 例 10.1}
+note:
+  en: Boxes and balls, and how a hidden Markov model generates a sequence
+  zh: 盒子和球模型：隐马尔可夫模型怎样生成观测序列
+kind: hmm
+lesson: model   # where the explorer opens / 打开时所在的课
+labels: [1, 2, 3, 4]   # the hidden states: boxes / 隐藏的状态：盒子
+symbols: [red, white]   # what is seen: a ball's colour / 观测：球的颜色，red 红，white 白
+pi: [0.25, 0.25, 0.25, 0.25]
+# A row is the state now, a column the next / 行是当前状态，列是下一个状态
+A:
+  - [0, 1, 0, 0]
+  - [0.4, 0, 0.6, 0]
+  - [0, 0.4, 0, 0.6]
+  - [0, 0, 0.5, 0.5]
+# A row for each state, a column for each symbol / 每个状态一行，每种观测一列
+B:
+  - [0.5, 0.5]
+  - [0.3, 0.7]
+  - [0.6, 0.4]
+  - [0.8, 0.2]
+x: red red white white red

@@ -1,0 +1,21 @@
+# Li Hang, Example 10.2 / 李航《统计学习方法》例 10.2
+title: {en: Example 10.2, zh: 例 10.2}
+note:
+  en: The probability of red, white, red, by the forward algorithm
+  zh: 用前向算法求观测序列（红，白，红）的概率
+kind: hmm
+lesson: forward   # where the explorer opens / 打开时所在的课
+labels: [1, 2, 3]   # the hidden states: boxes / 隐藏的状态：盒子
+symbols: [red, white]   # what is seen: a ball's colour / 观测：球的颜色，red 红，white 白
+pi: [0.2, 0.4, 0.4]
+# A row is the state now, a column the next / 行是当前状态，列是下一个状态
+A:
+  - [0.5, 0.2, 0.3]
+  - [0.3, 0.5, 0.2]
+  - [0.2, 0.3, 0.5]
+# A row for each state, a column for each symbol / 每个状态一行，每种观测一列
+B:
+  - [0.5, 0.5]
+  - [0.4, 0.6]
+  - [0.7, 0.3]
+x: red white red

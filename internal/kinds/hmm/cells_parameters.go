@@ -1,0 +1,251 @@
+package hmm
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"crfx/crf"
+	"crfx/internal/kinds/chain"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// Pi returns the ID of πᵢ.
+func (h *HMM) Pi(i int) ws.ID { return ws.Named("pi", h.Label(i)) }
+
+// A returns the ID of aᵢⱼ.
+func (h *HMM) A(i, j int) ws.ID { return ws.Named("A", h.Label(i), h.Label(j)) }
+
+// B returns the ID of bⱼ(k).
+func (h *HMM) B(j, k int) ws.ID { return ws.Named("B", h.Label(j), h.Alphabet.All[k]) }
+
+// End returns the ID of state i's probability of ending, which is a cell only if the model has an end.
+func (h *HMM) End(i int) ws.ID { return ws.Named("end", h.Label(i)) }
+
+// Emit returns the ID of bⱼ(oₜ).
+func (h *HMM) Emit(t, j int) ws.ID { return h.Node("emit", t, j) }
+
+func (h *HMM) ends() bool { return h.Params.End != nil }
+
+// Table describes a family with a cell for each state, or for each state and each of some columns, and one for them all.
+type Table struct {
+	Name    string
+	Columns *ws.Names // nil for a vector
+	Whole   say.Text  // what all the cells are
+	// The functions are given a column of 0 in a vector. Derive and Input may be nil.
+	Value  func(i, col int) float64
+	Derive func(i, col int) ws.Expr
+	About  func(i, col int) say.Text
+	Input  func(i, col int) *ws.Input
+}
+
+func (t Table) width() int {
+	if t.Columns == nil {
+		return 1
+	}
+	return len(t.Columns.All)
+}
+
+// entry returns the ID of a table's cell.
+func (h *HMM) entry(t Table, i, col int) ws.ID {
+	if t.Columns == nil {
+		return ws.Named(t.Name, h.Label(i))
+	}
+	return ws.Named(t.Name, h.Label(i), t.Columns.All[col])
+}
+
+// AddTable adds such a family, and returns its entries row by row.
+func (h *HMM) AddTable(t Table) ws.Cells {
+	grid := ws.Grid{Rows: h.M, Cols: t.width(), Cell: func(i, col int) ws.ID { return h.entry(t, i, col) }}
+	if t.Columns == nil {
+		grid = ws.Grid{Rows: 1, Cols: h.M, Cell: func(_, i int) ws.ID { return h.entry(t, i, 0) }}
+	}
+	place := func(id ws.ID) (i, col int) {
+		args := id.List()
+		if i, _ = h.Labels.Index(args[0]); t.Columns != nil {
+			col, _ = t.Columns.Index(args[1])
+		}
+		return i, col
+	}
+	h.Sheet.Families[t.Name] = ws.Family{
+		Resolve: func(typed ws.Typed) (ws.ID, error) { return h.resolveEntry(t, typed) },
+		Value: func(id ws.ID) ws.Value {
+			if id.Args == "" {
+				return grid
+			}
+			return ws.Float(t.Value(place(id)))
+		},
+		Derive: func(id ws.ID) ws.Expr {
+			switch {
+			case id.Args == "":
+				return ws.GridExpr(grid)
+			case t.Derive == nil:
+				return ws.Expr{}
+			}
+			return t.Derive(place(id))
+		},
+		About: func(id ws.ID) say.Text {
+			if id.Args == "" {
+				return t.Whole
+			}
+			return t.About(place(id))
+		},
+		Input: func(id ws.ID) *ws.Input {
+			if id.Args == "" || t.Input == nil {
+				return nil
+			}
+			return t.Input(place(id))
+		},
+	}
+	return ws.Cells{N: h.M * t.width(), At: func(k int) ws.ID { return h.entry(t, k/t.width(), k%t.width()) }}
+}
+
+var observationAt = regexp.MustCompile(`^o(\d{1,9})$`)
+
+// resolveEntry reads A(1,2) and the book's a₁₂; B(1,red), b₁(red) and b₁(o₂).
+func (h *HMM) resolveEntry(t Table, typed ws.Typed) (ws.ID, error) {
+	args, wanted := typed.Values(), 1
+	if t.Columns != nil {
+		wanted = 2
+	}
+	switch missing := wanted - len(args); {
+	case typed.Digits == "" && len(args) == 0:
+		return ws.Named(t.Name), nil
+	case missing == 2 && len(typed.Digits) == 2:
+		args = strings.Split(typed.Digits, "")
+	case typed.Digits != "":
+		args = slices.Insert(args, 0, typed.Digits)
+	}
+	if len(args) != wanted || typed.End != 0 {
+		return ws.ID{}, say.Fail("write it as in {1}", "请照 {1} 的样子来写", say.S(h.entry(t, 0, 0).String()))
+	}
+	i, err := h.Labels.Find(args[0])
+	if err != nil || t.Columns == nil {
+		return h.entry(t, i, 0), err
+	}
+	_, exact := t.Columns.Index(args[1])
+	if at := observationAt.FindStringSubmatch(ws.Plain(args[1])); at != nil && !exact && t.Name == "B" {
+		typed.Pos, _ = strconv.Atoi(at[1])
+		return h.Emit(typed.Pos, i), chain.CheckPosition(typed, 1, h.N)
+	}
+	col, err := t.Columns.Find(args[1])
+	return h.entry(t, i, col), err
+}
+
+// indexed writes a name as the book does, a₁₂ or b₁(red), where the states are digits, and otherwise as a(C,H).
+func (h *HMM) indexed(stem string, states []string, rest ...string) string {
+	if h.subscripts {
+		stem += say.SubDigits(strings.Join(states, ""))
+	} else {
+		rest = slices.Concat(states, rest)
+	}
+	return ws.Named(stem, rest...).String()
+}
+
+// addParameters adds π, A, B and end, which the user may change, and bⱼ(oₜ).
+func (h *HMM) addParameters() {
+	add := func(t Table, whole, stem string, states int) {
+		t.Input = func(i, col int) *ws.Input {
+			keys := []string{t.Name, strconv.Itoa(i)}
+			if t.Columns != nil {
+				keys = append(keys, strconv.Itoa(col))
+			}
+			return h.File.NumberInput(crf.Float(t.Value(i, col)), 0.05, 0, keys...)
+		}
+		h.Entries = h.Entries.Then(h.AddTable(t))
+		h.Amend(t.Name, func(f *ws.Family) {
+			f.Shown = func(id ws.ID) string {
+				if args := id.List(); len(args) > 0 && stem != "" {
+					return h.indexed(stem, args[:states], args[states:]...)
+				}
+				return id.Spelled(whole)
+			}
+		})
+	}
+	add(Table{
+		Name: "pi", Whole: say.T("the initial probabilities", "初始状态概率向量"),
+		Value: func(i, _ int) float64 { return h.Params.Pi[i] },
+		About: func(i, _ int) say.Text {
+			return say.T("the probability of starting in state {1}", "初始处于状态 {1} 的概率", h.Name(i))
+		},
+	}, "π", "π", 1)
+	add(Table{
+		Name: "A", Columns: h.Labels, Whole: say.T("the transition probabilities", "状态转移概率矩阵"),
+		Value: func(i, j int) float64 { return h.Params.A[i][j] },
+		About: func(i, j int) say.Text {
+			return say.T("the probability of moving from state {1} to state {2}", "从状态 {1} 转移到状态 {2} 的概率", h.Name(i), h.Name(j))
+		},
+	}, "A", "a", 2)
+	add(Table{
+		Name: "B", Columns: h.Alphabet, Whole: say.T("the observation probabilities", "观测概率矩阵"),
+		Value: func(j, k int) float64 { return h.Params.B[j][k] },
+		About: func(j, k int) say.Text {
+			return say.T("the probability that state {1} shows {2}", "状态 {1} 产生观测 {2} 的概率", h.Name(j), h.symbol(k))
+		},
+	}, "B", "b", 1)
+	if h.ends() {
+		add(Table{
+			Name: "end", Whole: say.T("the probabilities of ending", "结束概率向量"),
+			Value: func(i, _ int) float64 { return h.Params.End[i] },
+			About: func(i, _ int) say.Text {
+				return say.T("the probability of ending after state {1}", "在状态 {1} 之后结束的概率", h.Name(i))
+			},
+		}, "end", "", 1)
+	}
+	h.Model.Inputs = h.Entries.Then(h.Model.Inputs)
+	h.addEmissions()
+	h.Sheet.Aliases = append(h.Sheet.Aliases, h.runTogether)
+}
+
+func (h *HMM) symbol(k int) say.Text { return say.S(h.Alphabet.All[k]) }
+
+// addEmissions adds bⱼ(oₜ). It has a position of its own, so that taking a neighbour's observation is a slip that can be named.
+func (h *HMM) addEmissions() {
+	h.AddNodes(chain.Nodes{
+		Name: "emit", First: 1, Last: h.N, Vector: say.T("the observation's probabilities", "观测概率"),
+		Derive: func(t, j int) ws.Expr { return ws.Ref(h.B(j, h.O[t-1]), ws.Emission) },
+		About: func(t, j int) say.Text {
+			return say.T("the probability that state {1} shows {2}, the observation at time {3}", "状态 {1} 产生时刻 {3} 的观测 {2} 的概率", h.Name(j), h.symbol(h.O[t-1]), say.N(t))
+		},
+	})
+	h.Amend("emit", func(f *ws.Family) {
+		f.Shown = func(id ws.ID) string {
+			o := "o" + say.Sub(id.Pos)
+			if _, taken := h.Alphabet.Index(o); taken || id.Args == "" {
+				return id.Spelled("emit")
+			}
+			return h.indexed("b", id.List(), o)
+		}
+		f.Input = func(id ws.ID) *ws.Input {
+			if id.Args == "" {
+				return nil
+			}
+			return h.Sheet.Input(h.B(h.LabelsOf(id)[0], h.O[id.Pos-1]))
+		}
+	})
+}
+
+// runTogether resolves π_C, b_C(3) and a_CH, whose states are letters.
+func (h *HMM) runTogether(t ws.Typed) (ws.ID, bool) {
+	for stem, name := range map[string]string{"pi": "pi", "a": "A", "b": "B"} {
+		rest, ok := strings.CutPrefix(t.Name, stem)
+		if rest += t.Digits; !ok || t.Name == stem {
+			continue
+		}
+		for cut := 1; cut <= len(rest); cut++ {
+			states := slices.DeleteFunc([]string{rest[:cut], rest[cut:]}, func(part string) bool { return part == "" })
+			_, first := h.Labels.Index(states[0])
+			_, last := h.Labels.Index(cmp.Or(rest[cut:], states[0]))
+			spelled := ws.Named(name, slices.Concat(states, t.Values())...)
+			if typed, err := ws.Parse(spelled.String()); first && last && err == nil {
+				if id, err := h.Sheet.Families[name].Resolve(typed); err == nil {
+					return id, true
+				}
+			}
+		}
+	}
+	return ws.ID{}, false
+}

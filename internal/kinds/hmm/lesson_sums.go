@@ -1,0 +1,137 @@
+package hmm
+
+import (
+	"crfx/crf"
+	"crfx/internal/kinds/chain"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+const (
+	firstAlphaRule = "α₁(i) = πᵢ bᵢ(o₁)"
+	alphaRule      = "αₜ₊₁(i) = [ Σⱼ αₜ(j) aⱼᵢ ] bᵢ(oₜ₊₁)"
+	betaRule       = "βₜ(i) = Σⱼ aᵢⱼ bⱼ(oₜ₊₁) βₜ₊₁(j)"
+)
+
+// forwardLesson is the book's Algorithm 10.2.
+func (h *HMM) forwardLesson() lesson.Lesson {
+	return lesson.Lesson{Name: "forward", Title: say.T("Forward", "前向"), Runs: []lesson.Run{
+		{First: 1, Last: h.N, Step: h.forwardStep}, lesson.Once(h.forwardTotal),
+	}}
+}
+
+// inLogs returns what to add to a step's words when its table holds logarithms.
+func inLogs(g chain.Algebra, across say.Text) say.Text {
+	if !g.Log {
+		return say.Text{}
+	}
+	return say.T("In logs, × becomes + and {1}.", "取对数后，乘法变成加法，{1}。", across)
+}
+
+var logOfSum = say.T("+ becomes ln Σ exp", "加法变成 ln Σ exp")
+
+func (h *HMM) forwardStep(t int, v lesson.View) lesson.Step {
+	g, scale := h.AlgebraFor(v, chain.Weights)
+	i := v.Among(h.M)
+	trellis, seen := h.Trellis(g.Alpha, 1, t, t, i), h.symbol(h.O[t-1])
+	says := say.T("αₜ(i) is the probability of seeing the first t observations and being in state i. At time 1 that takes two things: starting in state {1}, and its showing {2}.",
+		"前向概率 αₜ(i) 是看到前 t 个观测、并且此时处于状态 i 的概率。在时刻 1，这需要两件事：从状态 {1} 开始，并且它产生观测 {2}。", h.Name(i), seen)
+	if t > 1 {
+		trellis.Fan = h.fanIn(g, t, i)
+		says = say.T("Add up the ways to arrive in state {1} from each state at time {2}; then state {1} must show {3}.",
+			"先把时刻 {2} 的各个状态转移到状态 {1} 的概率加起来，再乘上状态 {1} 产生 {3} 的概率。", h.Name(i), say.N(t-1), seen)
+		if !g.Log {
+			says = say.Sentences(says, h.mostFrom(h.arrivals(ws.OpSum, g, g.Alpha, t, i)))
+		}
+	}
+	return lesson.Step{
+		Title: h.PositionTitle(t), Cells: h.Column(g.Alpha, t), Scale: scale, Says: say.Sentences(says, inLogs(g, logOfSum)),
+		Figures: []lesson.Figure{trellis, h.ingredients(t, 0, i)}, More: h.More(t, firstAlphaRule, alphaRule),
+	}
+}
+
+// mostFrom says which state's term gives most of a sum.
+func (h *HMM) mostFrom(sum ws.Expr) say.Text {
+	whole := ws.Eval(sum, h.Sheet.Value).(ws.Number)
+	switch {
+	case whole.IsZero():
+		return say.T("Here every term is 0.", "这里每一项都是 0。")
+	case h.M == 1:
+		return say.Text{}
+	}
+	sum.Op = ws.OpArgmax
+	j, _ := h.Labels.Index(ws.Eval(sum, h.Sheet.Value).(ws.Choice).Tied[0])
+	share := ws.Eval(sum.Arg(j), h.Sheet.Value).(ws.Number).Div(whole.Wide)
+	return say.T("State {1} gives {2} of the sum.", "状态 {1} 那一项占总和的 {2}。", h.Name(j), percent(share.Float64()))
+}
+
+func (h *HMM) forwardTotal(v lesson.View) lesson.Step {
+	g, scale := h.AlgebraFor(v, chain.Weights)
+	says := say.T("The chain finishes in some state, so the last column adds up to the probability of the observations, {1}.",
+		"链最终总要处于某个状态，所以最后一列相加，就是观测序列的概率 {1}。", v.Val(ws.Named("Z")))
+	if h.ends() {
+		says = say.T("The chain finishes in some state and then ends, so the last column, times each state's end, adds up to the probability of the observations, {1}.",
+			"链最终总要处于某个状态然后结束，所以最后一列乘上各自的结束概率再相加，就是观测序列的概率 {1}。", v.Val(ws.Named("Z")))
+	}
+	return lesson.Step{
+		Title: say.T("P(O|λ) from α", "由 α 求 P(O|λ)"), Cells: ws.Listed(ws.Named(g.Z)), Via: h.arrivals(g.Total, g, g.Alpha, h.N+1, crf.Stop), Scale: scale,
+		Figures: []lesson.Figure{h.Trellis(g.Alpha, 1, h.N, h.N, 0)}, More: h.More(0, firstAlphaRule, alphaRule),
+		Says: say.Sentences(says, say.T("That counts all {1} paths without listing one.", "一条路径也没有列举，却算遍了全部 {1} 条。", h.PathCount(h.N))),
+	}
+}
+
+// backwardLesson is the book's Algorithm 10.3.
+func (h *HMM) backwardLesson() lesson.Lesson {
+	return lesson.Lesson{Name: "backward", Title: say.T("Backward", "后向"), Runs: []lesson.Run{
+		{First: 1, Last: h.N, Backwards: true, Step: h.backwardStep}, lesson.Once(h.backwardTotal), lesson.Once(h.meeting),
+	}}
+}
+
+func (h *HMM) backwardStep(t int, v lesson.View) lesson.Step {
+	g, scale := h.AlgebraFor(v, chain.Weights)
+	i := v.Among(h.M)
+	trellis := h.Trellis(g.Beta, t, h.N, t, i)
+	step := lesson.Step{Title: h.PositionTitle(t), Cells: h.Column(g.Beta, t), Scale: scale, More: h.More(t+1, betaRule), Figures: []lesson.Figure{trellis}}
+	meaning := say.T("βₜ(i) is the probability of the observations after time t, given state i at time t.", "后向概率 βₜ(i) 是在时刻 t 处于状态 i 的条件下，此后各观测出现的概率。")
+	switch {
+	case t < h.N:
+		trellis.Fan = &lesson.Fan{From: t + 1, Sign: fanSign(g), Edge: func(j int) ws.ID { return h.A(i, j) }, Before: func(j int) ws.ID { return h.Emit(t+1, j) }}
+		step.Figures = []lesson.Figure{trellis, h.ingredients(t+1, i, 0)}
+		step.Says = say.T("From state {1}: move to some state, have it show the next observation, {2}, and go on from there. The observation at time {3} itself belongs to α.",
+			"从状态 {1} 出发：转移到某个状态，由它产生下一个观测 {2}，再从那里继续。时刻 {3} 自己的观测算在 α 里，不在 β 里。", h.Name(i), h.symbol(h.O[t]), say.N(t))
+	case h.ends():
+		step.Says = say.Sentences(meaning, say.T("After the last one, all that is left is to end.", "最后一个观测之后，只剩下结束这一步。"))
+	default:
+		step.Says = say.Sentences(meaning, say.T("After the last one nothing is left to explain, so β is 1 for every state.", "最后一个观测之后再没有需要解释的，所以规定每个状态的 β 都是 1。"))
+	}
+	step.Says = say.Sentences(step.Says, inLogs(g, logOfSum))
+	return step
+}
+
+func (h *HMM) backwardTotal(v lesson.View) lesson.Step {
+	g, scale := h.AlgebraFor(v, chain.Weights)
+	return lesson.Step{
+		Title: say.T("P(O|λ) from β", "由 β 求 P(O|λ)"), Cells: ws.Listed(ws.Named(g.Z)), Via: h.deriveBeta(g, 0, crf.Start), Scale: scale,
+		Figures: []lesson.Figure{h.Trellis(g.Beta, 1, h.N, 1, 0), h.ingredients(1, 0, 0)}, More: h.More(1, "P(O|λ) = Σᵢ πᵢ bᵢ(o₁) β₁(i)"),
+		Says: say.T("β₁ still lacks the start and the first observation, {1}. With π and b put in, the sum is {2}, just as the forward algorithm found.",
+			"β₁ 还不含初始状态和第一个观测 {1}。补上 π 和 b 再求和得 {2}，与前向算法的结果相同。", h.symbol(h.O[0]), v.Val(ws.Named(g.Z))),
+	}
+}
+
+func (h *HMM) meeting(v lesson.View) lesson.Step {
+	g, scale := h.AlgebraFor(v, chain.Weights)
+	middle := (h.N + 1) / 2
+	return lesson.Step{
+		Title: say.T("α meets β", "α 与 β 会合"), Cells: ws.Listed(ws.Named(g.Z)), Via: h.Meeting(g, middle), Scale: scale,
+		More: h.More(0, "P(O|λ) = Σᵢ αₜ(i) βₜ(i)"),
+		Figures: []lesson.Figure{lesson.Table{
+			Head: []say.Text{say.S("t"), say.S("oₜ"), say.Join(say.S(" "), say.S(map[bool]string{true: "ln"}[g.Log]), say.S("Σᵢ αₜ(i) βₜ(i)"))}, Rows: h.N, Row: middle - 1,
+			At: func(k int) []lesson.Entry {
+				return []lesson.Entry{{Text: say.N(k + 1)}, lesson.Label(h.Words[k]), {Expr: h.Meeting(g, k+1)}}
+			},
+		}},
+		Says: say.T("At time {1} the chain is in exactly one state: α explains the observations up to then, and β the rest. So the sum is the same at every time, which is a good check on a hand calculation.",
+			"时刻 {1} 链恰好处于一个状态：α 解释到此为止的观测，β 解释其余的观测。所以这个和在每个时刻都相同，手算时可以用它来验算。", say.N(middle)),
+	}
+}
