@@ -61,16 +61,24 @@ func evalNumbers(op Op, args []crf.Wide) (result crf.Wide) {
 	case OpExp:
 		return crf.Exp(args[0].Float64())
 	case OpLn:
-		return crf.Float(args[0].Log())
+		return ln(args[0])
 	case OpLogSumExp:
 		for _, arg := range args {
 			result = result.Add(crf.Exp(arg.Float64()))
 		}
-		return crf.Float(result.Log())
+		return ln(result)
 	case OpMax:
 		return largest(args)
 	}
 	return result
+}
+
+// ln takes what rounding left of 1, such as the sum of a row of probabilities, for 1.
+func ln(w crf.Wide) crf.Wide {
+	if log := w.Log(); math.Abs(log) >= 1e-14 || math.IsNaN(log) {
+		return crf.Float(log)
+	}
+	return crf.Wide{}
 }
 
 // sum adds, and takes what is left of a complete cancellation, such as 0.1 + 0.2 − 0.3, for 0.

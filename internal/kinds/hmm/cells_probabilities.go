@@ -165,7 +165,7 @@ func (h *HMM) resolveProbability(t ws.Typed, otherwise func(ws.Typed) (ws.ID, er
 	t.Args = slices.Clone(t.Args)
 	for k, arg := range t.Args {
 		switch word := ws.Plain(arg.Value); {
-		case len(t.Args) == 1 && arg.Key == "" && strings.TrimRight(word, "^*") == "i" && (h.N > 1 || !h.isState(arg.Value)):
+		case t.Pos == ws.NoPos && len(t.Args) == 1 && arg.Key == "" && strings.TrimRight(word, "^*") == "i" && (h.N > 1 || !h.isState(arg.Value)):
 			t.Args[k].Value = "y" + word[1:]
 		case !h.isState(arg.Value) && strings.HasPrefix(word, "q") && h.isState(word[1:]):
 			t.Args[k].Value = word[1:]

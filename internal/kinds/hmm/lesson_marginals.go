@@ -14,7 +14,7 @@ import (
 // marginalsLesson finds γ and the path that it suggests, then ξ, then the expected counts.
 func (h *HMM) marginalsLesson() lesson.Lesson {
 	verdict := sync.OnceValue(h.judgeApproximation)
-	h.Model.Warm = append(h.Model.Warm, func() { verdict() })
+	h.Model.Warm = append(h.Model.Warm, func() { verdict() }, func() { h.Sheet.Value(ws.Named("path")) })
 	return lesson.Lesson{Name: "marginals", Title: say.T("γ and ξ", "γ 与 ξ"), Runs: []lesson.Run{
 		{First: 1, Last: h.N, Step: h.gammaStep},
 		lesson.Once(func(v lesson.View) lesson.Step { return h.approximationStep(verdict(), v) }),

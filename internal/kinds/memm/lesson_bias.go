@@ -19,7 +19,7 @@ type contest struct {
 
 func (m *MEMM) newContest() contest {
 	own, global := m.Viterbi().Path, m.global().Viterbi()
-	c := contest{MEMM: m, paths: [][]int{own}, agree: m.raw.numbers.Score(own) >= global.Score()-crf.TieTolerance*float64(m.N)}
+	c := contest{MEMM: m, paths: [][]int{own}, agree: m.raw.numbers.Score(own) >= m.raw.numbers.Score(global.Path)-crf.TieTolerance}
 	for _, rival := range slices.Concat([][]int{global.Path}, m.Ranking()) {
 		if !slices.Equal(rival, own) {
 			c.paths = append(c.paths, rival)
@@ -32,20 +32,25 @@ func (m *MEMM) newContest() contest {
 // biasLesson follows two paths through the same weights, normalised locally and globally.
 func (m *MEMM) biasLesson() lesson.Lesson {
 	contest := sync.OnceValue(m.newContest)
-	m.Model.Warm = append(m.Model.Warm, func() {
-		for _, path := range slices.Concat(contest().paths, m.Ranking()) {
-			for _, id := range []ws.ID{m.OnPath("P", path), m.underCRF("P", path), m.underCRF("unnorm", path)} {
-				m.Sheet.Value(id)
-			}
-		}
-	})
-	return lesson.Lesson{Name: "bias", Title: say.T("Label bias", "标记偏置"), Runs: []lesson.Run{
-		lesson.Once(func(v lesson.View) lesson.Step { return contest().opening(v) }).Quoted(),
+	once := func(step func(lesson.View) lesson.Step) lesson.Run { return lesson.Once(step).Within(crfScope) }
+	runs := []lesson.Run{
+		once(func(v lesson.View) lesson.Step { return contest().opening(v) }),
 		lesson.Run{First: 1, Last: m.N, Step: func(i int, v lesson.View) lesson.Step { return contest().step(i, v) }}.Quoted(),
-		lesson.Once(func(v lesson.View) lesson.Step { return contest().verdict(v) }).Within(crfScope),
-		lesson.Once(m.hindsight).Within(crfScope),
-	}}
+		once(func(v lesson.View) lesson.Step { return contest().verdict(v) }),
+		once(m.hindsight),
+	}
+	if m.N > longestCompared {
+		runs = []lesson.Run{once(func(v lesson.View) lesson.Step { return contest().longOpening(v) }), runs[1], runs[3]}
+	}
+	m.Model.Warm = append(m.Model.Warm, func() {
+		m.Sheet.Value(m.OnPath("P", contest().paths[0]))
+		m.Sheet.Value(m.underCRF("P", m.global().Viterbi().Path))
+	})
+	return lesson.Lesson{Name: "bias", Title: say.T("Label bias", "标记偏置"), Runs: runs}
 }
+
+// longestCompared is the longest chain in which one model's best path has a name short enough to look up in the other.
+const longestCompared = 12
 
 func (m *MEMM) underCRF(name string, path []int) ws.ID {
 	return m.global().OnPath(name, path).In(crfScope)
@@ -61,7 +66,11 @@ func sideBySide(local, global ws.ID) []lesson.Entry {
 	return []lesson.Entry{lesson.Value(local), {Cell: local, Bar: 1}, lesson.Value(global), {Cell: global, Bar: 1}}
 }
 
-var bothModels = []say.Text{say.S("MEMM"), {}, say.S("CRF"), {}}
+var (
+	bothModels   = []say.Text{say.S("MEMM"), {}, say.S("CRF"), {}}
+	openingTitle = say.T("one set of weights, two models", "同样的权重，两个模型")
+	sameWeights  = say.T("The same weights, normalised at each step (MEMM) or once at the end (CRF).", "同一组权重，MEMM 每一步都做规范化，CRF 只在最后做一次。")
+)
 
 func (c contest) opening(v lesson.View) lesson.Step {
 	paths := slices.Concat(c.paths, slices.DeleteFunc(slices.Clone(c.Ranking()), func(path []int) bool {
@@ -77,14 +86,37 @@ func (c contest) opening(v lesson.View) lesson.Step {
 			"MEMM 选 {1}，CRF 却选 {2}。跟着这两条路径走一遍，看看 MEMM 在哪里丢掉了权重所含的信息。", c.spell(paths[0]), c.spell(paths[1]))
 	}
 	return lesson.Step{
-		Title: say.T("one set of weights, two answers", "同样的权重，两种结果"), Cells: cells, More: c.More(0, rules...),
+		Title: openingTitle, Cells: cells, More: c.More(0, rules...),
 		Figures: []lesson.Figure{lesson.Table{
 			Head: slices.Concat([]say.Text{say.S("P(y|x)")}, bothModels), Rows: len(paths), Row: v.Among(cells.N) / 2,
 			At: func(row int) []lesson.Entry {
 				return slices.Concat([]lesson.Entry{{Text: c.spell(paths[row])}}, sideBySide(c.OnPath("P", paths[row]), c.underCRF("P", paths[row])))
 			},
 		}},
-		Says: say.Sentences(say.T("The same weights, normalised at each step (MEMM) or once at the end (CRF).", "同一组权重，MEMM 每一步都做规范化，CRF 只在最后做一次。"), says),
+		Says: say.Sentences(sameWeights, says),
+	}
+}
+
+// longOpening gives each model's best path under that model alone.
+func (c contest) longOpening(v lesson.View) lesson.Step {
+	paths := [][]int{c.paths[0], c.global().Viterbi().Path}
+	cells := ws.Listed(c.OnPath("P", paths[0]), c.underCRF("P", paths[1]))
+	outcome := say.T("Here their best paths agree.", "在这里两者的最优路径相同。")
+	if !c.agree {
+		first := 0
+		for paths[0][first] == paths[1][first] {
+			first++
+		}
+		outcome = say.T("Their best paths first part at {1}.", "两者的最优路径在{1} 首次分开。", c.Position(first+1))
+	}
+	return lesson.Step{
+		Title: openingTitle, Cells: cells, Says: say.Sentences(sameWeights, outcome), More: c.More(0, rules...),
+		Figures: []lesson.Figure{lesson.Table{
+			Head: []say.Text{{}, say.T("best path", "最优路径"), say.S("P(y|x)")}, Rows: 2, Row: v.Among(2),
+			At: func(k int) []lesson.Entry {
+				return []lesson.Entry{{Text: bothModels[2*k]}, {Text: c.spell(paths[k])}, lesson.Value(cells.At(k))}
+			},
+		}},
 	}
 }
 
