@@ -127,3 +127,9 @@ func Spans(labels []string) []Span {
 	}
 	return spans
 }
+
+// MarkSpans reports whether most of some distinct labels belong to a scheme such as BIO.
+func MarkSpans(labels []string) bool {
+	_, strays := parseTags(labels)
+	return 2*strays < len(labels)
+}

@@ -73,13 +73,9 @@ func (s *Score) Labels() []string {
 	return slices.Sorted(maps.Keys(seen))
 }
 
-// OfSpans reports whether most of the labels belong to a scheme such as BIO.
+// OfSpans reports whether the labels mark spans.
 // If not, as with parts of speech, each token is scored as a span of its own.
-func (s *Score) OfSpans() bool {
-	labels := s.Labels()
-	_, strays := parseTags(labels)
-	return 2*strays < len(labels)
-}
+func (s *Score) OfSpans() bool { return MarkSpans(s.Labels()) }
 
 // ByType returns the counts of spans for each type. Labels such as B and E have the type "".
 func (s *Score) ByType() map[string]Counts {

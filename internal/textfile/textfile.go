@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -71,9 +72,9 @@ func Replace(path string, content []byte) error {
 			return err
 		}
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	draft, err := draftFor(path)
 	if err != nil {
-		return &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
+		return err
 	}
 	defer os.Remove(draft.Name())
 	_, err = draft.Write(content)
@@ -81,4 +82,32 @@ func Replace(path string, content []byte) error {
 		return err
 	}
 	return os.Rename(draft.Name(), path)
+}
+
+func draftFor(path string) (*os.File, error) {
+	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return nil, &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
+	}
+	return draft, nil
+}
+
+// CanReplace returns the error that [Replace] would meet, before long work goes into the content.
+func CanReplace(path string) error {
+	if info, err := os.Stat(path); err == nil {
+		if info.IsDir() {
+			return &fs.PathError{Op: "write", Path: path, Err: syscall.EISDIR}
+		}
+		if !info.Mode().IsRegular() {
+			return nil
+		}
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+	}
+	draft, err := draftFor(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(draft.Close(), os.Remove(draft.Name()))
 }

@@ -1,0 +1,135 @@
+// Package corpora is what the commands train, tag and eval do with real corpora,
+// and what they say about it.
+package corpora
+
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+
+	"crfx/crf/corpus"
+	"crfx/internal/say"
+	"crfx/internal/textfile"
+)
+
+// Reading is how the user says that corpora are to be read. The zero value suits most.
+type Reading struct {
+	Format   string // one of Formats, or "" to go by the first lines
+	Encoding string
+	XPOS     bool
+	Stdin    io.Reader // what the name - stands for
+}
+
+// Formats lists the formats of corpora.
+func Formats() []string {
+	return []string{string(corpus.Columns), string(corpus.CoNLLU), string(corpus.Segmented), string(corpus.Slashed), string(corpus.Text)}
+}
+
+// input is an open corpus.
+type input struct {
+	*corpus.Reader
+	name string
+	file *os.File // nil for standard input
+}
+
+func (in *input) close() {
+	if in.file != nil {
+		in.file.Close()
+	}
+}
+
+// open opens a file, or standard input for "-", filling in the source from what the user said.
+func (r Reading) open(path string, source corpus.Source) (_ *input, err error) {
+	if r.Format != "" && !slices.Contains(Formats(), r.Format) {
+		return nil, say.Fail("{1} is no format of a corpus. {2}", "{1} 不是语料的格式。{2}", say.Quote(r.Format), say.Suggest(r.Format, Formats()))
+	}
+	if source.Encoding, err = r.encoding(); err != nil {
+		return nil, err
+	}
+	source.Format, source.XPOS = corpus.Format(r.Format), r.XPOS
+	if path == "-" {
+		source.Live = source.Untagged
+		return &input{Reader: corpus.NewReader(r.Stdin, source), name: "stdin"}, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return &input{Reader: corpus.NewReader(file, source), name: path, file: file}, nil
+}
+
+// encoding returns nil for UTF-8.
+func (r Reading) encoding() (encoding.Encoding, error) {
+	if r.Encoding == "" {
+		return nil, nil
+	}
+	found, err := htmlindex.Get(strings.Replace(strings.ToLower(r.Encoding), "cp936", "gbk", 1))
+	if err != nil || found == encoding.Replacement {
+		common := []string{"utf-8", "gbk", "gb18030", "big5", "shift_jis", "euc-kr", "latin1", "utf-16"}
+		return nil, say.Fail("the encoding {1} is unknown. {2}", "不认识编码 {1}。{2}", say.Quote(r.Encoding), say.Suggest(r.Encoding, common))
+	}
+	if found == unicode.UTF8 {
+		return nil, nil
+	}
+	return found, nil
+}
+
+// Labelled reads a whole labelled corpus. If a model is given, the corpus must fit it.
+func (r Reading) Labelled(path string, model *corpus.Model) ([]corpus.Sentence, corpus.Format, error) {
+	in, err := r.open(path, corpus.Source{Model: model})
+	if err != nil {
+		return nil, "", err
+	}
+	defer in.close()
+	sentences, err := in.ReadAll()
+	if err != nil {
+		return nil, "", Explain(in.name, err)
+	}
+	return sentences, in.Format, nil
+}
+
+// IsTrained reports whether a file is meant as a trained model, ours or CRF++'s. It reads only the first bytes.
+func IsTrained(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // reading a pipe would use it up
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, corpus.SniffLength)
+	n, _ := io.ReadFull(file, head)
+	return corpus.IsModel(head[:n])
+}
+
+// LoadModel reads a trained model.
+func LoadModel(path string) (*corpus.Model, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	model, err := corpus.ReadModel(file)
+	if err != nil {
+		return nil, explainModel(path, err)
+	}
+	return model, nil
+}
+
+func loadTemplates(path string) ([]corpus.Template, error) {
+	text, err := textfile.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	templates, err := corpus.ParseTemplates(text)
+	if err != nil {
+		return nil, Explain(path, err)
+	}
+	return templates, nil
+}

@@ -1,0 +1,173 @@
+package corpora
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"crfx/crf/corpus"
+	"crfx/crf/train"
+	"crfx/internal/say"
+	"crfx/internal/textfile"
+)
+
+// The starts that are not files.
+const (
+	FromZero       = "zero"
+	FromSGD        = "sgd"
+	FromPerceptron = "perceptron"
+)
+
+// Training is a request to train on a corpus.
+type Training struct {
+	Reading
+	Corpus, Out   string
+	Template, Dev string // files, or ""
+	Start         string // an earlier model's file, a From…, or "" to choose
+
+	Type               corpus.Type
+	AllPairs           bool
+	MinCount, HashBits int
+
+	Settings train.Settings
+	L2, L1   float64
+	Threads  int
+	Patience int // how many updates may pass without a better held-out accuracy; 0 chooses
+}
+
+// Watcher follows a training run.
+type Watcher interface {
+	Note(say.Text)
+	Update(Progress)
+}
+
+// Train trains a model, saves it, and returns a summary. If the context ends
+// first, it saves the best model so far.
+func (t Training) Train(ctx context.Context, watcher Watcher) (say.Text, error) {
+	if err := CheckOutput(t.Out, t.Corpus, t.Template, t.Dev); err != nil {
+		return say.Text{}, err
+	}
+	// The heap is a few large arrays without pointers: collecting often costs little and halves the memory.
+	defer debug.SetGCPercent(debug.SetGCPercent(10))
+	s := &session{Training: t, ctx: ctx, watcher: watcher, began: time.Now()}
+	prepared := make(chan error, 1) // reading may wait on a pipe, and must not hold up Ctrl-C
+	go func() { prepared <- s.prepare() }()
+	select {
+	case <-ctx.Done():
+		return say.Text{}, nothingLearned()
+	case err := <-prepared:
+		if err != nil {
+			return say.Text{}, err
+		}
+	}
+	for _, note := range s.notes {
+		watcher.Note(note)
+	}
+	ending := say.T("Estimated the HMM by counting.", "已用计数法估计隐马尔可夫模型。")
+	if t.Type != corpus.HMM {
+		var err error
+		if ending, err = s.learn(); err != nil {
+			return say.Text{}, err
+		}
+	}
+	s.data = nil
+	var file bytes.Buffer
+	if err := s.model.Write(&file); err != nil {
+		return say.Text{}, err
+	}
+	if err := textfile.Replace(t.Out, file.Bytes()); err != nil {
+		return say.Text{}, err
+	}
+	return say.Join(say.S("\n"), ending, s.heldOutScore(), s.saved()), nil
+}
+
+func nothingLearned() error {
+	return say.Fail("stopped before the first update, so nothing was saved.", "第一次更新之前就停止了，没有保存任何内容。")
+}
+
+// CheckOutput fails if out cannot be written, or is one of the inputs.
+func CheckOutput(out string, inputs ...string) error {
+	if target, err := os.Stat(out); err == nil {
+		for _, input := range inputs {
+			if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
+				return say.At(out, 0, say.Fail("this file is also an input, and would be lost. Give -o another name.", "这个文件也是输入，写入会把它覆盖。请给 -o 换一个名字。"))
+			}
+		}
+	}
+	return textfile.CanReplace(out)
+}
+
+// session is one run of a Training.
+type session struct {
+	Training
+	ctx     context.Context
+	watcher Watcher
+	began   time.Time
+	notes   []say.Text
+
+	model   *corpus.Model
+	data    *train.Data
+	weights []float64 // to start from
+	dev     []corpus.Sentence
+	// With held-out data: the accuracy there, and on a sample of the training data.
+	heldOut, training func(weights []float64) float64
+}
+
+func (s *session) prepare() (err error) {
+	design := corpus.Design{Local: s.Type == corpus.MEMM, AllPairs: s.AllPairs, MinCount: s.MinCount, HashBits: s.HashBits}
+	var earlier *corpus.Model
+	if s.Start != "" && s.Start != FromZero && s.Start != FromSGD && s.Start != FromPerceptron {
+		if earlier, err = LoadModel(s.Start); err != nil {
+			return err
+		}
+		design.Templates, design.HashBits = earlier.Templates, cmp.Or(s.HashBits, earlier.HashBits)
+		design.Local = cmp.Or(s.Type, earlier.Type) == corpus.MEMM
+	}
+	if s.Template != "" {
+		if design.Templates, err = loadTemplates(s.Template); err != nil {
+			return err
+		}
+	}
+	var sentences []corpus.Sentence
+	if sentences, design.Format, err = s.Labelled(s.Corpus, nil); err != nil {
+		return err
+	}
+	if s.Type == corpus.HMM {
+		s.model, err = corpus.CountHMM(sentences, design.Format)
+	} else {
+		s.model, s.data, err = corpus.Build(sentences, design)
+	}
+	if e, ok := errors.AsType[*corpus.Error](err); ok && e.Problem == corpus.MissingColumn {
+		return Explain(cmp.Or(s.Template, s.Start), err)
+	} else if err != nil {
+		return Explain(s.Corpus, err)
+	}
+	s.notes = describe(s.Corpus, sentences, s.model)
+	_, size := s.model.Size()
+	if s.weights = make([]float64, size); earlier != nil {
+		var taken int
+		s.weights, taken = s.model.Adopt(earlier)
+		s.notes = append(s.notes, say.T("{1} of the weights start from {2}.", "其中 {1} 个权值的初值取自 {2}。", grouped(taken), say.S(s.Start)))
+	}
+	if s.Dev == "" {
+		return nil
+	}
+	if s.dev, _, err = s.Labelled(s.Dev, s.model); err != nil {
+		return err
+	}
+	s.heldOut, s.training = s.model.Accuracy(s.dev), s.model.Accuracy(spacedSample(sentences))
+	return nil
+}
+
+// spacedSample returns evenly spaced sentences of about 50,000 tokens, or all if there are fewer than twice that.
+func spacedSample(sentences []corpus.Sentence) (sample []corpus.Sentence) {
+	spacing := max(1, corpus.Tokens(sentences)/50_000)
+	for k := 0; k < len(sentences); k += spacing {
+		sample = append(sample, sentences[k])
+	}
+	return sample
+}
