@@ -1,6 +1,7 @@
 package train
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -30,6 +31,12 @@ func (k *worker) local(s int, count float64) (nll float64) {
 		f64.AddScaled(counts, count, row)
 	}
 	return nll
+}
+
+// Leaks reports whether the objective is that of a MEMM whose Z can differ from 1 under the given weights.
+func (o Objective) Leaks(weights []float64) bool {
+	e, _, err := o.evaluator(context.Background(), weights)
+	return err == nil && e.leaky
 }
 
 // leaks reports whether a MEMM's Z can differ from 1: it has stop weights, or

@@ -203,11 +203,7 @@ func readTest(node Node) (test crf.Test) {
 		test.Words = append(test.Words, word.Text())
 	}
 	if match := node.Get("match"); match.Exists() {
-		var err error
-		if test.Match, err = regexp.Compile(match.Text()); err != nil {
-			match.Fail("{1} is not a regular expression. One looks like '^[A-Z]'; write \\ before ( [ + * ? to mean the sign itself.",
-				"{1} 不是合法的正则表达式。正则表达式形如 '^[A-Z]'；要表示 ( [ + * ? 本身，请在前面加 \\。", say.Quote(match.Text()))
-		}
+		test.Match = match.Regexp()
 	} else if len(test.Words) == 0 {
 		node.Fail("a test of the words needs \"word\" or \"match\"; to name where a feature fires, use \"at\"", "对词的检验需要 “word” 或 “match”；要指定特征起作用的位置，请用 “at”")
 	}
@@ -221,4 +217,14 @@ func readTest(node Node) (test crf.Test) {
 		test.Position = position.Int(1, MaxPositions)
 	}
 	return test
+}
+
+// Regexp returns a regular expression.
+func (n Node) Regexp() *regexp.Regexp {
+	match, err := regexp.Compile(n.Text())
+	if err != nil {
+		n.Fail("{1} is not a regular expression. One looks like '^[A-Z]'; write \\ before ( [ + * ? to mean the sign itself.",
+			"{1} 不是合法的正则表达式。正则表达式形如 '^[A-Z]'；要表示 ( [ + * ? 本身，请在前面加 \\。", say.Quote(n.Text()))
+	}
+	return match
 }

@@ -62,6 +62,11 @@ func isForbidden(r rune) bool {
 	return (unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t') || r == '\u2028' || r == '\u2029'
 }
 
+// Detached returns the same file with a record of mistakes and notices of its own, for another goroutine to read.
+func (f *File) Detached() *File {
+	return &File{Name: f.Name, Text: f.Text, root: f.root, usedSettings: map[string]bool{}}
+}
+
 // Root returns the file's top level.
 func (f *File) Root() Node { return Node{file: f, yaml: f.root, line: f.root.Line} }
 

@@ -15,13 +15,18 @@ import (
 func (f *File) At(keys ...string) Node {
 	node := f.Root()
 	for depth, key := range keys {
-		at := node.place(key, depth == 1 && keys[0] == "set")
+		at := node.place(key, isUsersName(keys, depth))
 		if at < 0 {
 			return Node{file: f, key: key}
 		}
 		node = node.child(node.yaml.Content[at], key)
 	}
 	return node
+}
+
+// isUsersName reports whether a key is a name of the user's, whose letter case counts.
+func isUsersName(keys []string, depth int) bool {
+	return depth == 1 && (keys[0] == "set" || keys[0] == "weights")
 }
 
 // place returns the index in the node's content of the value under a key, or −1.

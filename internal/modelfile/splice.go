@@ -14,21 +14,49 @@ import (
 // With returns the file with the value that keys lead to replaced by some YAML on
 // one line. Missing keys are added. Every other character of the text stays as it is.
 func (f *File) With(keys []string, value string) (*File, error) {
+	return f.WithAll([]Change{{keys, value}})
+}
+
+// Change is a value for the place that keys lead to.
+type Change struct {
+	Keys  []string
+	Value string
+}
+
+// WithAll is With for many values at once. No two of them may add the same key.
+func (f *File) WithAll(changes []Change) (*File, error) {
+	cuts := make([]cut, len(changes))
+	for k, change := range changes {
+		var err error
+		if cuts[k], err = f.cutFor(change.Keys, change.Value); err != nil {
+			return nil, err
+		}
+	}
+	return f.splice(cuts...)
+}
+
+// cut is a stretch of the text, and what takes its place.
+type cut struct {
+	from, to int
+	text     string
+}
+
+func (f *File) cutFor(keys []string, value string) (cut, error) {
 	node := f.Root()
 	for depth, key := range keys {
-		at := node.place(key, depth == 1 && keys[0] == "set")
+		at := node.place(key, isUsersName(keys, depth))
 		if at < 0 {
 			return f.adding(node, keys[depth:], value)
 		}
 		if depth == len(keys)-1 {
-			return f.replacing(node.yaml, at, value)
+			return f.replacing(node.yaml, at, value), nil
 		}
 		node = node.child(node.yaml.Content[at], key)
 	}
-	return f, nil
+	return cut{}, nil
 }
 
-func (f *File) replacing(parent *yaml.Node, at int, value string) (*File, error) {
+func (f *File) replacing(parent *yaml.Node, at int, value string) cut {
 	old := parent.Content[at]
 	from, to := f.start(old), f.end(old)
 	if old.Anchor != "" {
@@ -38,12 +66,12 @@ func (f *File) replacing(parent *yaml.Node, at int, value string) (*File, error)
 	if parent.Kind == yaml.MappingNode && (old.Line != parent.Content[at-1].Line || from == to) {
 		from, value = f.end(parent.Content[at-1]), ": "+value
 	}
-	return f.splice(from, to, value)
+	return cut{from, to, value}
 }
 
-func (f *File) adding(parent Node, keys []string, value string) (*File, error) {
+func (f *File) adding(parent Node, keys []string, value string) (cut, error) {
 	if !parent.IsMap() {
-		return nil, say.At(f.Name, parent.line, say.Fail("there is no place for {1} here", "这里没有放 {1} 的位置", say.Quote(keys[0])))
+		return cut{}, say.At(f.Name, parent.line, say.Fail("there is no place for {1} here", "这里没有放 {1} 的位置", say.Quote(keys[0])))
 	}
 	entry := Scalar(keys[len(keys)-1]) + ": " + value
 	for _, key := range slices.Backward(keys[:len(keys)-1]) {
@@ -52,18 +80,18 @@ func (f *File) adding(parent Node, keys []string, value string) (*File, error) {
 	content := parent.yaml.Content
 	if len(content) == 0 {
 		at := f.end(parent.yaml) - 1
-		return f.splice(at, at, entry)
+		return cut{at, at, entry}, nil
 	}
 	at := f.end(content[len(content)-1])
 	if parent.yaml.Style&yaml.FlowStyle != 0 {
-		return f.splice(at, at, ", "+entry)
+		return cut{at, at, ", "+entry}, nil
 	}
 	newline := "\n"
 	if strings.Contains(f.Text, "\r\n") {
 		newline = "\r\n"
 	}
 	at = f.lineEnd(at)
-	return f.splice(at, at, newline+strings.Repeat(" ", content[0].Column-1)+entry)
+	return cut{at, at, newline+strings.Repeat(" ", content[0].Column-1)+entry}, nil
 }
 
 // Without returns the file with a top-level key and its value taken out, if it has them.
@@ -83,11 +111,23 @@ func (f *File) Without(key string) (*File, error) {
 	case at > 1:
 		from = f.end(content[at-2])
 	}
-	return f.splice(from, to, "")
+	return f.splice(cut{from, to, ""})
 }
 
-func (f *File) splice(from, to int, text string) (*File, error) {
-	return Parse(f.Name, f.Text[:from]+text+f.Text[to:])
+func (f *File) splice(cuts ...cut) (*File, error) {
+	slices.SortStableFunc(cuts, func(a, b cut) int { return a.from - b.from })
+	var text strings.Builder
+	done := 0
+	for _, c := range cuts {
+		if c.from < done {
+			return nil, say.At(f.Name, 1+strings.Count(f.Text[:c.from], "\n"), say.Fail(
+				"an alias shares this value between places that now need different ones. Write it out in each.", "这个值通过别名被多处共用，而这几处现在需要不同的值。请在每一处分别写出。"))
+		}
+		text.WriteString(f.Text[done:c.from])
+		text.WriteString(c.text)
+		done = c.to
+	}
+	return Parse(f.Name, text.String()+f.Text[done:])
 }
 
 func (f *File) lineEnd(at int) int {

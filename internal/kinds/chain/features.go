@@ -127,7 +127,7 @@ func (f *Features) Attach(c *Chain) {
 		c.Model.Warm = append(c.Model.Warm, func() {
 			for k := range min(len(f.All), warmFeatures) {
 				c.Sheet.Value(f.Cell("E", k))
-				c.Sheet.Value(f.total(k, c.Chosen()))
+				c.Sheet.Value(f.Total(k, c.Chosen()))
 			}
 		})
 	}
@@ -160,7 +160,11 @@ func (f *Features) Family(name string, family ws.Family) ws.Family {
 		if t.Pos != ws.NoPos || len(t.Args) == 0 {
 			return ws.ID{}, say.Fail("it takes a feature's name, as in {1}(t1)", "它要带特征名，如 {1}(t1)", say.S(name))
 		}
-		k, err := f.Names.Find(strings.Join(t.Values(), " "))
+		words := t.Values()
+		if key := t.Args[0].Key; key != "" { // a template's feature, such as word=Paris/LOC
+			words[0] = key + "=" + words[0]
+		}
+		k, err := f.Names.Find(strings.Join(words, " "))
 		if err != nil {
 			return ws.ID{}, err
 		}
@@ -224,8 +228,8 @@ func (f *Features) Misses(id ws.ID) (misses []ws.Miss) {
 	return append(misses, others...)
 }
 
-// total returns the ID of Fₖ(y,x).
-func (f *Features) total(k int, path []int) ws.ID {
+// Total returns the ID of Fₖ(y,x).
+func (f *Features) Total(k int, path []int) ws.ID {
 	return ws.ID{Name: "F", Pos: ws.NoPos, Args: ws.Quote(f.All[k].Name) + ";" + f.c.pathArgs(path)}
 }
 
@@ -248,7 +252,7 @@ func (f *Features) addTotals() {
 			if err != nil {
 				return ws.ID{}, err
 			}
-			return f.total(k, path), nil
+			return f.Total(k, path), nil
 		},
 		Value: c.remembered(func(id ws.ID) ws.Value { return ws.Float(f.Instance.Total(f.Of(id), pathOf(id))) }),
 		Derive: func(id ws.ID) ws.Expr {
@@ -279,7 +283,7 @@ func (f *Features) firingOn(path []int) (features []int) {
 
 // contribution is wₖ Fₖ(y,x).
 func (f *Features) contribution(k int, path []int) ws.Expr {
-	return ws.Apply(ws.OpProduct, ws.Ref(f.Cell("w", k), ws.Feature), ws.Ref(f.total(k, path), ws.NoRole)).As(ws.Feature)
+	return ws.Apply(ws.OpProduct, ws.Ref(f.Cell("w", k), ws.Feature), ws.Ref(f.Total(k, path), ws.NoRole)).As(ws.Feature)
 }
 
 // deriveTotalScore is w·F(y,x), less the features that never fire on y.

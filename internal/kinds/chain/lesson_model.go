@@ -80,7 +80,7 @@ func (f *Features) totalsTable(path []int, rows int, feature func(row int) int) 
 			k := feature(row)
 			return []lesson.Entry{
 				lesson.Label(f.All[k].Name), {Text: f.Describe(k)},
-				lesson.Value(f.Cell("w", k)), lesson.Value(f.total(k, path)), {Expr: f.contribution(k, path)},
+				lesson.Value(f.Cell("w", k)), lesson.Value(f.Total(k, path)), {Expr: f.contribution(k, path)},
 			}
 		},
 	}
