@@ -93,6 +93,9 @@ func (d *dictionary) add(key uint64, name string, edge bool) int32 {
 }
 
 func (d *dictionary) name(id int) string {
+	if d.nameEnds == nil {
+		return ""
+	}
 	if id == 0 {
 		return d.names[:d.nameEnds[0]]
 	}

@@ -11,14 +11,15 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // FormatVersion is that of the files that [Model.Write] writes. Such a file is
 //
 //	magic, version, the length of the description, a checksum,
 //	the description in JSON, a checksum,
-//	each attribute's key, first slot, end of name and whether it is an edge's,
-//	each slot's cell and weight, the names, and a checksum.
+//	each attribute's key, first slot and whether it is an edge's,
+//	each slot's cell and weight, where each name ends, the names, and a checksum.
 //
 // Numbers are little-endian. Each checksum is the CRC-32 of all that precedes it.
 const FormatVersion = 1
@@ -51,7 +52,7 @@ func (m *Model) Write(w io.Writer) error {
 	for _, section := range [][]any{
 		{[]byte(magic), uint32(FormatVersion), uint32(len(text))},
 		{text},
-		{d.keys, m.layout.First, d.nameEnds, d.edge, m.layout.Cells, m.weights, []byte(d.names)},
+		{d.keys, m.layout.First, d.edge, m.layout.Cells, m.weights, d.nameEnds, []byte(d.names)},
 	} {
 		for _, part := range section {
 			if err := binary.Write(out, binary.LittleEndian, part); err != nil {
@@ -66,7 +67,12 @@ func (m *Model) Write(w io.Writer) error {
 }
 
 // ReadModel reads a trained model: ours, or a CRF++ text model. What is wrong with it is an [*Error].
-func ReadModel(r io.Reader) (*Model, error) {
+func ReadModel(r io.Reader) (*Model, error) { return readModel(r, true) }
+
+// ReadUnnamed is a quicker [ReadModel] for a model that is only to tag: [Model.Weights] may give no names.
+func ReadUnnamed(r io.Reader) (*Model, error) { return readModel(r, false) }
+
+func readModel(r io.Reader, named bool) (*Model, error) {
 	in := bufio.NewReaderSize(r, chunkSize)
 	head, err := in.Peek(SniffLength)
 	switch {
@@ -87,17 +93,23 @@ func ReadModel(r io.Reader) (*Model, error) {
 	m := &Model{Header: about.Header, dictionary: &dictionary{}}
 	d := m.dictionary
 	d.keys = readSlice[uint64](f, about.Attributes, 8)
+	var indexing sync.WaitGroup
+	indexing.Go(func() { d.index(len(d.keys)) })
+	defer indexing.Wait()
 	m.layout.Labels, m.layout.First = len(m.Labels), readSlice[int32](f, about.Attributes+1, 4)
-	d.nameEnds, d.edge = readSlice[int32](f, about.Attributes, 4), readSlice[bool](f, about.Attributes, 1)
+	d.edge = readSlice[bool](f, about.Attributes, 1)
 	m.layout.Cells, m.weights = readSlice[int32](f, about.Weights, 4), readSlice[float64](f, about.Weights, 8)
-	d.names = f.text(about.NameBytes)
+	if named {
+		d.nameEnds, d.names = readSlice[int32](f, about.Attributes, 4), f.text(about.NameBytes)
+	} else {
+		f.chunks(4*about.Attributes+about.NameBytes, func([]byte) {})
+	}
 	if f.verify(); f.err != nil {
 		return nil, f.err
 	}
 	if _, err := in.Peek(1); err == nil || !m.isSound() {
 		return nil, &Error{Problem: Damaged}
 	}
-	d.index(len(d.keys))
 	return m, nil
 }
 
@@ -180,14 +192,12 @@ const maxWeight = 1e8
 func (m *Model) isSound() bool {
 	d, l := m.dictionary, &m.layout
 	if len(m.Labels) < 1 || len(m.Labels) > MaxLabels || m.HashBits < 0 || m.HashBits > 32 || m.Width < 1 || m.compile() != nil ||
-		l.First[0] != 0 || !slices.IsSorted(l.First) || int(l.First[len(d.keys)]) != len(l.Cells) || !slices.IsSorted(d.nameEnds) ||
+		l.First[0] != 0 || !slices.IsSorted(l.First) || int(l.First[len(d.keys)]) != len(l.Cells) ||
+		!slices.IsSorted(d.nameEnds) || slices.ContainsFunc(d.nameEnds, func(end int32) bool { return end < 0 || int(end) > len(d.names) }) ||
 		slices.ContainsFunc(m.weights, func(w float64) bool { return !(math.Abs(w) <= maxWeight) }) {
 		return false
 	}
 	for id := range d.keys {
-		if d.nameEnds[id] < 0 || int(d.nameEnds[id]) > len(d.names) {
-			return false
-		}
 		cells := uint32(m.cells(id))
 		for _, cell := range l.Cells[l.First[id]:l.First[id+1]] {
 			if uint32(cell) >= cells {

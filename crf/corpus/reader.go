@@ -42,12 +42,12 @@ type Source struct {
 // Reader reads sentences one at a time.
 type Reader struct {
 	Source
-	in      *bufio.Reader
-	lines   *bufio.Scanner
-	number  int // of the latest line
-	width   int // of a row of columns, with its label
-	fields  []string
-	pending []string // -DOCSTART- rows for the next sentence
+	in                    *bufio.Reader
+	lines                 *bufio.Scanner
+	number                int      // of the latest line
+	width                 int      // of a row of columns, with its label
+	fields, cells, labels []string // scratch
+	pending               []string // -DOCSTART- rows for the next sentence
 }
 
 const sampleSize = 64 << 10
@@ -84,7 +84,15 @@ func (r *Reader) Read() (s Sentence, err error) {
 			return s, err
 		}
 	}
-	s.Before, r.pending = r.pending, nil
+	s, err = r.gather(Sentence{Cells: r.cells[:0], Labels: r.labels[:0], Before: r.pending})
+	r.cells, r.labels = s.Cells, s.Labels
+	s.Cells, s.Labels = append([]string(nil), s.Cells...), append([]string(nil), s.Labels...)
+	return s, err
+}
+
+// gather adds the lines of the next sentence to an empty one.
+func (r *Reader) gather(s Sentence) (_ Sentence, err error) {
+	r.pending = nil
 	for done := false; !done && r.lines.Scan(); {
 		r.number++
 		line := r.lines.Text()
@@ -132,21 +140,17 @@ func (r *Reader) checkText(line string) error {
 
 // scanLines splits at LF, CRLF and CR.
 func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	for k, c := range data {
-		switch {
-		case c > '\r':
-		case c == '\n':
-			return k + 1, data[:k], nil
-		case c == '\r' && bytes.HasPrefix(data[k+1:], []byte("\n")):
-			return k + 2, data[:k], nil
-		case c == '\r' && (k+1 < len(data) || atEOF):
-			return k + 1, data[:k], nil
-		}
+	advance, line, err = bufio.ScanLines(data, atEOF)
+	if advance == 0 && len(data) > 0 {
+		line = data[:len(data)-1] // a last CR may yet be followed by LF
 	}
-	if atEOF && len(data) > 0 {
-		return len(data), data, nil
+	if k := bytes.IndexByte(line, '\r'); k >= 0 && (advance == 0 || len(bytes.TrimRight(line, "\r")) > k) {
+		return k + 1, line[:k], nil
 	}
-	return 0, nil, nil
+	if advance == 0 {
+		return 0, nil, nil
+	}
+	return advance, bytes.TrimRight(line, "\r"), err
 }
 
 // split appends the columns of a row. Only spaces and tabs part them: an ideographic space may be a token.
@@ -187,10 +191,6 @@ func (r *Reader) addRow(s *Sentence, line string) (done bool, err error) {
 		if fields = strings.Split(strings.TrimRight(line, " \t"), "\t"); len(fields) != r.width || r.width == 1 || fields[0] == "" {
 			return false, &Error{Problem: Ragged, Line: r.number, Got: len(r.fields), Want: r.width}
 		}
-	}
-	const usualLength = 32
-	if s.Cells == nil {
-		s.Cells = make([]string, 0, usualLength*r.width)
 	}
 	if s.Width = r.width; !r.Untagged {
 		if s.Width--; s.Width == 0 {

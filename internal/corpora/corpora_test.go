@@ -85,12 +85,13 @@ func TestEarlyStoppingKeepsTheBestHeldOutAccuracy(t *testing.T) {
 }
 
 func TestTaggingAnswersBeforeItsInputEnds(t *testing.T) {
-	model, _ := trained(t, t.Context(), training(t), func(Progress) {})
+	request := training(t)
+	trained(t, t.Context(), request, func(Progress) {})
 	stdin, typed := io.Pipe()
 	shown, stdout := io.Pipe()
 	done := make(chan error)
 	go func() {
-		done <- Tagging{Reading: Reading{Stdin: stdin}, Spans: true}.Tag(t.Context(), model, "-", stdout)
+		done <- Tagging{Reading: Reading{Stdin: stdin}, Spans: true}.Tag(t.Context(), request.Out, "-", stdout)
 	}()
 	answers := bufio.NewReader(shown)
 	for sentence, want := range map[string]string{"Ann Lee left Paris\n": "[Ann Lee]/PER left Paris/LOC\n", "they saw Rome\n": "they saw Rome/LOC\n"} {

@@ -109,13 +109,15 @@ func IsTrained(path string) bool {
 }
 
 // LoadModel reads a trained model.
-func LoadModel(path string) (*corpus.Model, error) {
+func LoadModel(path string) (*corpus.Model, error) { return load(path, corpus.ReadModel) }
+
+func load(path string, read func(io.Reader) (*corpus.Model, error)) (*corpus.Model, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	model, err := corpus.ReadModel(file)
+	model, err := read(file)
 	if err != nil {
 		return nil, explainModel(path, err)
 	}

@@ -23,7 +23,11 @@ type Tagging struct {
 }
 
 // Tag writes the file's sentences with their labels, each as soon as it has been read.
-func (t Tagging) Tag(ctx context.Context, model *corpus.Model, path string, out io.Writer) error {
+func (t Tagging) Tag(ctx context.Context, trained, path string, out io.Writer) error {
+	model, err := load(trained, corpus.ReadUnnamed)
+	if err != nil {
+		return err
+	}
 	in, err := t.open(path, corpus.Source{Model: model, Untagged: true})
 	if err != nil {
 		return err
