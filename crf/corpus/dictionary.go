@@ -58,6 +58,7 @@ type dictionary struct {
 func (d *dictionary) index(room int) {
 	size := bits.Len(uint(2*room + 8))
 	d.table, d.shift = make([]int32, 1<<size), 64-size
+	clear(d.table) // a fresh page that is read before it is written faults twice
 	for id, key := range d.keys {
 		place := key >> d.shift
 		for d.table[place] != 0 {

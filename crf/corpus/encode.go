@@ -17,6 +17,7 @@ type encoder struct {
 	literals [][]spelling // by rule: the text before each piece, then the tail
 	pads     []spelling   // _B-2, _B-1, _B+1, _B+2, as far as the rules reach
 	values   []spelling   // by view and token, with padding; the zero value where a view has none
+	names    []spelling   // by token: one rule's attributes so far
 	keys     []uint64     // by token and rule; 0 where a rule gives nothing
 	guesses  []int32      // likewise: what the table has in the key's first place
 	edges    []int32
@@ -68,15 +69,26 @@ func (e *encoder) hash(s *Sentence) {
 	for k := range x.rules {
 		r, literals := &x.rules[k], e.literals[k]
 		first, end := r.span(n)
-		for token := first; token < end; token++ {
-			hash, given := literals[0].hash, uint64(1)
-			for j := range r.pieces {
-				p := &r.pieces[j]
-				value := e.values[p.view*stride+x.reach+token+p.offset]
-				hash, given = literals[j+1].after(value.after(hash)), given&value.power // a power is odd
-			}
-			e.keys[token*rules+k] = given * keyOf(hash, r.edge, e.HashBits)
+		if first >= end {
+			continue
 		}
+		// Here power is 1 while every view has a value, whose own power is odd, and else 0.
+		names := slices.Grow(e.names[:0], end-first)[:end-first]
+		for token := range names {
+			names[token] = spelling{literals[0].hash, 1}
+		}
+		for j, p := range r.pieces {
+			literal := literals[j+1]
+			for token, value := range e.values[p.view*stride+x.reach+first+p.offset:][:len(names)] {
+				name := &names[token]
+				name.hash, name.power = literal.after(value.after(name.hash)), name.power&value.power
+			}
+		}
+		keys, edge, hashBits := e.keys[first*rules+k:], r.edge, e.HashBits
+		for token, name := range names {
+			keys[token*rules] = name.power * keyOf(name.hash, edge, hashBits)
+		}
+		e.names = names
 	}
 }
 

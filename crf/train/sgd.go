@@ -44,7 +44,7 @@ func (r *run) calibrate(examples []int) float64 {
 	const sampleSize, mostHalvings = 400, 30
 	sample, k := examples[:min(len(examples), sampleSize)], r.workers[0]
 	best, lowest := 0.0, math.Inf(1)
-	step := 2 / slices.Max(r.Data.counts)
+	step := 2 / slices.Max(r.Data.counts) / max(1, float64(min(r.Batch, len(examples)))/4)
 	for range mostHalvings {
 		step /= 2
 		d := r.newDescent()

@@ -75,7 +75,11 @@ func (s *session) learn() (say.Text, error) {
 
 	var best keeper
 	if method := s.warmUp(); method != "" {
-		if _, err := s.run(train.Settings{Method: method, Iterations: warmUpPasses, Seed: settings.Seed}, &best, 0); err != nil {
+		warming := train.Settings{Method: method, Iterations: warmUpPasses, Seed: settings.Seed}
+		if method.IsPerceptron() {
+			warming.Step = 0.2 // which changes no path, but gives weights of about the size that a likelihood wants
+		}
+		if _, err := s.run(warming, &best, 0); err != nil {
 			return say.Text{}, err
 		}
 		s.weights = best.weights
