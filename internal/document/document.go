@@ -27,6 +27,9 @@ type Document struct {
 	Path  string
 	File  *modelfile.File
 	Model *lesson.Model
+	// Settings came from the command line, and Source is the text before them, as last read or written.
+	Settings []Setting
+	Source   string
 
 	past *revision
 }
@@ -37,8 +40,8 @@ type revision struct {
 	before *revision
 	// opened marks a text as it was opened or reloaded, to which Reset returns.
 	opened bool
-	// work is the latest revision, this or an earlier one, made by an edit worth saving; nil if there is none since opening.
-	work *revision
+	// edited marks a text with edits worth saving.
+	edited bool
 }
 
 // Open opens a file, standard input if name is "-", or a built-in. A file of that name comes before a built-in.
@@ -80,7 +83,7 @@ func isNoFile(err error) bool {
 
 // FromText opens a model that has no file behind it.
 func FromText(name, text string) (*Document, error) {
-	return (&Document{Name: name}).at(&revision{text: text, opened: true})
+	return (&Document{Name: name, Source: text}).at(&revision{text: text, opened: true})
 }
 
 func (d *Document) at(r *revision) (*Document, error) {
@@ -99,7 +102,9 @@ func (d *Document) built(file *modelfile.File, r *revision) (*Document, error) {
 	if model.Title.IsZero() {
 		model.Title = say.S(filepath.Base(d.Name))
 	}
-	return &Document{Name: d.Name, Path: d.Path, File: file, Model: model, past: r}, nil
+	next := *d
+	next.File, next.Model, next.past = file, model, r
+	return &next, nil
 }
 
 // Set returns the document with an input changed, both as the user typed them.
@@ -134,11 +139,7 @@ func (d *Document) With(id worksheet.ID, typed string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &revision{text: file.Text, before: d.past, work: d.past.work}
-	if !input.Passing {
-		r.work = r
-	}
-	return d.built(file, r)
+	return d.built(file, &revision{text: file.Text, before: d.past, edited: d.past.edited || !input.Passing})
 }
 
 func writeNumber(typed string) (string, error) {
@@ -146,11 +147,21 @@ func writeNumber(typed string) (string, error) {
 	return modelfile.Scalar(arith.Fold(typed)), err
 }
 
-// Settled returns the document with its edits so far taken as its starting point.
-func (d *Document) Settled() *Document {
-	settled := *d
-	settled.past = &revision{text: d.past.text, opened: true}
-	return &settled
+// Setting is an input that was set on the command line, and the flag that did it.
+type Setting struct{ Name, Typed, Origin string }
+
+// Given returns the document with settings applied as its starting point. They hold across reloads.
+func (d *Document) Given(settings []Setting) (*Document, error) {
+	for _, s := range settings {
+		changed, err := d.Set(s.Name, s.Typed)
+		if err != nil {
+			return nil, say.Fail("{1}: {2}", "{1}：{2}", say.S(s.Origin), say.Explain(err))
+		}
+		d = changed
+	}
+	given := *d
+	given.Settings, given.past = settings, &revision{text: d.past.text, opened: true}
+	return &given, nil
 }
 
 // Undo returns the document as it was before its latest change.
@@ -170,16 +181,24 @@ func (d *Document) Reset() (*Document, error) {
 	if r.text == d.past.text {
 		return nil, say.Fail("nothing has been changed", "还没有做过修改")
 	}
-	return d.Reload(r.text)
+	return d.at(&revision{text: r.text, before: d.past, opened: true})
 }
 
 // Reload returns the document with a new text from its file. Undo brings back the text before it.
 func (d *Document) Reload(text string) (*Document, error) {
-	return d.at(&revision{text: text, before: d.past, opened: true})
+	next, err := d.at(&revision{text: text})
+	if err == nil {
+		next, err = next.Given(d.Settings)
+	}
+	if err != nil {
+		return nil, err
+	}
+	next.Source, next.past.before = text, d.past
+	return next, nil
 }
 
 // Edited reports whether the document has edits that are worth saving.
-func (d *Document) Edited() bool { return d.past.work != nil }
+func (d *Document) Edited() bool { return d.past.edited }
 
 // Save writes the text to a file, which must be new unless overwrite is set, and returns
 // the document as that file. The error is [fs.ErrExist] if the file is in the way.
@@ -192,7 +211,7 @@ func (d *Document) Save(path string, overwrite bool) (*Document, error) {
 		return nil, err
 	}
 	saved := *d
-	saved.Name, saved.Path = path, path
+	saved.Name, saved.Path, saved.Source, saved.Settings = path, path, d.File.Text, nil
 	saved.past = &revision{text: d.past.text, before: d.past.before, opened: true}
 	return &saved, nil
 }

@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"strings"
+	"time"
 
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
@@ -80,4 +81,14 @@ func (m *Model) findIn(p Place, id worksheet.ID) (Place, bool) {
 		before += run.length()
 	}
 	return p, false
+}
+
+// FinishedStep is StepAt for a reader who can wait while a step is pending.
+func (m *Model) FinishedStep(p Place, digits int) Step {
+	for {
+		if step := m.StepAt(p, digits); !step.Pending {
+			return step
+		}
+		time.Sleep(time.Millisecond)
+	}
 }

@@ -84,14 +84,14 @@ func (f *File) adding(parent Node, keys []string, value string) (cut, error) {
 	}
 	at := f.end(content[len(content)-1])
 	if parent.yaml.Style&yaml.FlowStyle != 0 {
-		return cut{at, at, ", "+entry}, nil
+		return cut{at, at, ", " + entry}, nil
 	}
 	newline := "\n"
 	if strings.Contains(f.Text, "\r\n") {
 		newline = "\r\n"
 	}
 	at = f.lineEnd(at)
-	return cut{at, at, newline+strings.Repeat(" ", content[0].Column-1)+entry}, nil
+	return cut{at, at, newline + strings.Repeat(" ", content[0].Column-1) + entry}, nil
 }
 
 // Without returns the file with a top-level key and its value taken out, if it has them.

@@ -69,7 +69,7 @@ var asciiSigns = func() map[rune]string {
 		'↔': "<->", '⇧': "shift+",
 	}
 	for plain, signs := range map[string]string{
-		"-": "─−–—╌┄", "=": "━═", "|": "│┃⎢⎥║┆", "+": "┌┐└┘├┤┬┴┼┏┓┗┛┣┫┳┻╋┲┺┡┢┩┪┱┹┞┟┦┧╄╆╃╅╊╉╀╁╂╭╮╰╯┮┶┭┵┾┽┍┑┕┙┝┥┯┷┿",
+		"-": "─−–—╌┄", "=": "━═", "|": "│┃⎢⎥║┆",
 		"*": "×⊗●•★", ".": "·", ":": "⋮", ">": "▸›▶»", "<": "◂‹◀«", "[": "⎡⎣", "]": "⎤⎦", "#": "█▉▊▋▌▍▎▏▓■",
 		"^": "↑▲", "v": "↓▼✓", "x": "✗╳", "o": "○◦", "~": "∝≈", "d": "∂", "/": "÷╱", `\`: "╲⋱", `"`: "“”", "'": "‘’′", "?": "\ufffd",
 	} {
@@ -101,6 +101,8 @@ func ASCII(s string) string {
 			k += len(power) - 1
 		} else if spelled := Greek[r] + asciiSigns[r]; spelled != "" {
 			out.WriteString(spelled)
+		} else if r >= '─' && r <= '╿' { // every other piece of a box is a corner or a junction
+			out.WriteByte('+')
 		} else {
 			out.WriteRune(r)
 		}

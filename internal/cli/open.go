@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"crfx/examples"
+	"crfx/internal/document"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+// modelFlags are the flags of every command that opens a MODEL. Each sets an input cell.
+type modelFlags struct {
+	flags *pflag.FlagSet
+	sets  []string
+}
+
+// inputFlag is a flag that is short for --set NAME=VALUE.
+type inputFlag struct {
+	name, short string
+	input       string // the cell that it sets
+	bare        string // its value if it is given none
+	help        say.Text
+}
+
+// inputFlags are applied in this order, before any --set.
+var inputFlags = []inputFlag{
+	{name: "words", short: "x", input: "x", help: say.T("use another observation sequence: `'the words'`", "换一个观测序列：`'若干个 词'`")},
+}
+
+// addModelFlags gives a flag set the flags that change a model.
+func (a *app) addModelFlags(flags *pflag.FlagSet) *modelFlags {
+	m := &modelFlags{flags: flags}
+	flags.StringArrayVar(&m.sets, "set", nil, a.t("give a weight or a symbol a value: `NAME=VALUE` (repeatable)", "给权值或符号赋值：`名字=数值`（可重复）"))
+	for _, flag := range inputFlags {
+		flags.StringP(flag.name, flag.short, "", flag.help.In(a.Lang))
+		flags.Lookup(flag.name).NoOptDefVal = flag.bare
+	}
+	return m
+}
+
+// open opens a model, applies the flags to it, and tells its notices.
+func (a *app) open(name string, m *modelFlags) (*document.Document, error) {
+	doc, err := document.Open(name, a.stdin)
+	if err != nil {
+		return nil, err
+	}
+	var settings []document.Setting
+	for _, flag := range inputFlags {
+		if given := m.flags.Lookup(flag.name); given.Changed {
+			settings = append(settings, document.Setting{Name: flag.input, Typed: given.Value.String(), Origin: "--" + flag.name})
+		}
+	}
+	for _, set := range m.sets {
+		set = strings.ReplaceAll(set, "＝", "=")
+		name, value, complete := cutAssignment(set)
+		if !complete {
+			return nil, say.Fail("--set {1}: write NAME=VALUE, as in --set t2=0.5", "--set {1}：应写成 名字=数值，如 --set t2=0.5", say.S(set))
+		}
+		settings = append(settings, document.Setting{Name: name, Typed: value, Origin: "--set " + set})
+	}
+	if doc, err = doc.Given(settings); err != nil {
+		return nil, err
+	}
+	for _, notice := range doc.Model.Notices {
+		a.tell(notice)
+	}
+	return doc, nil
+}
+
+// cutAssignment splits at the first equals sign outside brackets.
+func cutAssignment(set string) (name, value string, found bool) {
+	depth := 0
+	for at, r := range set {
+		switch {
+		case r == '(':
+			depth++
+		case r == ')':
+			depth--
+		case r == '=' && depth <= 0:
+			return strings.TrimSpace(set[:at]), set[at+1:], true
+		}
+	}
+	return set, "", false
+}
+
+// completeModel offers the built-ins, and files where none of them fits.
+func completeModel(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	return startingWith(typed, examples.Names()), cobra.ShellCompDirectiveDefault
+}
+
+// completeFrom offers what the model in the first argument has.
+func completeFrom(offer func(*lesson.Model) []string) cobra.CompletionFunc {
+	return func(command *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if len(args) == 0 {
+			return completeModel(command, args, typed)
+		}
+		doc, err := document.Open(args[0], strings.NewReader(""))
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return startingWith(typed, offer(doc.Model)), cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+func startingWith(typed string, names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, typed) })
+}
+
+func lessonNames(model *lesson.Model) (names []string) {
+	for _, l := range model.Lessons {
+		names = append(names, l.Name)
+	}
+	return names
+}
+
+// cellNames lists the cells of each lesson's first steps.
+func cellNames(model *lesson.Model) (names []string) {
+	const steps, cells = 40, 50
+	for k, l := range model.Lessons {
+		for s := range min(l.Len(), steps) {
+			filled := model.StepAt(lesson.Place{Lesson: k, Step: s}, worksheet.DefaultDigits).Cells
+			for pick := range min(filled.N, cells) {
+				names = append(names, filled.At(pick).String())
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

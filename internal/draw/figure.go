@@ -1,0 +1,30 @@
+package draw
+
+import (
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+)
+
+// Figure draws a figure in at most the given width. It keeps to the height by
+// scrolling, but takes the few lines without which it would say nothing.
+func (p Pen) Figure(figure lesson.Figure, width, height int) []Line {
+	switch f := figure.(type) {
+	case lesson.Trellis:
+		return p.trellis(f, width, height)
+	case lesson.Matrices:
+		return p.matrices(f, width, height)
+	case lesson.Table:
+		return p.table(f, width, height)
+	case lesson.Terms:
+		return p.terms(f, width, height)
+	case lesson.Curve:
+		return p.curve(f, width, height)
+	case lesson.Rule:
+		var lines []Line
+		for _, formula := range f {
+			lines = append(lines, p.Prose(say.S(formula), Strong, width-1)...)
+		}
+		return Indented(lines, 1)
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package draw
+
+import (
+	"slices"
+
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// A window at least twoColumns wide shows a step's further figures in a column of their own.
+const (
+	twoColumns   = 124
+	longestProse = 100
+)
+
+// Page draws a step with a cell selected: its figures, that cell's formula and the
+// step's sentences, and as much more as there is room for. It may run past the
+// height only if the words and the first figure alone do.
+func (p Pen) Page(step lesson.Step, selected ws.ID, width, height int) []Line {
+	var derivation ws.Expr
+	if !selected.IsZero() {
+		derivation = step.Derivation(p.Sheet, selected)
+		p = p.Focused(selected, derivation)
+	}
+	p.roomy = height >= 30
+	more := step.More
+	if p.Hidden != nil { // other tables might give the answer away
+		more = slices.DeleteFunc(slices.Clone(more), func(f lesson.Figure) bool { _, isTrellis := f.(lesson.Trellis); return isTrellis })
+	}
+	var side []Line
+	if sideWidth := min(width*2/5, 70); width >= twoColumns {
+		if side = p.extras(more, sideWidth-3, height); side != nil {
+			width, more = width-Widest(side)-3, nil
+		}
+	}
+	words := p.words(step, selected, derivation, width, height)
+	room := height - len(stacked(words, true))
+	blocks := append(p.figures(step.Figures, width, room), words...)
+	lines := stacked(blocks, true)
+	if len(lines) > height {
+		lines = stacked(blocks, false)
+	}
+	if reasons := p.Operands(derivation); reasons.N > 0 && p.roomy && p.Hidden == nil {
+		more = append([]lesson.Figure{p.reasonsTable(Reasons{Operands: reasons}, -1)}, more...)
+	}
+	if extra := p.extras(more, width, height-len(lines)-1); extra != nil {
+		lines = slices.Concat(lines, []Line{nil}, extra)
+	}
+	if side == nil {
+		return lines
+	}
+	for k := range side {
+		side[k] = append(Line{Gap(1), p.Span("│", Quiet), Gap(1)}, side[k]...)
+	}
+	return Beside(lines, min(width, max(Widest(lines), longestProse)), side)
+}
+
+// words returns the blocks under a step's figures: the formula, the sentences and any note.
+func (p Pen) words(step lesson.Step, selected ws.ID, derivation ws.Expr, width, height int) (blocks [][]Line) {
+	prose := min(width-1, longestProse)
+	if !selected.IsZero() {
+		spelledOut := slices.ContainsFunc(step.Figures, func(f lesson.Figure) bool { terms, ok := f.(lesson.Terms); return ok && terms.Cell == selected })
+		formula := p.formula(selected, derivation, width, max(4, height/5), !spelledOut)
+		if !step.Beside.IsZero() && selected == step.Focus && p.Hidden == nil {
+			beside := append(Line{Gap(8), p.Span(p.Sheet.Shown(step.Beside)+" = ", Strong)}, p.result(step.Beside, nameRoom)...)
+			if last := len(formula) - 1; formula[last].Width()+beside.Width() <= width {
+				formula[last] = append(formula[last], beside...)
+			} else {
+				formula = append(formula, p.Shortened(append(Line{Gap(1)}, beside[1:]...), width))
+			}
+		}
+		blocks = append(blocks, formula)
+	}
+	switch {
+	case p.Hidden != nil && !selected.IsZero():
+		return append(blocks, Indented(p.Prose(say.T("Work out {1}: {2}.", "请计算 {1}：{2}。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), Text, prose), 1))
+	case selected != step.Focus:
+		return append(blocks, Indented(p.Prose(say.T("{1}: {2}.", "{1}：{2}。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), Text, prose), 1))
+	}
+	return append(blocks, append(Indented(p.Prose(step.Says, Text, prose), 1), p.Note(step.Note, prose+1)...))
+}
+
+// Note draws a warning to the reader.
+func (s Style) Note(note say.Text, width int) []Line {
+	lines := Indented(s.Prose(note, Warning, width-3), 3)
+	if len(lines) > 0 {
+		lines[0][0] = s.Span(" ! ", Warning)
+	}
+	return lines
+}
+
+// figures shares a height among figures, each followed by a blank line. Those that
+// need less leave the rest to the others, and the last ones go if even then they do not fit.
+func (p Pen) figures(figures []lesson.Figure, width, height int) [][]Line {
+	blocks := make([][]Line, len(figures))
+	for k, figure := range figures {
+		blocks[k] = p.Figure(figure, width, height-1)
+	}
+	for len(blocks) > 0 && len(stacked(blocks, true))+1 > height {
+		order := make([]int, len(blocks))
+		for k := range order {
+			order[k] = k
+		}
+		slices.SortStableFunc(order, func(a, b int) int { return len(blocks[a]) - len(blocks[b]) })
+		fitted, left := slices.Clone(blocks), height
+		for done, k := range order {
+			if share := left/(len(order)-done) - 1; len(fitted[k]) > share {
+				fitted[k] = p.Figure(figures[k], width, share)
+			}
+			left -= len(fitted[k]) + 1
+		}
+		// Doing without the blank lines is better than doing without a figure.
+		if left >= -len(blocks)-1 || len(blocks) == 1 {
+			return fitted
+		}
+		blocks = blocks[:len(blocks)-1]
+	}
+	return blocks
+}
+
+// extras draws those figures that fit in a space. A table of a few rows is shown whole or not at all.
+func (p Pen) extras(figures []lesson.Figure, width, height int) (lines []Line) {
+	const worthScrolling = 8
+	for _, figure := range figures {
+		room := height - len(lines)
+		if room < 1 {
+			break
+		}
+		block := p.Figure(figure, width, max(room, worthScrolling))
+		if len(block) > 0 && len(block) <= room && Widest(block) <= width {
+			lines = append(append(lines, block...), nil)
+		}
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return lines[:len(lines)-1]
+}
+
+// stacked puts blocks under one another, with blank lines between them if spaced.
+func stacked(blocks [][]Line, spaced bool) (lines []Line) {
+	for _, block := range blocks {
+		if spaced && len(lines) > 0 && len(block) > 0 {
+			lines = append(lines, nil)
+		}
+		lines = append(lines, block...)
+	}
+	return lines
+}

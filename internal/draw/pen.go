@@ -1,0 +1,242 @@
+package draw
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+// Style is how the reader wants things written.
+type Style struct {
+	Lang   say.Lang
+	Digits int
+	ASCII  bool
+}
+
+// Plain returns a text in the reader's language and characters, safe to print.
+func (s Style) Plain(t say.Text) string {
+	text := say.Safe(t.In(s.Lang))
+	if s.ASCII {
+		return say.ASCII(text)
+	}
+	return text
+}
+
+// Say returns a text as a span.
+func (s Style) Say(t say.Text, ink Ink) Span {
+	text := s.Plain(t)
+	return Span{Text: text, Ink: ink, Width: ansi.StringWidth(text)}
+}
+
+// Span returns a name, a number or a drawing as a span.
+func (s Style) Span(text string, ink Ink) Span { return s.Say(say.S(text), ink) }
+
+// Prose returns a text wrapped to a width.
+func (s Style) Prose(t say.Text, ink Ink, width int) []Line {
+	if t.IsZero() {
+		return nil
+	}
+	return Line{s.Say(t, ink)}.Wrapped(width)
+}
+
+// Shortened returns the line cut to a width, with an ellipsis if anything is lost.
+func (s Style) Shortened(l Line, width int) Line {
+	if l.Width() <= width {
+		return l
+	}
+	ellipsis := s.Span("…", Quiet)
+	return append(l.Clipped(width-ellipsis.Width), ellipsis).Clipped(width)
+}
+
+// Pen draws the cells of one worksheet.
+type Pen struct {
+	Style
+	Sheet *worksheet.Sheet
+	// Changed, if set, tells which cells an edit has changed.
+	Changed func(worksheet.ID) bool
+	// Hidden is set while a quiz waits for an answer. It tells which cells to hide,
+	// and the pen then draws nothing that would give them away.
+	Hidden func(worksheet.ID) bool
+	// Hints is how many lines of a hidden cell's formula to show: its names, then its numbers.
+	Hints int
+
+	focus    worksheet.ID
+	operands map[worksheet.ID]worksheet.Role
+	roomy    bool // whether there is height to spare
+}
+
+// Focused returns the pen marking a cell and the operands of its derivation.
+func (p Pen) Focused(id worksheet.ID, derivation worksheet.Expr) Pen {
+	const mostMarked = 400
+	p.focus, p.operands = id, map[worksheet.ID]worksheet.Role{}
+	if p.isHidden(id) && p.Hints == 0 {
+		return p
+	}
+	operands := p.Operands(derivation)
+	for k := range min(operands.N, mostMarked) {
+		if operand := operands.At(k); operand.Op == worksheet.OpRef && derivation.Op != worksheet.OpList {
+			p.operands[operand.Ref] = operand.Role
+		}
+	}
+	return p
+}
+
+// Focus returns the cell that the pen marks.
+func (p Pen) Focus() worksheet.ID { return p.focus }
+
+func (p Pen) isHidden(id worksheet.ID) bool { return p.Hidden != nil && p.Hidden(id) }
+
+// roleInk returns a role's ink, and the pair of marks that stands for it where there is no colour.
+func roleInk(role worksheet.Role) (ink Ink, open, closing string) {
+	switch role {
+	case worksheet.Previous:
+		return Previous, "‹", "›"
+	case worksheet.Following:
+		return Following, "{", "}"
+	case worksheet.Edge, worksheet.Boundary:
+		return Edge, "(", ")"
+	case worksheet.Emission, worksheet.Feature:
+		return Feature, "«", "»"
+	case worksheet.Normaliser:
+		return Normaliser, "|", "|"
+	}
+	return Text, " ", " "
+}
+
+// value returns a cell's value in about room columns, or a question mark if it is hidden.
+func (p Pen) value(id worksheet.ID, ink Ink, room int) Span {
+	span := p.Span("?", ink)
+	if !p.isHidden(id) {
+		span = p.Say(p.Sheet.Show(p.Sheet.Value(id), p.Digits, room), ink)
+	}
+	span.Cell = id
+	return span
+}
+
+// evaluated returns an expression's value, or a question mark during a quiz.
+func (p Pen) evaluated(e worksheet.Expr, ink Ink, room int) Span {
+	if p.Hidden != nil && e.Op != worksheet.OpConst {
+		return p.Span("?", ink)
+	}
+	return p.Say(p.Sheet.Show(worksheet.Eval(e, p.Sheet.Value), p.Digits, room), ink)
+}
+
+func (p Pen) isChanged(id worksheet.ID) bool {
+	return p.Changed != nil && !id.IsZero() && !p.isHidden(id) && p.Changed(id)
+}
+
+var toneInks = [...]Ink{lesson.Normal: Text, lesson.Quiet: Quiet, lesson.Lit: Lit, lesson.Chosen: Lit, lesson.Dropped: Dropped}
+
+// Entry draws a figure's entry between two marks, which are blank unless it is the focus, an operand, chosen or dropped.
+func (p Pen) Entry(e lesson.Entry, room int) Line {
+	if p.Hidden != nil && (e.Tone == lesson.Chosen || e.Tone == lesson.Dropped) {
+		e.Tone = lesson.Normal
+	}
+	ink, open, closing := toneInks[e.Tone], " ", " "
+	role, isOperand := p.operands[e.Cell]
+	switch {
+	case !e.Cell.IsZero() && e.Cell == p.focus && e.Choose == "":
+		ink, open, closing = Focus, "[", "]"
+	case isOperand && e.Text.IsZero() && role != worksheet.NoRole:
+		ink, open, closing = roleInk(role)
+	case e.Tone == lesson.Chosen:
+		open = "▸"
+	case e.Tone == lesson.Dropped:
+		open = "✗"
+	}
+	changed := e.Text.IsZero() && p.isChanged(e.Cell)
+	if changed && ink != Focus {
+		ink = Changed
+	}
+	var body Span
+	switch {
+	case !e.Text.IsZero():
+		body = p.Say(e.Text, ink)
+		body.Cell, body.Choose = e.Cell, e.Choose
+	case !e.Cell.IsZero():
+		body = p.value(e.Cell, ink, room)
+	case e.Expr.Op != worksheet.OpGiven:
+		body = p.evaluated(e.Expr, ink, room)
+	default:
+		body = p.Span("·", Quiet)
+	}
+	line := append(Line{p.Span(open, ink)}, p.Shortened(Line{body}, max(room, numberRoom+p.Digits))...)
+	if changed {
+		line = append(line, p.Span("*", Changed))
+	}
+	line = append(line, p.Span(closing, ink))
+	for k := range line {
+		line[k].Cell, line[k].Choose = body.Cell, body.Choose
+	}
+	return line
+}
+
+// numberRoom is what a number needs beside its digits: a sign, a point and an exponent.
+const numberRoom = 16
+
+// bar draws an entry's value as a bar of at most the given width.
+func (p Pen) bar(e lesson.Entry, width int) Line {
+	if p.Hidden != nil {
+		return nil
+	}
+	value := worksheet.Eval(e.Expr, p.Sheet.Value)
+	if !e.Cell.IsZero() {
+		value = p.Sheet.Value(e.Cell)
+	}
+	number, _ := value.(worksheet.Number)
+	fraction := math.Abs(number.Float64() / e.Bar)
+	if math.IsNaN(fraction) {
+		return nil
+	}
+	eighths := int(math.Round(min(fraction, 1) * float64(8*width)))
+	text := strings.Repeat("█", eighths/8)
+	if part := eighths % 8; part > 0 {
+		text += string([]rune("▏▎▍▌▋▊▉")[part-1])
+	}
+	ink := Bar
+	if e.Tone != lesson.Normal {
+		ink = toneInks[e.Tone]
+	}
+	span := p.Span(text, ink)
+	span.Cell = e.Cell
+	return Line{Gap(1), span}
+}
+
+// rule returns a horizontal line.
+func (s Style) rule(stroke string, width int, ink Ink) Span {
+	return s.Span(strings.Repeat(stroke, max(width, 0)), ink)
+}
+
+// more returns the remark under a list that shows only some of its n items.
+func (s Style) more(shown []int, n int) Line {
+	above, below := shown[0], n-len(shown)-shown[0]
+	var parts []say.Text
+	if above > 0 {
+		parts = append(parts, say.T("↑ {1} more", "↑ 还有 {1} 行", say.N(above)))
+	}
+	if below > 0 {
+		parts = append(parts, say.T("↓ {1} more", "↓ 还有 {1} 行", say.N(below)))
+	}
+	return Line{Gap(1), s.Say(say.Join(say.S("   "), parts...), Quiet)}
+}
+
+// visible returns which of n rows to show in a height, leaving a line to say so if some are left out.
+func visible(n, height, centre int, also ...int) []int {
+	if n > height {
+		height--
+	}
+	return Window(n, height, centre, also...)
+}
+
+func widthOf(lines []Line) int {
+	if len(lines) == 0 {
+		return 0
+	}
+	return slices.MaxFunc(lines, func(a, b Line) int { return a.Width() - b.Width() }).Width()
+}

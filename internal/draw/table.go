@@ -1,0 +1,127 @@
+package draw
+
+import (
+	"slices"
+
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+)
+
+// Bars take what width a table has left, within these bounds.
+const (
+	shortestBar = 6
+	longestBar  = 40
+)
+
+func (p Pen) table(t lesson.Table, width, height int) []Line {
+	var lines []Line
+	if !t.Title.IsZero() {
+		lines = append(lines, p.Shortened(Line{Gap(1), p.Say(t.Title, Strong)}, width))
+	}
+	if t.Rows == 0 {
+		return lines
+	}
+	var rows [][]lesson.Entry
+	if t.Head != nil {
+		head := make([]lesson.Entry, len(t.Head))
+		for c, heading := range t.Head {
+			if head[c] = lesson.Remark(heading); heading.IsZero() {
+				head[c].Text = say.S(" ")
+			}
+		}
+		rows = append(rows, head)
+	}
+	shown := visible(t.Rows, max(3, height-len(lines)-len(rows)-min(1, len(t.Foot))), t.Row)
+	for _, row := range shown {
+		rows = append(rows, t.At(row))
+	}
+	if t.Foot != nil {
+		rows = append(rows, t.Foot)
+	}
+	lines = append(lines, p.columns(rows, width)...)
+	if len(shown) < t.Rows {
+		lines = append(lines, p.more(shown, t.Rows))
+	}
+	return lines
+}
+
+// columns lines up rows of entries. The widest columns give way if they do not fit.
+func (p Pen) columns(rows [][]lesson.Entry, width int) []Line {
+	var widths []int
+	isBar := map[int]bool{}
+	cells := make([][]Line, len(rows))
+	for r, row := range rows {
+		cells[r] = make([]Line, len(row))
+		for c, entry := range row {
+			if c == len(widths) {
+				widths = append(widths, 0)
+			}
+			if entry.Bar != 0 {
+				isBar[c], widths[c] = true, max(widths[c], shortestBar+1)
+				continue
+			}
+			room := width / 3
+			if !entry.Text.IsZero() {
+				room = width
+			}
+			cells[r][c] = p.Entry(entry, room)
+			widths[c] = max(widths[c], cells[r][c].Width())
+		}
+	}
+	spare := width
+	for _, w := range widths {
+		spare -= w
+	}
+	for ; spare < 0 && slices.Max(widths) > 0; spare++ {
+		widths[slices.Index(widths, slices.Max(widths))]--
+	}
+	gutter := min(2, spare/max(1, len(widths)+4*len(isBar)))
+	for c := range isBar {
+		widths[c] = max(widths[c], min(longestBar, widths[c]+(spare-gutter*len(widths))/len(isBar)))
+	}
+	lines := make([]Line, len(rows))
+	for r, row := range rows {
+		for c, entry := range row {
+			if entry.Bar != 0 {
+				cells[r][c] = p.bar(entry, widths[c]-1)
+			}
+			if lines[r] = append(lines[r], p.Shortened(cells[r][c], widths[c]).Padded(widths[c])...); widths[c] > 3 {
+				lines[r] = append(lines[r], Gap(gutter))
+			}
+		}
+	}
+	return lines
+}
+
+// terms flows a sum over as many lines as it has, with each term's caption under it.
+func (p Pen) terms(t lesson.Terms, width, height int) []Line {
+	name, caption := p.Span(p.Sheet.Shown(t.Cell), Strong), p.Say(t.Caption, Quiet)
+	lead := max(name.Width, caption.Width)
+	lines := []Line{{Gap(1 + lead - name.Width), name}, {Gap(1 + lead - caption.Width), caption}}
+	remainder := func(k int) Span {
+		return p.Say(say.T(" + … {1} more", " + … 还有 {1} 项", say.N(t.Sum.N-k)), Quiet)
+	}
+	for k := range t.Sum.N {
+		sign := p.Span(" + ", Text)
+		if k == 0 {
+			sign = p.Span(" = ", Text)
+		}
+		term := p.Shortened(Line{p.evaluated(t.Sum.Arg(k), Text, width/2)}, width-lead-4)
+		under := p.Shortened(Line{p.Span(t.Sum.Tag(k), Lit)}, width/3)
+		size, top := max(term.Width(), under.Width()), len(lines)-2
+		needed, isLastBand := lines[top].Width()+sign.Width+size, len(lines)+2 > height
+		if isLastBand && k < t.Sum.N-1 {
+			needed += remainder(k).Width
+		}
+		if needed > width && k > 0 {
+			if isLastBand {
+				lines[top] = append(lines[top], remainder(k)).Clipped(width)
+				break
+			}
+			lines, top = append(lines, Line{Gap(1 + lead)}, Line{Gap(1 + lead)}), top+2
+		}
+		lines[top] = append(append(lines[top], sign), term.Padded(size)...)
+		lines[top+1] = append(append(lines[top+1], Gap(sign.Width)), under.Padded(size)...)
+	}
+	return lines
+}

@@ -1,0 +1,81 @@
+package report
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+type jsonStep struct {
+	Title string     `json:"title"`
+	Says  string     `json:"says"`
+	Note  string     `json:"note,omitempty"`
+	Cells []jsonCell `json:"cells"`
+}
+
+type jsonCell struct {
+	Cell string `json:"cell"`
+	// Value is a JSON number where a float64 can hold it, and otherwise the same as Text.
+	Value    json.RawMessage `json:"value"`
+	Text     string          `json:"text"`
+	Ties     []string        `json:"ties,omitempty"`
+	Working  []string        `json:"working"`
+	Operands []string        `json:"operands"`
+}
+
+// mostOperands bounds the operands that are listed for one cell.
+const mostOperands = 1000
+
+func quoted(text string) []byte {
+	encoded, _ := json.Marshal(text)
+	return encoded
+}
+
+// printJSON writes one step a line, so that a long chain is never held in memory.
+func printJSON(out *bufio.Writer, job Job) {
+	text := func(t say.Text) string { return t.In(job.Lang) }
+	_, _ = fmt.Fprintf(out, `{"title":%s,"lessons":[`, quoted(text(job.Model.Title)))
+	lessonComma := ""
+	for _, k := range job.lessons() {
+		l := job.Model.Lessons[k]
+		_, _ = fmt.Fprintf(out, "%s\n"+`{"name":%s,"title":%s,"steps":[`, lessonComma, quoted(l.Name), quoted(text(l.Title)))
+		comma := ""
+		for place, step := range job.steps(k) {
+			record := jsonStep{Title: text(step.Title), Says: text(step.Says), Note: text(step.Note), Cells: []jsonCell{}}
+			for picked := range job.picks(place, step) {
+				record.Cells = append(record.Cells, job.jsonCell(picked.Focus, picked.Derivation(job.Model.Sheet, picked.Focus)))
+			}
+			encoded, _ := json.Marshal(record)
+			_, _ = fmt.Fprintf(out, "%s\n%s", comma, encoded)
+			comma = ","
+		}
+		_, _ = out.WriteString("]}")
+		lessonComma = ","
+	}
+	_, _ = out.WriteString("]}\n")
+}
+
+func (j Job) jsonCell(id worksheet.ID, derivation worksheet.Expr) jsonCell {
+	pen, value := j.pen(), j.Model.Sheet.Value(id)
+	cell := jsonCell{Cell: id.String(), Text: pen.Sheet.Bare(value, worksheet.FullDigits), Operands: []string{}}
+	cell.Value = quoted(cell.Text)
+	if number, ok := value.(worksheet.Number); ok && number.IsFinite() && number.FitsFloat64() {
+		cell.Value = json.RawMessage(cell.Text)
+	}
+	if choice, ok := value.(worksheet.Choice); ok && len(choice.Tied) > 1 {
+		cell.Ties = choice.Tied
+	}
+	for _, stage := range pen.Stages(id, derivation, 64, 400) {
+		cell.Working = append(cell.Working, stage.Line().String())
+	}
+	operands := pen.Operands(derivation)
+	for k := range min(operands.N, mostOperands) {
+		if operand := operands.At(k).Ref; !operand.IsZero() {
+			cell.Operands = append(cell.Operands, operand.String())
+		}
+	}
+	return cell
+}

@@ -1,0 +1,79 @@
+package report
+
+import (
+	"bufio"
+	"io"
+	"strings"
+
+	"crfx/internal/draw"
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+// Heights that a page of text allows a figure and a formula before they fold.
+const (
+	figureHeight  = 300
+	formulaHeight = 40
+)
+
+func writeLines(out *bufio.Writer, lines ...draw.Line) {
+	for _, line := range lines {
+		_, _ = out.WriteString(line.String() + "\n")
+	}
+}
+
+func printText(out *bufio.Writer, job Job) {
+	pen := job.pen()
+	heading := func(text say.Text, stroke string) {
+		title := pen.Say(text, draw.Strong)
+		writeLines(out, draw.Line{title}, draw.Line{pen.Span(strings.Repeat(stroke, min(title.Width, job.Width)), draw.Quiet)})
+	}
+	heading(job.Model.Title, "═")
+	writeLines(out, pen.Prose(job.Model.Note, draw.Text, job.Width)...)
+	for _, k := range job.lessons() {
+		for place, step := range job.steps(k) {
+			writeLines(out, nil)
+			heading(say.Join(say.S(" · "), job.Model.Lessons[k].Title, step.Title), "─")
+			for _, figure := range step.Figures {
+				writeLines(out, append(pen.Figure(figure, job.Width, figureHeight), nil)...)
+			}
+			worked := false
+			for picked := range job.picks(place, step) {
+				// A figure has already shown the values that are simply given.
+				if derivation := picked.Derivation(pen.Sheet, picked.Focus); derivation.Op != worksheet.OpGiven {
+					writeLines(out, pen.Formula(picked.Focus, derivation, job.Width, formulaHeight)...)
+					worked = true
+				}
+			}
+			if worked {
+				writeLines(out, nil)
+			}
+			writeLines(out, draw.Indented(pen.Prose(step.Says, draw.Text, job.Width-1), 1)...)
+			writeLines(out, pen.Note(step.Note, job.Width)...)
+		}
+	}
+}
+
+// Why prints a cell's derivation, then those of its operands to the given depth, each once.
+func Why(w io.Writer, job Job, id worksheet.ID, depth int) error {
+	out, pen := bufio.NewWriter(w), job.pen()
+	level, seen := []worksheet.ID{id}, map[worksheet.ID]bool{id: true}
+	for ; depth > 0 && len(level) > 0; depth-- {
+		var next []worksheet.ID
+		for _, cell := range level {
+			derivation := pen.Sheet.Derive(cell)
+			if cell != id {
+				writeLines(out, nil)
+			}
+			writeLines(out, pen.Why(cell, derivation, -1, job.Width, 3*formulaHeight)...)
+			operands := pen.Operands(derivation)
+			for k := 0; k < operands.N && depth > 1; k++ {
+				if operand := operands.At(k).Ref; !operand.IsZero() && !seen[operand] {
+					next, seen[operand] = append(next, operand), true
+				}
+			}
+		}
+		level = next
+	}
+	return out.Flush()
+}
