@@ -33,7 +33,11 @@ func (p Pen) trellis(t lesson.Trellis, width, height int) []Line {
 		if t.Labels[y] == "" {
 			return nil
 		}
-		return append(append(Line{Gap(1)}, p.Shortened(Line{p.Span("y="+t.Labels[y], Quiet)}, nameRoom)...), Gap(1))
+		name := p.Shortened(Line{p.Span("y="+t.Labels[y], Quiet)}, nameRoom)
+		if t.Bare {
+			name = p.Shortened(Line{p.Span(t.Labels[y], Quiet)}, width/3)
+		}
+		return append(append(Line{Gap(1)}, name...), Gap(1))
 	})
 	lines := v.assemble(names, width)
 	if len(labels) < len(t.Labels) {

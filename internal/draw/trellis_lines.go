@@ -100,6 +100,9 @@ func (v trellisView) fan() []Line {
 			continue
 		}
 		weights[k], edges[k] = light, v.Entry(lesson.Value(f.Edge(y)), v.room)
+		if f.Before != nil {
+			edges[k] = slices.Concat(edges[k], Line{v.Span(f.Sign, Text)}, v.Entry(lesson.Value(f.Before(y)), v.room))
+		}
 		ink := Text
 		if f.Wins != nil && v.Hidden == nil && f.Wins(y) {
 			weights[k], ink = heavy, Lit
@@ -110,6 +113,10 @@ func (v trellisView) fan() []Line {
 	}
 	above, below := v.bus(weights, v.Row)
 	out := slices.Max(weights)
+	var after Line
+	if !f.After.IsZero() {
+		after = slices.Concat(Line{v.stroke(out, 1), v.Span(" "+f.Sign+" ", Text)}, v.Entry(lesson.Value(f.After), v.room))
+	}
 	lines := make([]Line, v.heads)
 	for k, y := range v.rows {
 		weight := weights[k]
@@ -118,12 +125,13 @@ func (v trellisView) fan() []Line {
 		if y == spacer {
 			sign = Gap(sign.Width)
 		}
-		arm, tip := none, Gap(1)
+		arm, tip, then := none, Gap(1), Line{Gap(after.Width())}
 		if y == v.Row {
+			then = after
 			arm, tip = out, v.Span(map[bool]string{true: "▸", false: "◂"}[forward], []Ink{Text, Quiet, Lit}[out])
 		}
 		if forward {
-			lines = append(lines, slices.Concat(Line{v.stroke(weight, 1), sign}, label, Line{v.stroke(weight, 2), v.junction(above[k], below[k], weight, arm), v.stroke(arm, 1), tip}))
+			lines = append(lines, slices.Concat(Line{v.stroke(weight, 1), sign}, label, Line{v.stroke(weight, 2), v.junction(above[k], below[k], weight, arm)}, then, Line{v.stroke(arm, 1), tip}))
 		} else {
 			lines = append(lines, slices.Concat(Line{tip, v.stroke(arm, 1), v.junction(above[k], below[k], arm, weight), v.stroke(weight, 2)}, label, Line{sign, v.stroke(weight, 1)}))
 		}

@@ -24,7 +24,7 @@ func (c *Chain) Head(i int) (heading, word string) {
 // Trellis returns the trellis of a family's cells, filled from position first to last, with node (i,y) in view.
 func (c *Chain) Trellis(name string, first, last, i, y int) lesson.Trellis {
 	return lesson.Trellis{
-		First: 1, Last: c.N, Column: min(max(i, 1), c.N), Row: y, Labels: c.Labels.All, Head: c.Head,
+		First: 1, Last: c.N, Column: min(max(i, 1), c.N), Row: y, Labels: c.Labels.All, Head: c.Head, Bare: c.Timed,
 		Node: func(i, y int) lesson.Entry {
 			if i < first || i > last {
 				return lesson.Entry{}

@@ -72,7 +72,7 @@ func (c *Chain) RunningTotals() []float64 {
 func (c *Chain) PathTrellis(last int) lesson.Trellis {
 	path, at := c.Chosen(), min(last, c.N)
 	return lesson.Trellis{
-		First: 1, Last: c.N, Column: at, Row: path[at-1], Labels: c.Labels.All, Head: c.Head, FromStart: true,
+		First: 1, Last: c.N, Column: at, Row: path[at-1], Labels: c.Labels.All, Head: c.Head, FromStart: true, Bare: c.Timed,
 		Path: func(i int) int { return path[i-1] },
 		Node: func(i, y int) lesson.Entry {
 			node := lesson.Entry{Cell: ws.At("y", i), Choose: ws.Quote(c.Label(y)), Text: say.S("○"), Tone: lesson.Quiet}
