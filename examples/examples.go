@@ -26,6 +26,10 @@ var Sections = []Section{
 	{say.T("Hidden Markov models: Li Hang, chapter 10", "隐马尔可夫模型：李航《统计学习方法》第 10 章"), []string{"10.1", "10.2", "10.3", "ex10.1", "ex10.2", "ex10.3"}},
 
 	{say.T("From HMM to MEMM to CRF", "从 HMM 到 MEMM 再到 CRF"), []string{"icecream", "pos", "ribrob", "lattice"}},
+
+	{say.T("Graphical models", "概率图模型"), []string{"ex11.1", "misconception", "cancer", "chain"}},
+
+	{say.T("Beyond the chain", "线性链之外"), []string{"segments", "tree", "frustrated", "denoise"}},
 }
 
 // Names returns every built-in's name, in order.

@@ -19,6 +19,12 @@ func (p Pen) Figure(figure lesson.Figure, width, height int) []Line {
 		return p.terms(f, width, height)
 	case lesson.Curve:
 		return p.curve(f, width, height)
+	case lesson.Graph:
+		return p.graph(f, width, height)
+	case lesson.Spans:
+		return p.spans(f, width, height)
+	case lesson.Pictures:
+		return p.pictures(f, width, height)
 	case lesson.Rule:
 		var lines []Line
 		for _, formula := range f {

@@ -216,10 +216,10 @@ func (p Pen) Formula(id ws.ID, e ws.Expr, width, height int) []Line {
 }
 
 func (p Pen) formula(id ws.ID, e ws.Expr, width, height int, withValue bool) (lines []Line) {
-	name := p.Shortened(Line{Gap(1), p.Span(p.Sheet.Shown(id), Strong)}, width/2)
+	name := p.Shortened(Line{Gap(1), p.Span(p.Sheet.Shown(id), Strong)}, width*3/4)
 	name[len(name)-1].Cell = id
 	for keep := min(64, max(2, width*height/40)); ; keep = min(keep*2/3, max(2, e.N-2)) {
-		stages := p.Stages(id, e, keep, width-name.Width()-3)
+		stages := p.Stages(id, e, keep, width-hang(name, width)-3)
 		if !withValue && len(stages) > 1 {
 			stages = stages[:len(stages)-1]
 		}
@@ -236,16 +236,24 @@ func (p Pen) formula(id ws.ID, e ws.Expr, width, height int, withValue bool) (li
 	return lines
 }
 
+// hang returns the column of an equation's equals signs: after its name, unless that would leave too little room.
+func hang(name Line, width int) int {
+	if name.Width() > width/3 {
+		return 2
+	}
+	return name.Width()
+}
+
 // equation sets stages under one another behind equals signs. Short ones share a line, and with squeeze all that can.
 func (p Pen) equation(name Line, stages []Stage, width int, squeeze bool) []Line {
 	const shortLine = 44
-	equals, indent := p.Span(" = ", Text), name.Width()
+	equals, indent := p.Span(" = ", Text), hang(name, width)
 	lines := []Line{name}
 	add := func(piece Line) { lines[len(lines)-1] = append(slices.Clip(lines[len(lines)-1]), piece...) }
 	used := func() int { return lines[len(lines)-1].Width() }
 	for k, stage := range stages {
 		together := used() + equals.Width + stage.Line().Width()
-		if isResult := k == len(stages)-1; k > 0 && (together > width || (!squeeze && (!isResult || together > indent+shortLine))) {
+		if isResult := k == len(stages)-1; (together > width && used() > indent) || (k > 0 && !squeeze && (!isResult || together > indent+shortLine)) {
 			lines = append(lines, Line{Gap(indent)})
 		}
 		add(Line{equals})

@@ -36,7 +36,7 @@ func (p Pen) Page(step lesson.Step, selected ws.ID, width, height int) []Line {
 	}
 	words := p.words(step, selected, derivation, width, height)
 	room := height - len(stacked(words, true))
-	blocks := append(p.figures(step.Figures, width, room), words...)
+	blocks := append(p.stepFigures(step, width, room), words...)
 	lines := stacked(blocks, true)
 	if len(lines) > height {
 		lines = stacked(blocks, false)

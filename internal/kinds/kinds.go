@@ -7,8 +7,11 @@ import (
 	"strings"
 
 	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/graph"
+	"crfx/internal/kinds/grid"
 	"crfx/internal/kinds/hmm"
 	"crfx/internal/kinds/memm"
+	"crfx/internal/kinds/semicrf"
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
@@ -16,9 +19,12 @@ import (
 
 // readers holds a reader for each value of the key "kind".
 var readers = map[string]func(*modelfile.File) (*lesson.Model, error){
-	"crf":  readCRF,
-	"hmm":  readHMM,
-	"memm": readMEMM,
+	"crf":     readCRF,
+	"hmm":     readHMM,
+	"memm":    readMEMM,
+	"graph":   graph.Read,
+	"grid":    grid.Read,
+	"semicrf": semicrf.Read,
 }
 
 // Build returns the model that a file describes.

@@ -75,6 +75,8 @@ type Step struct {
 	Beside worksheet.ID
 	// Figures are drawn above the focus's formula, the most important first.
 	Figures []Figure
+	// Abreast lets two Figures stand side by side where they fit.
+	Abreast bool
 	// More is drawn as far as there is room, beside or below.
 	More []Figure
 	// Says tells why, about these very numbers. Note warns of a misprint or a trap.

@@ -157,4 +157,6 @@ func Pages(t testing.TB, model *lesson.Model) {
 }
 
 // isWideSign reports whether an old console may draw a character at an unexpected width.
-func isWideSign(r rune) bool { return r > unicode.MaxASCII && r < 0x2e80 && !unicode.Is(unicode.Latin, r) }
+func isWideSign(r rune) bool {
+	return r > unicode.MaxASCII && r < 0x2e80 && !unicode.Is(unicode.Latin, r)
+}

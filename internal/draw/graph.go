@@ -1,0 +1,229 @@
+package draw
+
+import (
+	"image"
+	"maps"
+	"slices"
+
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// nodeMarks holds each mark's ink, and the brackets that stand for it where there is no colour.
+var nodeMarks = [...]struct {
+	ink           Ink
+	open, closing string
+}{
+	lesson.Unmarked: {Text, "(", ")"}, lesson.Subject: {Focus, "[", "]"}, lesson.Object: {Previous, "‹", "›"},
+	lesson.Observed: {Feature, "{", "}"}, lesson.Removed: {Dropped, "✗", " "},
+}
+
+// The blank columns between nodes, and the margin in which edges may go round the outermost.
+const (
+	widestGap    = 8
+	narrowestGap = 3
+	graphMargin  = 2
+)
+
+func (p Pen) graph(g lesson.Graph, width, height int) []Line {
+	const tallestWhole = 11 // a drawing is of little use in part, so only a taller one scrolls
+	if len(g.Nodes) == 0 {
+		return nil
+	}
+	if p.Hidden != nil {
+		g = p.withoutAnswers(g)
+	}
+	var lines []Line
+	var missing, centre int
+	for _, pitch := range []int{3, 2} {
+		drawn, left, at := p.plotGraph(g, width, pitch)
+		if lines == nil || left <= missing {
+			lines, missing, centre = drawn, left, at
+		}
+		if len(lines)+len(p.graphKey(g, missing, width)) <= height {
+			break
+		}
+	}
+	key := p.graphKey(g, missing, width)
+	if shown := visible(len(lines), max(height-len(key), tallestWhole), centre); len(shown) < len(lines) {
+		lines = append(slices.Clone(lines[shown[0]:][:len(shown)]), p.more(shown, len(lines)))
+	}
+	return append(lines, key...)
+}
+
+// withoutAnswers unmarks what a quiz may be asking for: a set of nodes, a path, chosen values.
+func (p Pen) withoutAnswers(g lesson.Graph) lesson.Graph {
+	if p.focus.IsZero() {
+		return g
+	}
+	_, isPhrase := p.Sheet.Value(p.focus).(ws.Phrase)
+	_, isPath := p.Sheet.Value(p.focus).(ws.Path)
+	g.Nodes, g.Edges = slices.Clone(g.Nodes), slices.Clone(g.Edges)
+	for k, node := range g.Nodes {
+		if node.Mark == lesson.Subject || (isPath && node.Mark != lesson.Observed) {
+			g.Nodes[k].Value = ""
+		}
+		if isPhrase && node.Mark == lesson.Object {
+			g.Nodes[k].Mark = lesson.Unmarked
+		}
+	}
+	for k, edge := range g.Edges {
+		if isPhrase && edge.Tone == lesson.Lit {
+			g.Edges[k].Tone = lesson.Normal
+		}
+	}
+	return g
+}
+
+func (p Pen) graphKey(g lesson.Graph, missing, width int) []Line {
+	var key Line
+	for _, mark := range slices.Sorted(maps.Keys(g.Key)) {
+		if look := nodeMarks[mark]; slices.ContainsFunc(g.Nodes, func(node lesson.Node) bool { return node.Mark == mark }) {
+			key = append(key, p.Span(look.open+look.closing, look.ink), Gap(1), p.Say(g.Key[mark], Quiet), Gap(2))
+		}
+	}
+	if !g.Caption.IsZero() {
+		key = append(key, p.Say(g.Caption, Quiet), Gap(2))
+	}
+	if missing > 0 {
+		key = append(key, p.Say(say.T("no room to draw {1}", "还有 {1}画不下", say.Count(missing, "edge", "edges", "条边")), Warning), Gap(2))
+	}
+	if key == nil {
+		return nil
+	}
+	return Indented(key[:len(key)-1].Wrapped(width-graphMargin), graphMargin)
+}
+
+func (p Pen) nodeLabel(node lesson.Node, room int) Line {
+	look := nodeMarks[node.Mark]
+	text := p.Shortened(Line{p.Span(node.Name, look.ink)}, room)
+	if node.Value != "" {
+		text = append(text, p.Shortened(Line{p.Span("="+node.Value, look.ink)}, room+1)...)
+	}
+	label := slices.Concat(Line{p.Span(look.open, look.ink)}, text, Line{p.Span(look.closing, look.ink)})
+	for k := range label {
+		label[k].Cell, label[k].Choose = node.Cell, node.Choose
+	}
+	return label
+}
+
+// placeNodes gives each node a label and its squares, with rows a pitch apart. Names are cut short if they must be.
+func (p Pen) placeNodes(g lesson.Graph, width, pitch int) (labels []Line, boxes []image.Rectangle) {
+	var cols, rows []int
+	for _, node := range g.Nodes {
+		cols, rows = append(cols, node.Col), append(rows, node.Row)
+	}
+	slices.Sort(cols)
+	cols = slices.Compact(cols)
+	var widths []int
+	gap := 0
+	for room := lesson.WidestName; gap < narrowestGap && room > 1; room-- {
+		labels, widths = nil, make([]int, len(cols))
+		for k, node := range g.Nodes {
+			col := slices.Index(cols, node.Col)
+			labels = append(labels, p.nodeLabel(node, room))
+			widths[col] = max(widths[col], labels[k].Width())
+		}
+		spare := width - 2*graphMargin
+		for _, w := range widths {
+			spare -= w
+		}
+		gap = min(widestGap, spare/max(1, len(cols)-1))
+	}
+	middles, left := make([]int, len(cols)), graphMargin
+	for col, w := range widths {
+		middles[col], left = left+(w-1)/2, left+w+max(gap, 1)
+	}
+	for k, node := range g.Nodes {
+		x, y := middles[slices.Index(cols, node.Col)]-(labels[k].Width()-1)/2, 1+pitch*(node.Row-slices.Min(rows))
+		boxes = append(boxes, image.Rect(x, y, x+labels[k].Width(), y+1))
+	}
+	return labels, boxes
+}
+
+// plotGraph draws a graph, and says how many edges found no room and on which line its subject is.
+func (p Pen) plotGraph(g lesson.Graph, width, pitch int) (lines []Line, missing, centre int) {
+	labels, boxes := p.placeNodes(g, width, pitch)
+	var bounds image.Rectangle
+	for _, box := range boxes {
+		bounds.Max = image.Pt(max(bounds.Max.X, box.Max.X+graphMargin), max(bounds.Max.Y, box.Max.Y+1))
+	}
+	b, squares := newBoard(bounds, boxes), make([]Line, bounds.Dx()*bounds.Dy())
+	top, bottom := 1, bounds.Max.Y-1
+	for _, edge := range inRoutingOrder(g.Edges, boxes) {
+		// An edge keeps its route whichever way its arrow points.
+		route := b.route(boxes[min(edge.From, edge.To)], boxes[max(edge.From, edge.To)])
+		if route == nil && edge.Tone != lesson.Dropped {
+			missing++
+		}
+		for k, s := range route {
+			top, bottom = min(top, s.at.Y), max(bottom, s.at.Y+1)
+			// At a crossing the upright line is drawn, and the level one passes behind it.
+			if square := &squares[b.index(s.at)]; edge.Tone != lesson.Dropped && (*square == nil || s.in.vertical()) {
+				*square = Line{p.edgeSquare(edge, route, k)}
+			}
+		}
+	}
+	for k, box := range boxes {
+		if squares[b.index(box.Min)] = labels[k]; g.Nodes[k].Mark == lesson.Subject {
+			centre = box.Min.Y - top
+		}
+	}
+	for y := top; y < bottom; y++ {
+		var line Line
+		for x, drawn := 0, 0; x < bounds.Dx(); x++ {
+			if square := squares[b.index(image.Pt(x, y))]; square != nil {
+				if x > drawn {
+					line = append(line, Gap(x-drawn))
+				}
+				line, drawn = append(line, square...), x+square.Width()
+			}
+		}
+		lines = append(lines, p.Shortened(line, width))
+	}
+	return lines, missing, centre
+}
+
+// inRoutingOrder lets straight edges choose their routes first, then those that must bend, from the outside in, and last the detours.
+func inRoutingOrder(edges []lesson.Edge, boxes []image.Rectangle) []lesson.Edge {
+	const later = 1000
+	rank := func(edge lesson.Edge) int {
+		a, b := boxes[edge.From], boxes[edge.To]
+		across, down := (a.Min.X+a.Max.X-1)/2-(b.Min.X+b.Max.X-1)/2, a.Min.Y-b.Min.Y
+		rank := max(across, -across) + rowCost*max(down, -down)
+		switch straight := across == 0 || down == 0; {
+		case straight && !slices.ContainsFunc(boxes, func(box image.Rectangle) bool { return box != a && box != b && box.Overlaps(a.Union(b)) }):
+			return rank
+		case straight || edge.Added:
+			return 2*later + rank
+		}
+		return later - rank
+	}
+	return slices.SortedStableFunc(slices.Values(edges), func(a, b lesson.Edge) int { return rank(a) - rank(b) })
+}
+
+// edgeSquare draws square k of an edge's route.
+func (p Pen) edgeSquare(edge lesson.Edge, route []stretch, k int) Span {
+	const tips = "▸▼◂▲" // by heading
+	s, ink, weight := route[k], Text, light
+	if edge.Added {
+		ink = Edge
+	}
+	if edge.Tone == lesson.Lit {
+		ink, weight = Lit, heavy
+	}
+	arm := func(h heading) int { return weight * int(s.sides()>>h&1) }
+	glyph := junctions[27*arm(north)+9*arm(south)+3*arm(west)+arm(east)]
+	switch {
+	case edge.Arrow && edge.From < edge.To && k == len(route)-1:
+		glyph = []rune(tips)[s.out]
+	case edge.Arrow && edge.From > edge.To && k == 0:
+		glyph = []rune(tips)[s.in.back()]
+	case edge.Added && s.sides() == level && s.at.X%2 == 0 && k > 0 && k < len(route)-1:
+		glyph = ' '
+	case edge.Added && s.sides() == upright:
+		glyph = '⋮'
+	}
+	return p.Span(string(glyph), ink)
+}

@@ -1,0 +1,186 @@
+package draw
+
+import (
+	"image"
+	"math"
+	"slices"
+)
+
+// heading is a direction of travel across a board.
+type heading int
+
+const (
+	east heading = iota
+	south
+	west
+	north
+)
+
+var paces = [4]image.Point{east: {1, 0}, south: {0, 1}, west: {-1, 0}, north: {0, -1}}
+
+func (h heading) back() heading  { return (h + 2) % 4 }
+func (h heading) vertical() bool { return h%2 == 1 }
+
+// sides is the set of a square's sides that a line touches.
+type sides uint8
+
+func side(h heading) sides { return 1 << h }
+
+const (
+	level   = sides(1<<east | 1<<west)
+	upright = sides(1<<south | 1<<north)
+	solid   = level | upright // a node, or a crossing: nothing more gets through
+)
+
+// stretch is one square of a routed edge, with the headings on which the edge enters and leaves it.
+type stretch struct {
+	at      image.Point
+	in, out heading
+}
+
+func (s stretch) sides() sides { return side(s.in.back()) | side(s.out) }
+
+// board is the squares between a graph's nodes. Edges run along its rows and columns, and
+// never share a square but to cross at right angles, so each can be followed by eye.
+type board struct {
+	bounds image.Rectangle
+	used   []sides
+	toll   []int // what it costs to pass close to a node
+}
+
+// What a route pays, in columns.
+const (
+	rowCost      = 2
+	bendCost     = 5
+	crossingCost = 14
+	grazingCost  = 2
+	blockingCost = 12
+)
+
+func newBoard(bounds image.Rectangle, nodes []image.Rectangle) *board {
+	b := &board{bounds: bounds, used: make([]sides, bounds.Dx()*bounds.Dy()), toll: make([]int, bounds.Dx()*bounds.Dy())}
+	for _, node := range nodes {
+		for x := node.Min.X; x < node.Max.X; x++ {
+			b.used[b.index(image.Pt(x, node.Min.Y))] = solid
+		}
+		for _, port := range b.ports(node) {
+			if b.toll[b.index(port.at)] = grazingCost; !port.in.vertical() {
+				b.toll[b.index(port.at)] = blockingCost
+			}
+		}
+	}
+	return b
+}
+
+func (b *board) index(p image.Point) int { return p.Y*b.bounds.Dx() + p.X }
+
+// ports returns the free squares beside a node, each with the heading that leads out to it.
+func (b *board) ports(node image.Rectangle) []stretch {
+	y := node.Min.Y
+	ports := []stretch{{at: image.Pt(node.Max.X, y), in: east}, {at: image.Pt(node.Min.X-1, y), in: west}}
+	for x := node.Min.X; x < node.Max.X; x++ {
+		ports = append(ports, stretch{at: image.Pt(x, y+1), in: south}, stretch{at: image.Pt(x, y-1), in: north})
+	}
+	return slices.DeleteFunc(ports, func(port stretch) bool { return !port.at.In(b.bounds) || b.used[b.index(port.at)] != 0 })
+}
+
+// fee is what it costs to use a port. A line from the middle of a node is the
+// clearest, and one between rows should come down onto the lower node, as in a family tree.
+func fee(port stretch, node, other image.Rectangle) int {
+	switch middle := (node.Min.X + node.Max.X - 1) / 2; {
+	case port.in.vertical() && port.at.X == middle:
+		return 0
+	case port.in.vertical():
+		return 4 + 2*max(port.at.X-middle, middle-port.at.X)
+	case node.Min.Y > other.Min.Y:
+		return node.Dx()/2 + 3
+	}
+	return node.Dx() / 2
+}
+
+// route finds the cheapest way from one node to another and claims its squares. It is nil if there is none.
+func (b *board) route(from, to image.Rectangle) []stretch {
+	// A state is a square and the heading on which it was entered. Costs are small whole numbers, so the queue is a list for each.
+	cost, before := slices.Repeat([]int{math.MaxInt}, 4*len(b.used)), make([]int, 4*len(b.used))
+	var queue [][]int
+	reach := func(state, total, previous int) {
+		if total < cost[state] {
+			cost[state], before[state] = total, previous
+			queue = append(queue, make([][]int, max(0, total+1-len(queue)))...)
+			queue[total] = append(queue[total], state)
+		}
+	}
+	for _, port := range b.ports(from) {
+		reach(4*b.index(port.at)+int(port.in), fee(port, from, to), -1)
+	}
+	goals := map[int]stretch{}
+	for _, port := range b.ports(to) {
+		goals[b.index(port.at)] = port
+	}
+	last, least := -1, math.MaxInt
+	for total := 0; total < min(len(queue), least); total++ {
+		for _, state := range queue[total] {
+			if cost[state] != total {
+				continue
+			}
+			square, in := state/4, heading(state%4)
+			if port, ok := goals[square]; ok && in != port.in {
+				if whole := total + fee(port, to, from) + turn(in, port.in.back()); whole < least {
+					last, least = state, whole
+				}
+			}
+			for out := range heading(4) {
+				if next, price, ok := b.pace(square, in, out, goals); ok {
+					reach(4*next+int(out), total+price, state)
+				}
+			}
+		}
+	}
+	if last < 0 {
+		return nil
+	}
+	return b.claim(last, goals[last/4].in.back(), before)
+}
+
+func turn(in, out heading) int {
+	if in == out {
+		return 0
+	}
+	return bendCost
+}
+
+// pace returns the square that a heading leads to, and the price of going there, if that is allowed.
+func (b *board) pace(square int, in, out heading, goals map[int]stretch) (next, price int, ok bool) {
+	at := b.point(square).Add(paces[out])
+	if out == in.back() || (out != in && b.used[square] != 0) || !at.In(b.bounds) {
+		return 0, 0, false
+	}
+	next, price, across := b.index(at), 1+turn(in, out), upright
+	if out.vertical() {
+		price, across = price-1+rowCost, level
+	}
+	if port, isGoal := goals[next]; !isGoal || out != port.in.back() {
+		price += b.toll[next]
+	}
+	if b.used[next] == across {
+		return next, price + crossingCost, true
+	}
+	return next, price, b.used[next] == 0
+}
+
+func (b *board) point(square int) image.Point {
+	return image.Pt(square%b.bounds.Dx(), square/b.bounds.Dx())
+}
+
+// claim follows a route back from its last state, and marks its squares as used.
+func (b *board) claim(last int, out heading, before []int) (route []stretch) {
+	for state := last; state >= 0; state = before[state] {
+		s := stretch{b.point(state / 4), heading(state % 4), out}
+		route, out = append(route, s), s.in
+		b.used[state/4] |= s.sides()
+	}
+	// No later edge may cross where an arrowhead could go.
+	b.used[last/4], b.used[b.index(route[len(route)-1].at)] = solid, solid
+	slices.Reverse(route)
+	return route
+}

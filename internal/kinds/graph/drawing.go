@@ -1,0 +1,202 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"crfx/crf/graph"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// windowSize is how many nodes of a large graph are drawn, around the one in question.
+const windowSize = 10
+
+// drawing is a figure of the graph while a step marks it up.
+type drawing struct {
+	lesson.Graph
+	g         *model
+	variables []int // by node
+}
+
+// draw returns the graph, or the part of a large one that lies around a variable.
+// Marriages are in it but not drawn, and what is given is marked.
+func (g *model) draw(centre int) *drawing {
+	d := &drawing{Graph: lesson.Graph{Key: map[lesson.Mark]say.Text{}}, g: g}
+	if g.m.Len() <= wholeUpTo {
+		d.variables, centre = upTo(g.m.Len()), -1
+	} else {
+		d.variables = sorted(g.undirected.Around(centre, nil, windowSize))
+		d.Caption = say.T("{1} of the {2} nodes", "{2} 个结点中的 {1} 个", say.N(len(d.variables)), say.N(g.m.Len()))
+	}
+	d.connect()
+	known, ok := g.layouts.Load(centre)
+	if !ok {
+		known, _ = g.layouts.LoadOrStore(centre, d.arrange())
+	}
+	for k, v := range d.variables {
+		at := known.([]place)[k]
+		d.Nodes = append(d.Nodes, lesson.Node{Name: g.name(v), Col: at.col, Row: at.row})
+		if value := g.given[v]; value != graph.Free {
+			d.Nodes[k].Value = g.values[v].All[value]
+			d.mark(lesson.Observed, givenKey, v)
+		}
+	}
+	return d
+}
+
+var givenKey = say.T("given", "给定")
+
+func (d *drawing) connect() {
+	var marriages []lesson.Edge
+	for to, v := range d.variables {
+		for from, u := range d.variables[:to] {
+			switch dag := d.g.dag; {
+			case !d.g.undirected.Adjacent(u, v):
+			case dag == nil:
+				d.Edges = append(d.Edges, lesson.Edge{From: from, To: to})
+			case slices.Contains(dag.Parents(v), u):
+				d.Edges = append(d.Edges, lesson.Edge{From: from, To: to, Arrow: true})
+			case slices.Contains(dag.Parents(u), v):
+				d.Edges = append(d.Edges, lesson.Edge{From: to, To: from, Arrow: true})
+			default:
+				marriages = append(marriages, lesson.Edge{From: from, To: to, Added: true, Tone: lesson.Dropped})
+			}
+		}
+	}
+	d.Edges = append(d.Edges, marriages...)
+}
+
+func (d *drawing) arrange() []place {
+	const screen, around = 74, 7 // columns; and what brackets and a gap add to a name
+	g, widest := d.g, 0
+	if g.places != nil && g.m.Len() <= wholeUpTo {
+		return g.places
+	}
+	var edges [][2]int
+	for _, edge := range d.Edges {
+		if !edge.Added {
+			edges = append(edges, [2]int{edge.From, edge.To})
+		}
+	}
+	for _, v := range d.variables {
+		widest = max(widest, min(ansi.StringWidth(g.name(v)), lesson.WidestName))
+	}
+	return layOut(len(d.variables), screen/(widest+around), edges, g.dag != nil)
+}
+
+// mark gives variables a mark, and says in the key what it means.
+func (d *drawing) mark(mark lesson.Mark, key say.Text, variables ...int) *drawing {
+	for _, v := range variables {
+		if k := slices.Index(d.variables, v); k >= 0 && d.Nodes[k].Mark != lesson.Observed {
+			if d.Nodes[k].Mark = mark; !key.IsZero() {
+				d.Key[mark] = key
+			}
+		}
+	}
+	return d
+}
+
+// edges changes each edge, given the variables at its ends.
+func (d *drawing) edges(change func(edge *lesson.Edge, u, v int)) *drawing {
+	for k := range d.Edges {
+		change(&d.Edges[k], d.variables[d.Edges[k].From], d.variables[d.Edges[k].To])
+	}
+	return d
+}
+
+// undirect draws the edges of an undirected graph on the same nodes, with no arrows.
+func (d *drawing) undirect(joined *graph.Graph) *drawing {
+	return d.edges(func(edge *lesson.Edge, u, v int) {
+		if edge.Arrow, edge.Tone = false, lesson.Dropped; joined.Adjacent(u, v) {
+			edge.Tone = lesson.Normal
+		}
+	})
+}
+
+// drawMoral returns the graph with no arrows.
+func (g *model) drawMoral(centre int) *drawing { return g.draw(centre).undirect(g.undirected) }
+
+// light makes heavy the drawn edges that lie within a set of variables.
+func (d *drawing) light(set ...int) *drawing {
+	return d.edges(func(edge *lesson.Edge, u, v int) {
+		if edge.Tone != lesson.Dropped && slices.Contains(set, u) && slices.Contains(set, v) {
+			edge.Tone = lesson.Lit
+		}
+	})
+}
+
+// lightAround makes heavy the drawn edges at a variable.
+func (d *drawing) lightAround(v int) *drawing {
+	for _, u := range d.variables {
+		d.light(u, v)
+	}
+	return d
+}
+
+// flow draws a message as arrows to its receiver.
+func (d *drawing) flow(from []int, to int, tone lesson.Tone) *drawing {
+	return d.edges(func(edge *lesson.Edge, u, v int) {
+		if u == to && slices.Contains(from, v) {
+			edge.From, edge.To = edge.To, edge.From
+		} else if v != to || !slices.Contains(from, u) {
+			return
+		}
+		edge.Arrow, edge.Tone = true, tone
+	})
+}
+
+// showing writes each variable's value after its name, where y has one.
+func (d *drawing) showing(y graph.Assignment) *drawing {
+	for k, v := range d.variables {
+		if y[v] != graph.Free {
+			d.Nodes[k].Value = d.g.values[v].All[y[v]]
+		}
+	}
+	return d
+}
+
+// choosing lets a click on a node type something into an input.
+func (d *drawing) choosing(input string, typed func(v int) string) *drawing {
+	for k, v := range d.variables {
+		d.Nodes[k].Cell, d.Nodes[k].Choose = ws.Named(input), typed(v)
+	}
+	return d
+}
+
+func figures(list ...lesson.Figure) []lesson.Figure { return list }
+
+// assignmentTable has a row for each assignment of some variables: their values, then the given entries.
+func (g *model) assignmentTable(variables []int, head []say.Text, entries func(row []term) []lesson.Entry) lesson.Table {
+	table := lesson.Table{Rows: int(g.m.Count(variables))}
+	for _, v := range variables {
+		table.Head = append(table.Head, g.say(v))
+	}
+	table.Head = append(table.Head, head...)
+	table.At = func(k int) (line []lesson.Entry) {
+		row := g.row(variables, k)
+		for _, t := range row {
+			line = append(line, lesson.Label(g.values[t.v].All[t.value]))
+		}
+		return append(line, entries(row)...)
+	}
+	return table
+}
+
+// valueTable has a row for each value of a variable, and a column for each of some vectors of cells.
+func (g *model) valueTable(v, row int, vectors ...ws.ID) lesson.Table {
+	var head []say.Text
+	for _, id := range vectors {
+		head = append(head, say.S(g.sheet.Shown(id)))
+	}
+	table := g.assignmentTable([]int{v}, head, func(row []term) (line []lesson.Entry) {
+		for _, id := range vectors {
+			line = append(line, lesson.Value(g.eachValue(id.Name, g.cellOf(id)).At(row[0].value)))
+		}
+		return line
+	})
+	table.Row = row
+	return table
+}

@@ -1,0 +1,110 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// modelLesson shows the graph, then each of its tables.
+func (g *model) modelLesson() lesson.Lesson {
+	return lesson.Lesson{Name: "model", Title: say.T("Model", "模型"), Runs: []lesson.Run{
+		lesson.Once(g.overview),
+		{First: 1, Last: len(g.factors), Step: g.factorStep, Locate: func(id ws.ID) int {
+			if id.Name != "psi" && id.Name != "theta" {
+				return 0
+			}
+			return g.factorOf(g.cellOf(id)) + 1
+		}},
+	}}
+}
+
+func (g *model) overview(lesson.View) lesson.Step {
+	step := lesson.Step{
+		Title: say.T("an undirected graph", "无向图"), Knob: ws.Named("given"),
+		Figures: figures(g.draw(g.node).choosing("given", g.cycled).Graph),
+		Says: say.T("Each node is a random variable, and an edge lets two of them bear on each other directly. The edges that are missing say most: each promises an independence.",
+			"每个结点是一个随机变量，一条边表示两个变量可以直接相互影响。缺少的边信息最多：每少一条边，就保证了一种条件独立性。"),
+	}
+	if g.dag != nil {
+		step.Title = say.T("a directed graph", "有向图")
+		step.Says = say.T("Each node is a random variable, and arrows lead to it from its parents. The joint probability is the product of each variable's probability given its parents.",
+			"每个结点是一个随机变量，箭头从它的父结点指向它。联合概率是每个变量在给定父结点时的条件概率之积。")
+	}
+	if g.bare() {
+		step.Says = say.Sentences(step.Says, say.T("This file gives only the graph; where a lesson needs numbers, it makes some up.", "这个文件只给出了图；需要数值时，各课会使用虚构的数值。"))
+	} else if len(g.factors) > 0 {
+		step.Figures = append(step.Figures, g.productRule())
+	}
+	if given := termsAt(g.observed(), g.given); len(given) > 0 {
+		step.Note = say.T("The file gives {1}. Every probability and every independence is conditioned on that.", "文件给定了 {1}，所有概率和独立性都以此为条件。", g.said(given...))
+	}
+	return step
+}
+
+// factorName writes a factor as ψ₂(B,C) or θ(C|B).
+func (g *model) factorName(k int) string {
+	return g.sheet.Shown(g.entryAt(k, terms(g.factors[k].Over, nil)))
+}
+
+// spelledProduct writes a product of n things, cut short to fit a line.
+func spelledProduct(n int, item func(k int) string) string {
+	const room = 56
+	var items []string
+	for k, used := 0, 0; k < n; k++ {
+		if used += len([]rune(item(k))) + 1; used > room && k > 0 {
+			return strings.Join(items, " ") + " …"
+		}
+		items = append(items, item(k))
+	}
+	return strings.Join(items, " ")
+}
+
+func (g *model) productRule() lesson.Rule {
+	rule := "P(Y) = " + spelledProduct(len(g.factors), g.factorName)
+	if g.dag == nil || len(g.free) < g.m.Len() {
+		rule += " / Z"
+	}
+	return lesson.Rule{rule}
+}
+
+func (g *model) factorStep(i int, v lesson.View) lesson.Step {
+	k := i - 1
+	over, cells := g.factors[k].Over, g.entries(k)
+	rows, last := over[:len(over)-1], over[len(over)-1]
+	var head []say.Text
+	for value := range g.m.Size(last) {
+		head = append(head, g.said(term{last, value}))
+	}
+	table := g.assignmentTable(rows, head, func(row []term) (line []lesson.Entry) {
+		for value := range g.m.Size(last) {
+			line = append(line, lesson.Value(g.entryAt(k, append(slices.Clip(row), term{last, value}))))
+		}
+		return line
+	})
+	table.Title, table.Row = say.S(g.factorName(k)), v.Among(cells.N)/g.m.Size(last)
+	d, best := g.draw(last).light(over...), 0
+	for e, w := range g.factors[k].Table {
+		if w.Cmp(g.factors[k].Table[best]) > 0 {
+			best = e
+		}
+	}
+	step := lesson.Step{Title: say.T("table {1} of {2}", "第 {1} 张表，共 {2} 张", say.N(i), say.N(len(g.factors))), Cells: cells}
+	switch {
+	case g.dag == nil:
+		d.mark(lesson.Subject, say.T("in this factor", "这个因子的变量"), over...)
+		step.Says = say.T("This factor weighs the values of {1}, and likes {2} best, at {3}. Its entries are not probabilities: only their ratios matter, and other factors may overrule them.",
+			"这个因子给 {1} 的各种取值加权，最偏爱 {2}，权重为 {3}。表中的数不是概率：起作用的只是它们的比例，而且可能被别的因子压过。", g.list(over), g.said(g.row(over, best)...), v.Val(cells.At(best)))
+	case len(rows) == 0:
+		d.mark(lesson.Subject, say.Text{}, last)
+		step.Says = say.T("{1} has no parents, so its table is simply its distribution.", "{1} 没有父结点，所以它的表就是它自己的分布。", g.say(last))
+	default:
+		d.mark(lesson.Subject, say.T("child", "子结点"), last).mark(lesson.Object, say.T("parent", "父结点"), rows...)
+		step.Says = say.T("Each row is the distribution of {1} for one case of {2}, so each row adds up to 1.", "每一行是 {2} 取某种值时 {1} 的分布，所以每行之和为 1。", g.say(last), g.list(rows))
+	}
+	step.Figures = figures(table, d.Graph)
+	return step
+}
