@@ -52,7 +52,7 @@ func (p Pen) Stages(id ws.ID, e ws.Expr, keep, room int) []Stage {
 	last := byTerm
 	if p.isHidden(id) {
 		last = min(wording(p.Hints)-1, byNumber)
-	} else if _, symbolic := p.Sheet.Value(id).(ws.Symbolic); symbolic || e.Op == ws.OpPick || e.Op == ws.OpSolved || p.Hidden != nil {
+	} else if _, symbolic := p.Sheet.Value(id).(ws.Symbolic); symbolic || e.Op == ws.OpPick || e.Op == ws.OpSolved || e.Op == ws.OpDrawn || p.Hidden != nil {
 		last = byNumber
 	}
 	for wording := byName; wording <= last && e.Op != ws.OpGiven; wording++ {
@@ -97,6 +97,8 @@ func (w writer) notation(op ws.Op) (open, between, closing string, binds int) {
 		return "max { ", ",  ", " }", tight
 	case ws.OpArgmax:
 		return "argmax { ", ",  ", " }", tight
+	case ws.OpDrawn:
+		return say.T("draw { ", "抽样 { ").In(w.Lang), ",  ", " }", tight
 	case ws.OpSolved:
 		return say.T("solved from { ", "求解自 { ").In(w.Lang), ",  ", " }", tight
 	}

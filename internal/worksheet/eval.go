@@ -15,7 +15,7 @@ func Eval(e Expr, value func(ID) Value) Value {
 		return nil
 	case OpRef:
 		return value(e.Ref)
-	case OpConst, OpSolved:
+	case OpConst, OpSolved, OpDrawn:
 		return e.Value
 	case OpPick:
 		picked, _ := e.Picked(value)

@@ -21,6 +21,7 @@ const (
 	OpPick   // the operand whose Tag is the label that operand 0 holds
 	OpList   // the operands' labels as a Path, or the cells of a Grid
 	OpSolved // found by a search or an algorithm from these operands; Value is the result
+	OpDrawn  // chosen by the random number in operand 0 from the probabilities that follow; Value is the result
 )
 
 // Role is the part that an operand plays. It sets its colour, and tells a marker what was left out.
@@ -44,7 +45,7 @@ type Expr struct {
 	Op    Op
 	Role  Role
 	Ref   ID    // for OpRef
-	Value Value // for OpConst and OpSolved
+	Value Value // for OpConst, OpSolved and OpDrawn
 	N     int
 	Arg   func(k int) Expr
 	Tag   func(k int) string // the label that operand k stands for, if any

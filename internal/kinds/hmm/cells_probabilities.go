@@ -51,7 +51,7 @@ func (h *HMM) addProbabilities() {
 	h.addXi()
 	h.Amend("unnorm", func(f *ws.Family) {
 		f.Shown = func(id ws.ID) string { return "P(O," + h.showPath(id) + ")" }
-		f.Derive = func(id ws.ID) ws.Expr { return h.joint(h.PathOf(id), h.N+1) }
+		f.Derive = func(id ws.ID) ws.Expr { return h.joint(h.PathOf(id)) }
 		f.About = func(ws.ID) say.Text {
 			return say.T("the probability of this path and the observations together", "这条路径与观测序列同时出现的概率")
 		}
@@ -61,10 +61,10 @@ func (h *HMM) addProbabilities() {
 	})
 }
 
-// joint is π b a b … a b along a path up to time last, which is T+1 to take in the end.
-func (h *HMM) joint(path []int, last int) ws.Expr {
-	count := 2 * min(last, h.N)
-	if last > h.N && h.ends() {
+// joint is π b a b … a b along a path, and then the end if there is one.
+func (h *HMM) joint(path []int) ws.Expr {
+	count := 2 * h.N
+	if h.ends() {
 		count++
 	}
 	return ws.Over(ws.OpProduct, count, func(k int) ws.Expr {

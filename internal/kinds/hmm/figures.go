@@ -59,14 +59,19 @@ func (h *HMM) ingredients(t, i, j int) lesson.Matrices {
 
 // fanIn returns the moves from every state into state i at time t, and the observation that follows them.
 func (h *HMM) fanIn(g chain.Algebra, t, i int) *lesson.Fan {
-	return &lesson.Fan{From: t - 1, Sign: fanSign(g), Edge: func(j int) ws.ID { return h.A(j, i) }, After: h.Emit(t, i)}
+	fan := &lesson.Fan{From: t - 1, Sign: g.Sign, Edge: func(j int) ws.ID { return h.A(j, i) }, After: h.Emit(t, i)}
+	if g.Log {
+		fan.Sign = "+ ln"
+	}
+	return fan
 }
 
-func fanSign(g chain.Algebra) string {
+// fanOut returns the moves from state i at time t, each with the next observation. In logs, W stands for the two.
+func (h *HMM) fanOut(g chain.Algebra, t, i int) *lesson.Fan {
 	if g.Log {
-		return "+ ln"
+		return &lesson.Fan{From: t + 1, Sign: g.Sign, Edge: func(j int) ws.ID { return h.Step(g.Edge, t+1, i, j) }}
 	}
-	return "×"
+	return &lesson.Fan{From: t + 1, Sign: g.Sign, Edge: func(j int) ws.ID { return h.A(i, j) }, Before: func(j int) ws.ID { return h.Emit(t+1, j) }}
 }
 
 // percent writes a share of a whole.

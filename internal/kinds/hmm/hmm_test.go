@@ -8,6 +8,8 @@ import (
 	"crfx/examples"
 	"crfx/internal/document"
 	"crfx/internal/kinds/hmm"
+	"crfx/internal/lesson"
+	"crfx/internal/modeltest"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
@@ -28,9 +30,7 @@ func must[T any](value T, err error) T {
 func wantValues(t *testing.T, sheet *ws.Sheet, values map[string]string) {
 	t.Helper()
 	for name, want := range values {
-		if id, err := sheet.Resolve(name); err != nil {
-			t.Errorf("%s: %v", name, err)
-		} else if got := sheet.Bare(sheet.Value(id), 6); got != want {
+		if got := modeltest.Value(t, &lesson.Model{Sheet: sheet}, name, 6); got != want {
 			t.Errorf("%s = %s, want %s", name, got, want)
 		}
 	}
@@ -154,4 +154,21 @@ func TestAMillionObservations(t *testing.T) {
 	// Every state shows either colour with ½, so P(O|λ) = 2⁻¹⁰⁰⁰⁰⁰⁰.
 	d := must(open("10.2", "[0.4, 0.6]", "[0.5, 0.5]", "[0.7, 0.3]", "[0.5, 0.5]", "red white red", strings.Repeat("red white ", 500_000)))
 	wantValues(t, d.Model.Sheet, map[string]string{"P(O)": "1.01003e-301030", "logZ": "-693147", "gamma999999": "0.333333 0.333333 0.333333"})
+}
+
+func TestUnusualModelsKeepTheLaws(t *testing.T) {
+	for name, text := range map[string]string{
+		"one of everything": "labels: [a], symbols: [o1], pi: [1], A: [[1]], B: [[1]], x: o1",
+		"one time, an end":  "labels: [O, I], symbols: [k], pi: [.5, .5], A: [[0, 0], [.5, 0]], end: [1, .5], B: [[1], [1]], x: k",
+		"awkward names": `labels: [O, I, ",", x, a b], symbols: [o1, "(", x], pi: &r [.2, .2, .2, .2, .2], A: [*r, *r, *r, *r, *r],
+			B: [&b [.5, .25, .25], *b, *b, *b, *b], x: [o1, "("]`,
+		"a silent state":     "labels: [0, 1], symbols: [a, b], pi: [.01, .99], A: [[1, 0], [0, 0]], B: [[1, 0], [0, 0]], x: a a a, y: 1 1 0",
+		"a state with no on": "labels: [0, 1], symbols: [a, b], pi: [.01, .99], A: [[1, 0], [0, 0]], B: [[1, 0], [1, 0]], x: a a a",
+	} {
+		t.Run(name, func(t *testing.T) {
+			model := modeltest.Open(t, "{kind: hmm, "+strings.ReplaceAll(text, "\t", " ")+"}").Model
+			modeltest.Derivations(t, model)
+			modeltest.Pages(t, model)
+		})
+	}
 }

@@ -22,12 +22,16 @@ type rewriting struct {
 	crf func() *chain.Chain
 }
 
+// featureName names the feature that stands for an entry of the HMM: a:1:2.
+func featureName(entry ws.ID) string {
+	return strings.ToLower(entry.Name) + ":" + strings.ReplaceAll(entry.Args, ",", ":")
+}
+
 // asCRF builds the CRF. It has the paths of the HMM, which has been built, so it cannot fail.
 func (h *HMM) asCRF() *chain.Chain {
 	model, _ := h.Params.CRF(h.Alphabet.All)
 	for k := range model.Features {
-		entry := h.Entries.At(k)
-		model.Features[k].Name = strings.ToLower(entry.Name) + ":" + strings.ReplaceAll(entry.Args, ",", ":")
+		model.Features[k].Name = featureName(h.Entries.At(k))
 	}
 	c, _ := chain.FromFeatures(h.File, h.Labels, h.Words, h.N, model.Features)
 	c.Amend("w", func(w *ws.Family) {
@@ -82,22 +86,39 @@ func (r rewriting) weights(v lesson.View) lesson.Step {
 // sideBySide sets cells of the HMM against those of the CRF.
 func sideBySide(v lesson.View, pairs ...[2]ws.ID) lesson.Table {
 	return lesson.Table{Head: []say.Text{say.S("HMM"), {}, say.S("CRF"), {}}, Rows: len(pairs), Row: len(pairs) - 1, At: func(k int) []lesson.Entry {
-		own, other := pairs[k][0], pairs[k][1]
-		return []lesson.Entry{{Text: v.Name(own)}, lesson.Value(own), {Text: v.Name(other)}, lesson.Value(other)}
+		return abreast(v, pairs[k][0], pairs[k][1])
 	}}
+}
+
+func abreast(v lesson.View, own, other ws.ID) []lesson.Entry {
+	return []lesson.Entry{{Text: v.Name(own)}, lesson.Value(own), {Text: v.Name(other)}, lesson.Value(other)}
 }
 
 func (r rewriting) weightsOfChosen() [2]ws.ID {
 	return [2]ws.ID{r.OnPath("unnorm", r.Chosen()), r.onPath("unnorm", r.Chosen())}
 }
 
+// weightOf returns the CRF's weight for one of the factors of P(O,I|λ).
+func (r rewriting) weightOf(factor ws.Expr) ws.Expr {
+	entry := factor.Ref
+	if entry.Name == "emit" {
+		entry = r.Sheet.Derive(entry).Ref
+	}
+	return ws.Ref(ws.Named("w", featureName(entry)).In(crfScope), ws.Feature)
+}
+
 func (r rewriting) score(v lesson.View) lesson.Step {
-	score, weights := r.onPath("score", r.Chosen()), r.weightsOfChosen()
+	score, weights, product := r.onPath("score", r.Chosen()), r.weightsOfChosen(), r.joint(r.Chosen())
+	sum := product.Rewrite(r.weightOf)
+	sum.Op = ws.OpSum
 	return lesson.Step{
-		Title: say.T("a path's score", "路径的得分"), Cells: ws.Listed(score, weights[1]), Knob: ws.Named("y"),
-		Figures: []lesson.Figure{sideBySide(v, weights)}, More: r.More(0, "exp( w·F(y,x) ) = P(O,I|λ)"),
-		Says: say.T("Where the HMM multiplies probabilities, the CRF adds their logarithms. So this path scores {1}, and its unnormalised probability, exp({1}) = {2}, is P(O,I|λ).",
-			"HMM 把概率相乘，CRF 则把它们的对数相加。所以这条路径得分 {1}，它的非规范化概率 exp({1}) = {2} 正是 P(O,I|λ)。", v.Val(score), v.Val(weights[1])),
+		Title: say.T("a path's score", "路径的得分"), Cells: ws.Listed(score), Via: sum, Knob: ws.Named("y"), More: r.More(0, "exp( w·F(y,x) ) = P(O,I|λ)"),
+		Figures: []lesson.Figure{lesson.Table{
+			Head: []say.Text{say.T("the HMM multiplies", "HMM 相乘"), {}, say.T("the CRF adds", "CRF 相加"), {}}, Rows: product.N,
+			At: func(k int) []lesson.Entry { return abreast(v, product.Arg(k).Ref, sum.Arg(k).Ref) }, Foot: abreast(v, weights[0], score),
+		}},
+		Says: say.T("Adding logarithms is multiplying. So this path scores {1}, and its unnormalised probability, exp({1}) = {2}, is P(O,I|λ).",
+			"对数相加就是概率相乘。所以这条路径得分 {1}，它的非规范化概率 exp({1}) = {2} 正是 P(O,I|λ)。", v.Val(score), v.Val(weights[1])),
 	}
 }
 

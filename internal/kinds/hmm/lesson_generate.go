@@ -81,7 +81,7 @@ func (g generation) addDraws(name string, noun say.Text, rolls []float64, at fun
 		Resolve: resolve(name),
 		Derive: func(id ws.ID) ws.Expr {
 			d := at(id.Pos)
-			e := ws.Over(ws.OpSolved, 1+len(d.chances), func(k int) ws.Expr {
+			e := ws.Over(ws.OpDrawn, 1+len(d.chances), func(k int) ws.Expr {
 				if k == 0 {
 					return ws.Ref(d.roll, ws.Previous)
 				}
@@ -182,8 +182,8 @@ func (g generation) step(k int, v lesson.View) lesson.Step {
 	switch {
 	case k%2 == 0:
 		d, noun, rule = g.symbolDraw(t), say.T("observation", "观测"), independentRule
-		says = say.T("Row {1} of B gives {2}. No other state or observation has a say: that is the assumption of independent observations.",
-			"按 B 的第 {1} 行抽到 {2}。其他状态和观测都不起作用，这就是观测独立性假设。", g.Name(g.drawn.States[t-1]), v.Val(d.result))
+		says = say.T("State {1}'s row of B gives {2}. No other state or observation has a say: that is the assumption of independent observations.",
+			"按 B 中状态 {1} 那一行抽到 {2}。其他状态和观测都不起作用，这就是观测独立性假设。", g.Name(g.drawn.States[t-1]), v.Val(d.result))
 	case d.chosen < 0:
 		says = say.T("Every probability here is 0, so the sequence can go no further.", "这里的概率全是 0，序列无法继续。")
 	case t == 1:
@@ -192,8 +192,8 @@ func (g generation) step(k int, v lesson.View) lesson.Step {
 	case d.chosen == g.M:
 		says = say.T("After state {1} the random number falls to the end, so the sequence stops here.", "在状态 {1} 之后，随机数落在结束的区间里，序列到此为止。", g.Name(g.drawn.States[t-2]))
 	default:
-		says = say.T("Row {1} of A gives state {2}. Only the state before has a say, not earlier ones, nor the time: that is the Markov assumption.",
-			"按 A 的第 {1} 行抽到状态 {2}。它只依赖前一个状态，与更早的状态和时刻都无关，这就是齐次马尔可夫性假设。", g.Name(g.drawn.States[t-2]), v.Val(d.result))
+		says = say.T("State {1}'s row of A gives state {2}. Only the state before has a say, not earlier ones, nor the time: that is the Markov assumption.",
+			"按 A 中状态 {1} 那一行抽到状态 {2}。它只依赖前一个状态，与更早的状态和时刻都无关，这就是齐次马尔可夫性假设。", g.Name(g.drawn.States[t-2]), v.Val(d.result))
 	}
 	return lesson.Step{
 		Title: say.T("time {1} · {2}", "时刻 {1} · {2}", say.N(t), noun), Cells: ws.Listed(d.result), Knob: ws.Named("seed"), Says: says,

@@ -40,7 +40,7 @@ func (h *HMM) gammaStep(t int, v lesson.View) lesson.Step {
 				}
 			},
 		}},
-		Says: say.T("α × β is the probability of all of O with state {1} at time {2}. Its share of P(O|λ) is γ, which so weighs later observations too. The likeliest here: {3}.",
+		Says: say.T("α × β is the probability of all of O with state {1} at time {2}. γ is its share of P(O|λ), so γ heeds later observations too. The likeliest state here: {3}.",
 			"α × β 是整个 O 出现、且时刻 {2} 处于状态 {1} 的概率，它在 P(O|λ) 中所占的比例就是 γ，所以 γ 也用到了此后的观测。这里最可能的状态是 {3}。",
 			h.Name(i), say.N(t), say.List(h.Names(likeliest))),
 	}

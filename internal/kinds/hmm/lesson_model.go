@@ -16,7 +16,7 @@ func (h *HMM) modelLesson() lesson.Lesson {
 // layers draws a row of states, linked in a chain up to time last, over a row of observations.
 func (h *HMM) layers(length, t, last int, state, observation func(t int) lesson.Entry) lesson.Trellis {
 	return lesson.Trellis{
-		First: 1, Last: length, Column: t, Labels: []string{"I", "O"}, Bare: true,
+		First: 1, Last: length, Column: t, Labels: []string{"I", "", "O"}, Bare: true,
 		Head: func(t int) (string, string) { heading, _ := h.Head(t); return heading, "" },
 		Path: func(t int) int {
 			if t > last {
@@ -25,10 +25,15 @@ func (h *HMM) layers(length, t, last int, state, observation func(t int) lesson.
 			return 0
 		},
 		Node: func(t, row int) lesson.Entry {
-			if row == 0 {
+			switch seen := observation(t); {
+			case row == 0:
 				return state(t)
+			case row == 2:
+				return seen
+			case seen.Cell.IsZero() && seen.Text.IsZero():
+				return lesson.Label(" ")
 			}
-			return observation(t)
+			return lesson.Remark(say.S("↓"))
 		},
 	}
 }

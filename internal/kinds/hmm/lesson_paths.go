@@ -42,7 +42,8 @@ func (h *HMM) pathStep(t int, score float64, v lesson.View) lesson.Step {
 	if t <= h.N {
 		step.Figures = append(step.Figures, h.ingredients(t, max(i, 0), j))
 	}
-	step.Says = say.Sentences(step.Says, say.T("The product so far is {1}.", "至此乘积为 {1}。", v.Show(ws.Number{Wide: crf.Exp(score)})))
+	step.Says = say.Sentences(step.Says, say.T("Call this step's probability {2}; the product so far is {1}.", "这一步的概率记作 {2}，至此乘积为 {1}。",
+		v.Show(ws.Number{Wide: crf.Exp(score)}), v.Name(ws.At("M", t))))
 	return step
 }
 

@@ -96,7 +96,7 @@ func (h *HMM) backwardStep(t int, v lesson.View) lesson.Step {
 	meaning := say.T("βₜ(i) is the probability of the observations after time t, given state i at time t.", "后向概率 βₜ(i) 是在时刻 t 处于状态 i 的条件下，此后各观测出现的概率。")
 	switch {
 	case t < h.N:
-		trellis.Fan = &lesson.Fan{From: t + 1, Sign: fanSign(g), Edge: func(j int) ws.ID { return h.A(i, j) }, Before: func(j int) ws.ID { return h.Emit(t+1, j) }}
+		trellis.Fan = h.fanOut(g, t, i)
 		step.Figures = []lesson.Figure{trellis, h.ingredients(t+1, i, 0)}
 		step.Says = say.T("From state {1}: move to some state, have it show the next observation, {2}, and go on from there. The observation at time {3} itself belongs to α.",
 			"从状态 {1} 出发：转移到某个状态，由它产生下一个观测 {2}，再从那里继续。时刻 {3} 自己的观测算在 α 里，不在 β 里。", h.Name(i), h.symbol(h.O[t]), say.N(t))

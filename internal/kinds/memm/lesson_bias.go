@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"crfx/crf"
+	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -62,8 +63,8 @@ func (m *MEMM) spell(path []int) say.Text {
 }
 
 // sideBySide is the columns of a probability under the two models, each with its bar.
-func sideBySide(local, global ws.ID) []lesson.Entry {
-	return []lesson.Entry{lesson.Value(local), {Cell: local, Bar: 1}, lesson.Value(global), {Cell: global, Bar: 1}}
+func sideBySide(local, global ws.ID, full float64) []lesson.Entry {
+	return []lesson.Entry{lesson.Value(local), {Cell: local, Bar: full}, lesson.Value(global), {Cell: global, Bar: full}}
 }
 
 var (
@@ -79,6 +80,7 @@ func (c contest) opening(v lesson.View) lesson.Step {
 	cells := ws.Cells{N: 2 * len(c.paths), At: func(k int) ws.ID {
 		return []ws.ID{c.OnPath("P", paths[k/2]), c.underCRF("P", paths[k/2])}[k%2]
 	}}
+	full := max(c.Sheet.Number(cells.At(0)).Float64(), c.global().Posterior.Prob(c.global().Viterbi().Path).Float64())
 	says := say.T("Here both pick {1}, which the MEMM gives {2} and the CRF {3}. Follow it, to see what each makes of the same steps.",
 		"在这里两者都选 {1}，MEMM 给它的概率是 {2}，CRF 是 {3}。跟着它走一遍，看看两个模型怎样对待同样的每一步。", c.spell(paths[0]), v.Val(cells.At(0)), v.Val(cells.At(1)))
 	if !c.agree {
@@ -90,7 +92,7 @@ func (c contest) opening(v lesson.View) lesson.Step {
 		Figures: []lesson.Figure{lesson.Table{
 			Head: slices.Concat([]say.Text{say.S("P(y|x)")}, bothModels), Rows: len(paths), Row: v.Among(cells.N) / 2,
 			At: func(row int) []lesson.Entry {
-				return slices.Concat([]lesson.Entry{{Text: c.spell(paths[row])}}, sideBySide(c.OnPath("P", paths[row]), c.underCRF("P", paths[row])))
+				return slices.Concat([]lesson.Entry{{Text: c.spell(paths[row])}}, sideBySide(c.OnPath("P", paths[row]), c.underCRF("P", paths[row]), full))
 			},
 		}},
 		Says: say.Sentences(sameWeights, says),
@@ -142,7 +144,7 @@ func (c contest) step(i int, v lesson.View) lesson.Step {
 		},
 	}
 	for _, path := range c.paths {
-		trellis.Labels = append(trellis.Labels, c.spell(path).EN+" raw", "M")
+		trellis.Labels = append(trellis.Labels, "CRF  "+c.spell(path).EN, "MEMM "+c.spell(path).EN)
 	}
 	return lesson.Step{
 		Title: c.PositionTitle(i), Cells: ws.Cells{N: len(c.paths), At: func(k int) ws.ID { return c.moveCell("M", k, i) }},
@@ -204,8 +206,15 @@ func (c contest) verdict(v lesson.View) lesson.Step {
 		outcome = say.T("So {1} goes from {2} to {3}, and {4} wins instead.", "于是 {1} 的概率从 {2} 变成 {3}，反而让 {4} 胜出。",
 			c.spell(c.paths[1]), v.Val(columns(1)[1]), v.Val(columns(1)[3]), c.spell(c.paths[0]))
 	}
+	var via ws.Expr
+	if pick := v.Among(cells.N); pick%4 == 0 {
+		via = c.Along(chain.Weights, c.paths[pick/4], c.LastStep()).Rewrite(func(step ws.Expr) ws.Expr {
+			step.Ref.Name = "raw"
+			return step
+		})
+	}
 	return lesson.Step{
-		Title: say.T("the totals", "算总账"), Cells: cells, Says: say.Sentences(says, outcome), More: c.More(0, rules...),
+		Title: say.T("the totals", "整条路径"), Cells: cells, Via: via, Says: say.Sentences(says, outcome), More: c.More(0, rules...),
 		Figures: []lesson.Figure{lesson.Table{
 			Head: []say.Text{say.T("path", "路径"), say.S("Π raw"), say.T("CRF: P", "CRF：P"), say.S("Π M"), say.T("MEMM: P", "MEMM：P")},
 			Rows: len(c.paths), Row: v.Among(cells.N) / 4,
@@ -236,7 +245,7 @@ func (m *MEMM) hindsight(v lesson.View) lesson.Step {
 		Figures: []lesson.Figure{lesson.Table{
 			Head: slices.Concat([]say.Text{say.S("y₁"), say.T("first step", "只看第一步")}, bothModels), Rows: m.M, Row: y,
 			At: func(y int) []lesson.Entry {
-				return slices.Concat([]lesson.Entry{lesson.Label(m.Label(y)), lesson.Value(m.Step("M", 1, crf.Start, y))}, sideBySide(m.Node("P", 1, y), global(y)))
+				return slices.Concat([]lesson.Entry{lesson.Label(m.Label(y)), lesson.Value(m.Step("M", 1, crf.Start, y))}, sideBySide(m.Node("P", 1, y), global(y), 1))
 			},
 		}},
 		Says: say.Sentences(say.T("The first step alone gives label {1} the probability {2}.", "只看第一步，标记 {1} 的概率是 {2}。", m.Name(y), v.Val(m.Step("M", 1, crf.Start, y))),

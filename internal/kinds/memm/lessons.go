@@ -35,20 +35,20 @@ func (m *MEMM) matrixStep(i int, v lesson.View) lesson.Step {
 	if i == 1 {
 		rows, names, from = 1, []string{"start"}, func(int) int { return crf.Start }
 	}
-	// Each row in turn: its weights, their sum, and their shares of it.
-	width := 2*m.M + 1
+	// Each row in turn, from the best path's on: its sum, its shares of that, and its weights.
+	width, first := 2*m.M+1, max(0, crf.LabelAt(m.Viterbi().Path, i-1))
 	cells := ws.Cells{N: rows * width, At: func(k int) ws.ID {
-		switch a, col := from(k/width), k%width; {
-		case col < m.M:
-			return m.Step("raw", i, a, col)
-		case col == m.M:
+		switch a, col := from((first+k/width)%rows), k%width-1; {
+		case col < 0:
 			return m.rowSum(i, a)
+		case col < m.M:
+			return m.Step("M", i, a, col)
 		default:
-			return m.Step("M", i, a, col-m.M-1)
+			return m.Step("raw", i, a, col-m.M)
 		}
 	}}
 	pick := v.Among(cells.N)
-	row, b := pick/width, pick%width%(m.M+1)%m.M
+	row, b := (first+pick/width)%rows, max(0, pick%width-1)%m.M
 	matrix := func(sign, name string) lesson.Matrix {
 		return lesson.Matrix{
 			Sign: sign, Title: name + say.Sub(i), Rows: rows, Cols: m.M, Row: row, Col: b, ColNames: m.Labels.All,

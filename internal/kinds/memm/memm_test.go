@@ -7,6 +7,7 @@ import (
 	"crfx/examples"
 	"crfx/internal/document"
 	"crfx/internal/lesson"
+	"crfx/internal/modeltest"
 )
 
 func TestLabelBias(t *testing.T) {
@@ -33,11 +34,7 @@ func TestLabelBias(t *testing.T) {
 			t.Fatal(err)
 		}
 		for name, want := range c.values {
-			id, err := d.Model.Sheet.Resolve(name)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if got := d.Model.Sheet.Bare(d.Model.Sheet.Value(id), 6); got != want {
+			if got := modeltest.Value(t, d.Model, name, 6); got != want {
 				t.Errorf("%s %v: %s = %s, want %s", c.model, c.set, name, got, want)
 			}
 		}
@@ -63,5 +60,21 @@ func TestSymbolsNeedValues(t *testing.T) {
 	}
 	if _, err := document.FromText("m.yaml", text+"set: {p: 8}\n"); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestOtherModelsKeepTheLaws(t *testing.T) {
+	for name, text := range map[string]string{
+		"one path":      "labels: [a]\nlength: 1\nfeatures: [{name: f, label: a, weight: 1}]",
+		"a stop weight": "labels: [a, b]\nlength: 3\nfeatures: [{name: f, from: a, to: stop, weight: 1}, {name: g, from: a, to: b, weight: 2}]",
+		"padding":       "labels: [a, b]\nstart: b\nmatrices: [[[1, 3], [1, 1]], [[3, 7], [1, 1]], [[1, 2], [1, 2]]]",
+		"long, at odds": "labels: [a, b]\nlength: 15\nfeatures: [{name: f, from: a, to: a, weight: 1}, {name: g, from: b, weight: 2}]",
+		"long, agreed":  "labels: [a, b]\nlength: 15\nfeatures: [{name: f, label: a, weight: 1}]",
+	} {
+		t.Run(name, func(t *testing.T) {
+			model := modeltest.Open(t, "kind: memm\n"+text).Model
+			modeltest.Derivations(t, model)
+			modeltest.Pages(t, model)
+		})
 	}
 }
