@@ -214,7 +214,8 @@ func (h *HMM) addEmissions() {
 	h.Amend("emit", func(f *ws.Family) {
 		f.Shown = func(id ws.ID) string {
 			o := "o" + say.Sub(id.Pos)
-			if _, taken := h.Alphabet.Index(o); taken || id.Args == "" {
+			_, taken := h.Alphabet.Index(o)
+			if _, takenInASCII := h.Alphabet.Index(say.ASCII(o)); taken || takenInASCII || id.Args == "" {
 				return id.Spelled("emit")
 			}
 			return h.indexed("b", id.List(), o)
