@@ -33,6 +33,9 @@ func Build(file *modelfile.File) (*lesson.Model, error) {
 	if node.Exists() {
 		kind = strings.ToLower(node.Text())
 	}
+	if pi := file.Get("pi"); pi.Exists() && !node.Exists() {
+		pi.Fail("\"pi\" belongs to a hidden Markov model. Add the line \"kind: hmm\".", "“pi” 属于隐马尔可夫模型。请加上一行 “kind: hmm”。")
+	}
 	read, known := readers[kind]
 	if !known {
 		node.Fail("there is no kind of model {1}. {2}", "没有 {1} 这种模型。{2}", say.Quote(kind), say.Suggest(kind, slices.Sorted(maps.Keys(readers))))

@@ -126,6 +126,7 @@ func TestBadFilesNameThePlaceAndTheCause(t *testing.T) {
 		`m.yaml:11: "1e-400" is too small`:                                                                {"pi: [0.7, 0.1", "pi: [0.7, 1e-400"},
 		`m.yaml:11: "pi" has 3 entries but needs 4`:                                                       {"pi: [0.7, 0.1", "pi: [0.7"},
 		"row 1 of B has 6 entries but needs 5":                                                            {", sleeps]", "]"},
+		`Add the line "kind: hmm"`:                                                                        {"kind: hmm", ""},
 		"give the observations":                                                                           {"x: the old", "#"},
 	} {
 		if _, err := open("pos", edits...); err == nil || !strings.Contains(err.Error(), want) {

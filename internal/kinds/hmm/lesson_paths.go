@@ -15,7 +15,7 @@ const jointRule = "P(O,I|λ) = π(i₁) b(i₁,o₁) × a(i₁,i₂) b(i₂,o₂
 // pathsLesson is the book's direct computation: one path's probability, then the sum over all of them, and what that costs.
 func (h *HMM) pathsLesson() lesson.Lesson {
 	running := sync.OnceValue(h.RunningTotals)
-	h.Model.Warm = append(h.Model.Warm, func() { running() })
+	h.Model.Warm = append(h.Model.Warm, func() { running() }, func() { h.Sheet.Value(ws.Named("y")) })
 	return lesson.Lesson{Name: "paths", Title: say.T("Paths", "路径"), Runs: []lesson.Run{
 		{First: 1, Last: h.LastStep(), Step: func(t int, v lesson.View) lesson.Step { return h.pathStep(t, running()[t], v) }},
 		lesson.Once(h.jointStep), lesson.Once(h.enumeration).Quoted(), lesson.Once(h.cost), lesson.Once(h.conditional),
