@@ -3,6 +3,7 @@ package train
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -22,8 +23,9 @@ type Data struct {
 	tie   []int32
 	value []float64
 
-	observed []float64 // by weight
-	blocks   []int     // block b has the sequences blocks[b] up to blocks[b+1]
+	observed []float64      // by weight
+	blocks   []int          // block b has the sequences blocks[b] up to blocks[b+1]
+	pack     func() *packed // made when first needed
 }
 
 // NewData returns the data in which every slot of the layout is a feature of
@@ -38,6 +40,7 @@ func (d *Data) prepare(weights int) (*Data, error) {
 		return nil, ErrNoData
 	}
 	const blockTokens = 1024
+	d.pack = sync.OnceValue(func() *packed { return pack(&d.layout, &d.seqs) })
 	d.observed, d.blocks = make([]float64, weights), []int{0}
 	for s, count := range d.counts {
 		d.fire(s, d.gold(s), nil, func(k int, value float64) { d.observed[k] += count * value })

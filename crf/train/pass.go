@@ -47,7 +47,7 @@ func (e *evaluator) hire() {
 		}
 		threads = max(1, min(threads, blocks, mostSlots/(slots+1)))
 		_, bits := math.Frexp(float64(len(d.seqs.Nodes) + len(d.seqs.Gold)))
-		grain, e.packed = math.Ldexp(1, bits+1), pack(&d.layout, &d.seqs)
+		grain, e.packed = math.Ldexp(1, bits+1), d.pack()
 	}
 	for range threads {
 		k := &worker{evaluator: e, m: d.layout.Labels, width: d.layout.Labels, scale: 1, grain: grain, counts: make([]float64, slots)}

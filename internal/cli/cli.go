@@ -62,6 +62,9 @@ func (a *app) commands() []*cobra.Command {
 		a.solveCommand(),
 		a.valueCommand(),
 		a.whyCommand(),
+		a.trainCommand(),
+		a.tagCommand(),
+		a.evalCommand(),
 	}
 }
 

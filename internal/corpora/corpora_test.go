@@ -39,7 +39,7 @@ func trained(t *testing.T, ctx context.Context, request Training, watch watchFun
 	if err != nil {
 		t.Fatal(err)
 	}
-	return model, summary.EN
+	return model, summary[0].EN
 }
 
 func TestAnInterruptionKeepsTheBestModelSoFar(t *testing.T) {

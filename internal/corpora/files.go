@@ -3,6 +3,7 @@
 package corpora
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"slices"
@@ -19,10 +20,11 @@ import (
 
 // Reading is how the user says that corpora are to be read. The zero value suits most.
 type Reading struct {
-	Format   string // one of Formats, or "" to go by the first lines
-	Encoding string
-	XPOS     bool
-	Stdin    io.Reader // what the name - stands for
+	Format    string // one of Formats, or "" to go by the first lines
+	Encoding  string
+	XPOS      bool
+	Stdin     io.Reader // what the name - stands for
+	StdinName string    // what messages call it, if not stdin
 }
 
 // Formats lists the formats of corpora.
@@ -54,7 +56,7 @@ func (r Reading) open(path string, source corpus.Source) (_ *input, err error) {
 	source.Format, source.XPOS = corpus.Format(r.Format), r.XPOS
 	if path == "-" {
 		source.Live = source.Untagged
-		return &input{Reader: corpus.NewReader(r.Stdin, source), name: "stdin"}, nil
+		return &input{Reader: corpus.NewReader(r.Stdin, source), name: cmp.Or(r.StdinName, "stdin")}, nil
 	}
 	file, err := os.Open(path)
 	if err != nil {

@@ -24,10 +24,9 @@ type Progress struct {
 }
 
 const (
-	tolerance    = 1e-5 // as in CRFsuite
-	warmUpPasses = 5
-	// Below this many weights, L-BFGS is done before a start from SGD has paid for itself.
-	worthWarming = 100_000
+	tolerance = 1e-5 // as in CRFsuite
+	// A start from SGD pays for itself from this many sentences on, and a longer one whose step is searched for from ten times as many.
+	worthWarming = 200
 )
 
 // keeper remembers the best update: by held-out accuracy if there is any, else
@@ -51,21 +50,23 @@ func (k *keeper) consider(p Progress, weights []float64) {
 	}
 }
 
-// warmUp returns the method that finds the start, if any. The loss is convex, so
+// warmUp returns the run that finds the start, if any. The loss is convex, so
 // where L-BFGS runs to its end, a start from SGD changes only how long that takes.
-func (s *session) warmUp() train.Method {
-	toTheEnd := s.Settings.Method == train.LBFGS && s.Settings.Iterations == 0 && s.Dev == "" && s.L2 > 0
-	switch {
-	case s.Start == FromPerceptron:
-		return train.AveragedPerceptron
-	case s.Start == FromSGD, s.Start == "" && toTheEnd && s.data.Size() >= worthWarming:
-		return train.SGD
+func (s *session) warmUp() (_ train.Settings, needed bool) {
+	const passes = 5
+	warming := train.Settings{Method: train.SGD, Iterations: passes, Seed: s.Settings.Seed}
+	if s.data.Total() < 10*worthWarming {
+		warming.Iterations, warming.Step = 2, 0.1
 	}
-	return ""
+	toTheEnd := s.Settings.Method == train.LBFGS && s.Settings.Iterations == 0 && s.Dev == "" && s.L2 > 0
+	if s.Start == FromPerceptron { // whose step changes no path; this one gives weights of the size that a likelihood wants
+		warming.Method, warming.Iterations, warming.Step = train.AveragedPerceptron, passes, 0.2
+	}
+	return warming, s.Start == FromPerceptron || s.Start == FromSGD || (s.Start == "" && toTheEnd && s.data.Total() >= worthWarming)
 }
 
 // learn finds the model's weights, and says how that ended.
-func (s *session) learn() (say.Text, error) {
+func (s *session) learn() ([]say.Text, error) {
 	settings, patience := s.Settings, 20
 	settings.Tolerance = tolerance
 	if settings.Method == train.SGD || settings.Method.IsPerceptron() {
@@ -74,13 +75,9 @@ func (s *session) learn() (say.Text, error) {
 	patience = cmp.Or(s.Patience, patience)
 
 	var best keeper
-	if method := s.warmUp(); method != "" {
-		warming := train.Settings{Method: method, Iterations: warmUpPasses, Seed: settings.Seed}
-		if method.IsPerceptron() {
-			warming.Step = 0.2 // which changes no path, but gives weights of about the size that a likelihood wants
-		}
+	if warming, needed := s.warmUp(); needed {
 		if _, err := s.run(warming, &best, 0); err != nil {
-			return say.Text{}, err
+			return nil, err
 		}
 		s.weights = best.weights
 	}
@@ -88,14 +85,14 @@ func (s *session) learn() (say.Text, error) {
 	result, err := s.run(settings, &best, patience)
 	switch {
 	case err != nil:
-		return say.Text{}, err
+		return nil, err
 	case result.Outcome == train.Stopped && result.Iteration == 0 && !warmed:
-		return say.Text{}, nothingLearned()
+		return nil, nothingLearned()
 	case result.Outcome == train.NeverObserved:
-		return say.Text{}, say.Fail("iterative scaling cannot start, since some features are never observed. Give --l2, or leave out --all-pairs.",
+		return nil, say.Fail("iterative scaling cannot start, since some features are never observed. Give --l2, or leave out --all-pairs.",
 			"迭代尺度法无法开始，因为有些特征从未出现过。请加上 --l2，或去掉 --all-pairs。")
 	case result.Outcome == train.Diverged && (best.Update == 0 || settings.Method.IsPerceptron()):
-		return say.Text{}, say.Fail("training diverged: the step is too large, so nothing was saved. Give a smaller --step, or none.",
+		return nil, say.Fail("training diverged: the step is too large, so nothing was saved. Give a smaller --step, or none.",
 			"训练发散了：步长太大，没有保存任何内容。请调小 --step，或者不写。")
 	}
 	s.weights, s.model = best.weights, s.model.WithWeights(best.weights)

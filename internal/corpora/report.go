@@ -48,15 +48,16 @@ func Report(score *corpus.Score, lang say.Lang, width int) []string {
 // they are numbered, and where the columns still do not fit they come in blocks.
 func confusion(score *corpus.Score, width int) (lines []string) {
 	labels := score.Labels()
-	rows := [][]string{{""}}
-	for _, gold := range labels {
+	rows := [][]string{make([]string, 1+len(labels))}
+	for k, gold := range labels {
 		row := []string{say.Safe(gold)}
 		for _, predicted := range labels {
 			if row = append(row, "."); score.Confusion[[2]string{gold, predicted}] > 0 {
 				row[len(row)-1] = strconv.Itoa(score.Confusion[[2]string{gold, predicted}])
 			}
 		}
-		rows[0], rows = append(rows[0], row[0]), append(rows, row)
+		rows[0][k+1] = row[0]
+		rows = append(rows, row)
 	}
 	if named := align(rows, "  "); ansi.StringWidth(named[0]) <= width {
 		return append(named, "")

@@ -47,9 +47,9 @@ type Watcher interface {
 
 // Train trains a model, saves it, and returns a summary. If the context ends
 // first, it saves the best model so far.
-func (t Training) Train(ctx context.Context, watcher Watcher) (say.Text, error) {
+func (t Training) Train(ctx context.Context, watcher Watcher) ([]say.Text, error) {
 	if err := CheckOutput(t.Out, t.Corpus, t.Template, t.Dev); err != nil {
-		return say.Text{}, err
+		return nil, err
 	}
 	// The heap is a few large arrays without pointers: collecting often costs little and halves the memory.
 	defer debug.SetGCPercent(debug.SetGCPercent(10))
@@ -58,31 +58,34 @@ func (t Training) Train(ctx context.Context, watcher Watcher) (say.Text, error) 
 	go func() { prepared <- s.prepare() }()
 	select {
 	case <-ctx.Done():
-		return say.Text{}, nothingLearned()
+		return nil, nothingLearned()
 	case err := <-prepared:
 		if err != nil {
-			return say.Text{}, err
+			return nil, err
 		}
 	}
 	for _, note := range s.notes {
 		watcher.Note(note)
 	}
-	ending := say.T("Estimated the HMM by counting.", "已用计数法估计隐马尔可夫模型。")
+	summary := []say.Text{say.T("Estimated the HMM by counting.", "已用计数法估计隐马尔可夫模型。")}
 	if t.Type != corpus.HMM {
 		var err error
-		if ending, err = s.learn(); err != nil {
-			return say.Text{}, err
+		if summary, err = s.learn(); err != nil {
+			return nil, err
 		}
 	}
 	s.data = nil
 	var file bytes.Buffer
 	if err := s.model.Write(&file); err != nil {
-		return say.Text{}, err
+		return nil, err
 	}
 	if err := textfile.Replace(t.Out, file.Bytes()); err != nil {
-		return say.Text{}, err
+		return nil, err
 	}
-	return say.Join(say.S("\n"), ending, s.heldOutScore(), s.saved()), nil
+	if s.dev != nil {
+		summary = append(summary, s.heldOutScore())
+	}
+	return append(summary, s.saved()), nil
 }
 
 func nothingLearned() error {

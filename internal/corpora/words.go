@@ -69,7 +69,7 @@ func (p Progress) Line() say.Text {
 }
 
 // ending says why a run ended, and which update's weights were kept.
-func (s *session) ending(result train.Result, kept Progress, patience int) say.Text {
+func (s *session) ending(result train.Result, kept Progress, patience int) []say.Text {
 	updates := counted(result.Iteration, "update", "updates", "次更新")
 	why := say.T("Stopped at the limit of {1}.", "已达到 {1}的上限。", updates)
 	switch result.Outcome {
@@ -89,15 +89,12 @@ func (s *session) ending(result train.Result, kept Progress, patience int) say.T
 			"经过 {1}后停止。没有正则化时，这些权值没有最优值，会无限增大；请加上 --l2。", updates)
 	}
 	if kept.Update == result.Iteration {
-		return say.Sentences(why, say.T("The loss is {1}.", "损失为 {1}。", lossText(kept.Loss)))
+		return []say.Text{say.Sentences(why, say.T("The loss is {1}.", "损失为 {1}。", lossText(kept.Loss)))}
 	}
-	return say.Join(say.S("\n"), why, say.T("Kept the best, update {1}, whose loss is {2}.", "保留了最好的第 {1} 次更新，其损失为 {2}。", say.N(kept.Update), lossText(kept.Loss)))
+	return []say.Text{why, say.T("Kept the best, update {1}, whose loss is {2}.", "保留了最好的第 {1} 次更新，其损失为 {2}。", say.N(kept.Update), lossText(kept.Loss))}
 }
 
 func (s *session) heldOutScore() say.Text {
-	if s.dev == nil {
-		return say.Text{}
-	}
 	score := s.model.Evaluate(s.dev)
 	if !score.OfSpans() {
 		return say.T("Held-out accuracy {1}.", "验证集准确率 {1}。", percent(score.Accuracy()))

@@ -24,7 +24,8 @@ import (
 type task struct {
 	name, train, test, template string
 
-	model      string // crfx's
+	model      string     // crfx's
+	speeds     [2]float64 // crfx's tokens a second on the test file, and on many copies of it
 	ours, peer measures
 }
 
@@ -33,7 +34,7 @@ type measures struct {
 	Loss      float64
 	Seconds   [2]float64 // on one core and on two; the peer uses one
 	Megabytes float64
-	Speeds    [2]float64 // tokens a second on the test file and the training file
+	Speed     float64 // the peer's tokens a second
 	Score     *corpus.Score
 	Version   string
 }
@@ -95,10 +96,9 @@ func printTables(tasks []*task) {
 			fmt.Printf("| %s | %s | %d | %.2f | %.2f | %.2f |\n", t.name, []string{"python-crfsuite", "crfx"}[k], m.Weights, m.Loss, 100*m.Score.Accuracy(), 100*m.Score.Total().F1())
 		}
 	}
-	fmt.Print("\n| Tagging, tokens/s | python-crfsuite, in memory | crfx, whole process |\n|---|---|---|\n")
+	fmt.Printf("\n| Tokens tagged a second | python-crfsuite, in memory | crfx, test file ×%d | crfx, test file once |\n|---|---|---|---|\n", copies)
 	for _, t := range tasks {
-		for k, file := range []string{"test", "training"} {
-			fmt.Printf("| %s, %s file | %.0fk | %.0fk (%.1f×) |\n", t.name, file, t.peer.Speeds[k]/1000, t.ours.Speeds[k]/1000, t.ours.Speeds[k]/t.peer.Speeds[k])
-		}
+		ours, peer := t.speeds, t.peer.Speed
+		fmt.Printf("| %s | %.0fk | %.0fk (%.1f×) | %.0fk (%.1f×) |\n", t.name, peer/1000, ours[1]/1000, ours[1]/peer, ours[0]/1000, ours[0]/peer)
 	}
 }

@@ -64,8 +64,19 @@ func (t *task) trainOurs(crfx, scratch string) error {
 	return nil
 }
 
+// copies is how many times the test file is repeated to make a long one, on which start-up hardly counts.
+const copies = 10
+
 func (t *task) tagOurs(crfx string) error {
-	for k, file := range []string{t.test, t.train} {
+	text, err := os.ReadFile(t.test)
+	if err != nil {
+		return err
+	}
+	long := t.model + ".long"
+	if err := os.WriteFile(long, bytes.Repeat(append(text, '\n'), copies), 0o600); err != nil {
+		return err
+	}
+	for k, file := range []string{t.test, long} {
 		tagged, err := median([]string{"GOMAXPROCS=2"}, crfx, "tag", t.model, file)
 		if err != nil {
 			return err
@@ -74,7 +85,7 @@ func (t *task) tagOurs(crfx string) error {
 		if err != nil {
 			return err
 		}
-		if t.ours.Speeds[k] = float64(score.Tokens) / tagged.seconds; file == t.test {
+		if t.speeds[k] = float64(score.Tokens) / tagged.seconds; file == t.test {
 			t.ours.Score = score
 		}
 	}

@@ -47,6 +47,6 @@ json.dump({
     "Seconds": [training],
     "Weights": trainer.logparser.featgen_num_features,
     "Loss": trainer.logparser.last_iteration["loss"],
-    "Speeds": [speed(tagger, test), speed(tagger, train)],
+    "Speed": speed(tagger, test),
     "Predicted": [tagger.tag(x) for x, _ in sentences(test)],
 }, sys.stdout)

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"os"
+	"os/signal"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"crfx/crf/train"
+	"crfx/internal/say"
+)
+
+// trainFlags are the flags of train that hold for a model file and a corpus alike.
+type trainFlags struct {
+	*pflag.FlagSet
+	out, method                string
+	step, l2, l1               float64
+	iterations, batch, threads int
+	seed                       uint64
+}
+
+// The methods of an HMM, which package train does not have.
+const (
+	methodCount     = "count"
+	methodBaumWelch = "baum-welch"
+)
+
+func methodNames() (names []string) {
+	for _, method := range train.Methods() {
+		names = append(names, string(method))
+	}
+	return append(names, methodCount, methodBaumWelch)
+}
+
+func (a *app) trainCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "train FILE -o OUT", Args: takes(1, 1),
+		Short: a.t("Learn weights from a corpus or from a model file's data", "从语料或模型文件的数据中学习权值"),
+		Example: "  crfx train train.txt -o names.crfx\n  crfx train train.txt --template chunking.template --dev dev.txt -o chunker.crfx\n" +
+			"  crfx train train.txt --kind hmm -o hmm.crfx",
+	}
+	f := &trainFlags{FlagSet: command.Flags()}
+	f.SortFlags = false
+	f.StringVarP(&f.out, "output", "o", "", a.t("write the result to `OUT`", "把结果写入 `OUT`"))
+	f.StringVar(&f.method, "method", "", a.t("learn by `M`: ", "学习方法 `M`：")+strings.Join(methodNames(), ", "))
+	f.Float64Var(&f.step, "step", 0, a.t("the step size `η` (default: find one)", "步长 `η`（默认自动确定）"))
+	f.Float64Var(&f.l2, "l2", 0, a.t("the L2 penalty `λ` (default: 1 for a corpus, else 0)", "L2 正则化系数 `λ`（语料默认为 1，否则为 0）"))
+	f.Float64Var(&f.l1, "l1", 0, a.t("the L1 penalty `λ`, which makes weights exactly 0", "L1 正则化系数 `λ`，能使权值恰好为 0"))
+	f.IntVar(&f.iterations, "iterations", 0, a.t("make at most `N` updates", "最多更新 `N` 次"))
+	f.IntVar(&f.batch, "batch", 0, a.t("with sgd, take `N` examples a step (default: 1)", "sgd 每步使用 `N` 个样本（默认为 1）"))
+	f.Uint64Var(&f.seed, "seed", 0, a.t("shuffle the examples by seed `N`; 0 keeps their order (default: 1 for a corpus)", "按种子 `N` 打乱样本，0 表示保持原顺序（语料默认为 1）"))
+	f.IntVar(&f.threads, "threads", 0, a.t("use at most `N` cores (default: all)", "最多使用 `N` 个核（默认全部）"))
+	completeFlag(command, "method", methodNames()...)
+	ofCorpus := a.addCorpusFlags(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if err := f.check(); err != nil {
+			return err
+		}
+		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+		return a.trainCorpus(ctx, args[0], f, ofCorpus)
+	}
+	return command
+}
+
+func (f *trainFlags) check() error {
+	if f.out == "" || f.out == "-" {
+		return say.Fail("say where the result goes: -o FILE", "请用 -o 文件名 指明结果写到哪里")
+	}
+	return cmp.Or(oneOf("method", f.method, methodNames()...), positive(f.FlagSet, "step", "iterations", "batch", "threads"), notNegative(f.FlagSet, "l2", "l1"))
+}
+
+// settings returns what the flags say to package train.
+func (f *trainFlags) settings() train.Settings {
+	return train.Settings{Method: cmp.Or(train.Method(f.method), train.LBFGS), Step: f.step, Iterations: f.iterations, Batch: f.batch, Seed: f.seed}
+}
+
+// positive returns an error if one of the numeric flags was given, and is not a finite number above 0.
+func positive(flags *pflag.FlagSet, names ...string) error {
+	return within(flags, names, math.SmallestNonzeroFloat64, say.T("above 0", "大于 0"))
+}
+
+func notNegative(flags *pflag.FlagSet, names ...string) error {
+	return within(flags, names, 0, say.T("of 0 or more", "不小于 0"))
+}
+
+func within(flags *pflag.FlagSet, names []string, least float64, bound say.Text) error {
+	for _, name := range names {
+		value, _ := strconv.ParseFloat(flags.Lookup(name).Value.String(), 64)
+		if flags.Changed(name) && !(value >= least && value <= math.MaxFloat64) {
+			return say.Fail("--{1} should be a finite number {2}", "--{1} 应是{2} 的有限数", say.S(name), bound)
+		}
+	}
+	return nil
+}

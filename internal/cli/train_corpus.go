@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"crfx/crf/corpus"
+	"crfx/crf/train"
+	"crfx/internal/corpora"
+	"crfx/internal/say"
+)
+
+// addReadingFlags gives a command the flags that say how its corpora are read.
+func (a *app) addReadingFlags(command *cobra.Command, r *corpora.Reading) {
+	a.addEncodingFlag(command, r)
+	flags := command.Flags()
+	flags.StringVar(&r.Format, "input", "", a.t("the corpus's `FORMAT`, if its first lines leave doubt: ", "语料的格式 `FORMAT`（一般能从开头几行看出）：")+strings.Join(corpora.Formats(), ", "))
+	flags.BoolVar(&r.XPOS, "xpos", false, a.t("take CoNLL-U's labels from XPOS, not UPOS", "CoNLL-U 的标记取 XPOS 列，而不是 UPOS 列"))
+	completeFlag(command, "input", corpora.Formats()...)
+}
+
+func (a *app) addEncodingFlag(command *cobra.Command, r *corpora.Reading) {
+	r.Stdin = a.stdin
+	command.Flags().StringVar(&r.Encoding, "encoding", "", a.t("read text in the encoding `NAME`, such as gbk (default: utf-8)", "按编码 `NAME` 读取文本，如 gbk（默认 utf-8）"))
+	completeFlag(command, "encoding", "utf-8", "gbk", "gb18030", "big5", "latin1")
+}
+
+var corpusKinds = []string{string(corpus.CRF), string(corpus.MEMM), string(corpus.HMM)}
+
+// addCorpusFlags gives train the flags that only a corpus has.
+func (a *app) addCorpusFlags(command *cobra.Command) *corpora.Training {
+	t, flags := &corpora.Training{}, command.Flags()
+	flags.StringVar((*string)(&t.Type), "kind", "", a.t("`crf|memm|hmm`: what to train on a corpus (default: crf)", "`crf|memm|hmm`：用语料训练哪种模型（默认 crf）"))
+	flags.StringVar(&t.Template, "template", "", a.t("take features from the CRF++ template `FILE`", "按 CRF++ 模板文件 `FILE` 生成特征"))
+	flags.BoolVar(&t.AllPairs, "all-pairs", false, a.t("give every attribute a weight for every label, as CRF++ does", "像 CRF++ 那样，每个属性对每个标记都有权值"))
+	flags.IntVar(&t.MinCount, "min-count", 0, a.t("leave out attributes seen fewer than `N` times", "舍弃出现少于 `N` 次的属性"))
+	flags.IntVar(&t.HashBits, "hash-bits", 0, a.t("hash the attributes into 2^`N` buckets", "把属性散列到 2^`N` 个桶里"))
+	flags.StringVar(&t.Start, "init", "", a.t("start from `FROM`: an earlier model's file, perceptron, sgd or zero", "初值取自 `FROM`：已有模型的文件、perceptron、sgd 或 zero"))
+	flags.StringVar(&t.Dev, "dev", "", a.t("follow the accuracy on the held-out `FILE`, and keep the best model", "跟踪验证集 `FILE` 上的准确率，保留最好的模型"))
+	flags.IntVar(&t.Patience, "patience", 0, a.t("with --dev, stop after `N` updates that are no better", "配合 --dev：连续 `N` 次更新没有提高就停止"))
+	completeFlag(command, "kind", corpusKinds...)
+	a.addReadingFlags(command, &t.Reading)
+	return t
+}
+
+func (a *app) trainCorpus(ctx context.Context, path string, f *trainFlags, t *corpora.Training) error {
+	t.Corpus, t.Out, t.Settings, t.L1, t.L2, t.Threads = path, f.out, f.settings(), f.l1, f.l2, f.threads
+	if !f.Changed("l2") {
+		t.L2 = 1
+	}
+	if !f.Changed("seed") {
+		t.Settings.Seed = 1
+	}
+	if f.method == methodCount {
+		t.Type = cmp.Or(t.Type, corpus.HMM)
+	}
+	if f.method == "" && f.Changed("batch") {
+		t.Settings.Method = train.SGD
+	}
+	if err := checkCorpusFlags(f, t); err != nil {
+		return err
+	}
+	progress := a.newProgress()
+	summary, err := t.Train(ctx, progress)
+	if progress.finish(); err != nil {
+		return err
+	}
+	var text strings.Builder
+	for _, line := range summary {
+		text.WriteString(a.Plain(line) + "\n")
+	}
+	_, err = io.WriteString(a.stdout, text.String())
+	return err
+}
+
+// checkCorpusFlags refuses flags that do not go together, rather than ignore one.
+func checkCorpusFlags(f *trainFlags, t *corpora.Training) error {
+	const mostHashBits = 32
+	if err := cmp.Or(oneOf("kind", string(t.Type), corpusKinds...), positive(f.FlagSet, "min-count", "hash-bits", "patience")); err != nil {
+		return err
+	}
+	method, isHMM := t.Settings.Method, t.Type == corpus.HMM
+	switch {
+	case t.HashBits > mostHashBits:
+		return say.Fail("--hash-bits should be from 1 to {1}", "--hash-bits 应在 1 到 {1} 之间", say.N(mostHashBits))
+	case f.method == methodBaumWelch:
+		return say.Fail("Baum–Welch learns without labels, from an HMM's model file. For a labelled corpus use --kind hmm, which counts.",
+			"Baum–Welch 算法不用标记，学习的是隐马尔可夫模型的模型文件。对带标记的语料请用 --kind hmm，它用计数法估计。")
+	case f.method != "" && isHMM != (f.method == methodCount):
+		return say.Fail("--kind {1} and --method {2} do not go together: an HMM, and only an HMM, is learned by count.",
+			"--kind {1} 不能和 --method {2} 同用：count 是隐马尔可夫模型专用的，也是它唯一的方法。", say.S(string(t.Type)), say.S(f.method))
+	case f.Changed("patience") && t.Dev == "":
+		return say.Fail("--patience needs held-out data: --dev FILE", "--patience 需要验证集：--dev 文件名")
+	}
+	var idle []string
+	switch {
+	case isHMM:
+		method, idle = methodCount, strings.Fields("template all-pairs min-count hash-bits init patience step l2 l1 iterations batch")
+	case method == train.GD || method == train.Newton || method.IsPerceptron():
+		idle = []string{"batch"}
+	case method != train.SGD:
+		idle = []string{"batch", "step"}
+	}
+	for _, name := range idle {
+		if f.Changed(name) {
+			return say.Fail("the method {1} has no use for --{2}. Leave it out, or choose another --method.", "方法 {1} 用不到 --{2}。请去掉它，或换一个 --method。", say.S(string(method)), say.S(name))
+		}
+	}
+	return nil
+}
