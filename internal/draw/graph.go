@@ -35,10 +35,11 @@ func (p Pen) graph(g lesson.Graph, width, height int) []Line {
 		g = p.withoutAnswers(g)
 	}
 	var lines []Line
-	var missing, centre int
+	var missing []string
+	var centre int
 	for _, pitch := range []int{3, 2} {
 		drawn, left, at := p.plotGraph(g, width, pitch)
-		if lines == nil || left <= missing {
+		if lines == nil || len(left) <= len(missing) {
 			lines, missing, centre = drawn, left, at
 		}
 		if len(lines)+len(p.graphKey(g, missing, width)) <= height {
@@ -76,7 +77,7 @@ func (p Pen) withoutAnswers(g lesson.Graph) lesson.Graph {
 	return g
 }
 
-func (p Pen) graphKey(g lesson.Graph, missing, width int) []Line {
+func (p Pen) graphKey(g lesson.Graph, missing []string, width int) []Line {
 	var key Line
 	for _, mark := range slices.Sorted(maps.Keys(g.Key)) {
 		if look := nodeMarks[mark]; slices.ContainsFunc(g.Nodes, func(node lesson.Node) bool { return node.Mark == mark }) {
@@ -86,8 +87,8 @@ func (p Pen) graphKey(g lesson.Graph, missing, width int) []Line {
 	if !g.Caption.IsZero() {
 		key = append(key, p.Say(g.Caption, Quiet), Gap(2))
 	}
-	if missing > 0 {
-		key = append(key, p.Say(say.T("no room to draw {1}", "还有 {1}画不下", say.Count(missing, "edge", "edges", "条边")), Warning), Gap(2))
+	if len(missing) > 0 {
+		key = append(key, p.Say(say.T("no room to draw {1}", "画不下的边：{1}", say.List(missing)), Warning), Gap(2))
 	}
 	if key == nil {
 		return nil
@@ -136,44 +137,42 @@ func (p Pen) placeNodes(g lesson.Graph, width, pitch int) (labels []Line, boxes 
 		middles[col], left = left+(w-1)/2, left+w+max(gap, 1)
 	}
 	for k, node := range g.Nodes {
-		x, y := middles[slices.Index(cols, node.Col)]-(labels[k].Width()-1)/2, 1+pitch*(node.Row-slices.Min(rows))
+		x, y := middles[slices.Index(cols, node.Col)]-(labels[k].Width()-1)/2, graphMargin+pitch*(node.Row-slices.Min(rows))
 		boxes = append(boxes, image.Rect(x, y, x+labels[k].Width(), y+1))
 	}
 	return labels, boxes
 }
 
-// plotGraph draws a graph, and says how many edges found no room and on which line its subject is.
-func (p Pen) plotGraph(g lesson.Graph, width, pitch int) (lines []Line, missing, centre int) {
+// plotGraph draws a graph, and says which edges found no room and on which line its subject is.
+func (p Pen) plotGraph(g lesson.Graph, width, pitch int) (lines []Line, missing []string, centre int) {
 	labels, boxes := p.placeNodes(g, width, pitch)
 	var bounds image.Rectangle
 	for _, box := range boxes {
-		bounds.Max = image.Pt(max(bounds.Max.X, box.Max.X+graphMargin), max(bounds.Max.Y, box.Max.Y+1))
+		bounds.Max = image.Pt(max(bounds.Max.X, box.Max.X+graphMargin), max(bounds.Max.Y, box.Max.Y+graphMargin))
 	}
-	b, squares := newBoard(bounds, boxes), make([]Line, bounds.Dx()*bounds.Dy())
-	top, bottom := 1, bounds.Max.Y-1
-	for _, edge := range inRoutingOrder(g.Edges, boxes) {
-		// An edge keeps its route whichever way its arrow points.
-		route := b.route(boxes[min(edge.From, edge.To)], boxes[max(edge.From, edge.To)])
+	squares, top, bottom := map[image.Point]Line{}, graphMargin, bounds.Max.Y-graphMargin
+	for e, route := range routeAll(g.Edges, bounds, boxes) {
+		edge := g.Edges[e]
 		if route == nil && edge.Tone != lesson.Dropped {
-			missing++
+			missing = append(missing, g.Nodes[edge.From].Name+map[bool]string{false: "–", true: "→"}[edge.Arrow]+g.Nodes[edge.To].Name)
 		}
 		for k, s := range route {
 			top, bottom = min(top, s.at.Y), max(bottom, s.at.Y+1)
 			// At a crossing the upright line is drawn, and the level one passes behind it.
-			if square := &squares[b.index(s.at)]; edge.Tone != lesson.Dropped && (*square == nil || s.in.vertical()) {
-				*square = Line{p.edgeSquare(edge, route, k)}
+			if edge.Tone != lesson.Dropped && (squares[s.at] == nil || s.in.vertical()) {
+				squares[s.at] = Line{p.edgeSquare(edge, route, k)}
 			}
 		}
 	}
 	for k, box := range boxes {
-		if squares[b.index(box.Min)] = labels[k]; g.Nodes[k].Mark == lesson.Subject {
+		if squares[box.Min] = labels[k]; g.Nodes[k].Mark == lesson.Subject {
 			centre = box.Min.Y - top
 		}
 	}
 	for y := top; y < bottom; y++ {
 		var line Line
 		for x, drawn := 0, 0; x < bounds.Dx(); x++ {
-			if square := squares[b.index(image.Pt(x, y))]; square != nil {
+			if square := squares[image.Pt(x, y)]; square != nil {
 				if x > drawn {
 					line = append(line, Gap(x-drawn))
 				}
@@ -183,24 +182,6 @@ func (p Pen) plotGraph(g lesson.Graph, width, pitch int) (lines []Line, missing,
 		lines = append(lines, p.Shortened(line, width))
 	}
 	return lines, missing, centre
-}
-
-// inRoutingOrder lets straight edges choose their routes first, then those that must bend, from the outside in, and last the detours.
-func inRoutingOrder(edges []lesson.Edge, boxes []image.Rectangle) []lesson.Edge {
-	const later = 1000
-	rank := func(edge lesson.Edge) int {
-		a, b := boxes[edge.From], boxes[edge.To]
-		across, down := (a.Min.X+a.Max.X-1)/2-(b.Min.X+b.Max.X-1)/2, a.Min.Y-b.Min.Y
-		rank := max(across, -across) + rowCost*max(down, -down)
-		switch straight := across == 0 || down == 0; {
-		case straight && !slices.ContainsFunc(boxes, func(box image.Rectangle) bool { return box != a && box != b && box.Overlaps(a.Union(b)) }):
-			return rank
-		case straight || edge.Added:
-			return 2*later + rank
-		}
-		return later - rank
-	}
-	return slices.SortedStableFunc(slices.Values(edges), func(a, b lesson.Edge) int { return rank(a) - rank(b) })
 }
 
 // edgeSquare draws square k of an edge's route.

@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"crfx/internal/lesson"
 )
 
 // heading is a direction of travel across a board.
@@ -179,8 +181,60 @@ func (b *board) claim(last int, out heading, before []int) (route []stretch) {
 		route, out = append(route, s), s.in
 		b.used[state/4] |= s.sides()
 	}
-	// No later edge may cross where an arrowhead could go.
-	b.used[last/4], b.used[b.index(route[len(route)-1].at)] = solid, solid
+	// A crossing where an arrowhead could go is a last resort, and on a level line it would hide the arrowhead.
+	for _, end := range []int{last / 4, b.index(route[len(route)-1].at)} {
+		if b.toll[end] += 2 * crossingCost; b.used[end] == level {
+			b.used[end] = solid
+		}
+	}
 	slices.Reverse(route)
 	return route
+}
+
+// routeAll finds each edge a route, or nil. Edges that are shut in get another try, ahead of those that shut them in.
+func routeAll(edges []lesson.Edge, bounds image.Rectangle, boxes []image.Rectangle) (best [][]stretch) {
+	const tries = 5
+	order, fewest := routingOrder(edges, boxes), len(edges)+1
+	for try := 0; try < tries && fewest > 0; try++ {
+		b, routes := newBoard(bounds, boxes), make([][]stretch, len(edges))
+		var failed, found []int
+		for _, k := range order {
+			// An edge keeps its route whichever way its arrow points.
+			if routes[k] = b.route(boxes[min(edges[k].From, edges[k].To)], boxes[max(edges[k].From, edges[k].To)]); routes[k] == nil {
+				failed = append(failed, k)
+			} else {
+				found = append(found, k)
+			}
+		}
+		if order = append(failed, found...); len(failed) < fewest {
+			best, fewest = routes, len(failed)
+		}
+		if len(failed) > tries {
+			break // too dense for another order to help
+		}
+	}
+	return best
+}
+
+// routingOrder lets straight edges choose their routes first, then those that must bend, from the outside in, and last the detours.
+func routingOrder(edges []lesson.Edge, boxes []image.Rectangle) []int {
+	const later = 1000
+	rank := func(edge lesson.Edge) int {
+		a, b := boxes[edge.From], boxes[edge.To]
+		across, down := (a.Min.X+a.Max.X-1)/2-(b.Min.X+b.Max.X-1)/2, a.Min.Y-b.Min.Y
+		rank := max(across, -across) + rowCost*max(down, -down)
+		switch straight := across == 0 || down == 0; {
+		case straight && !slices.ContainsFunc(boxes, func(box image.Rectangle) bool { return box != a && box != b && box.Overlaps(a.Union(b)) }):
+			return rank
+		case straight || edge.Added:
+			return 2*later + rank
+		}
+		return later - rank
+	}
+	order, ranks := make([]int, len(edges)), make([]int, len(edges))
+	for k, edge := range edges {
+		order[k], ranks[k] = k, rank(edge)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return ranks[a] - ranks[b] })
+	return order
 }

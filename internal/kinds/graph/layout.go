@@ -49,7 +49,27 @@ func layOut(n, cols int, edges [][2]int, directed bool) []place {
 			best, least = slices.Clone(a.at), cost
 		}
 	}
+	if !directed {
+		mirror(best)
+	}
 	return best
+}
+
+// mirror turns a layout over where that puts the earlier nodes nearer the top and the left.
+func mirror(places []place) {
+	var trend place
+	for v, p := range places {
+		lateness := 2*v - len(places) + 1
+		trend = place{trend.col + lateness*p.col, trend.row + lateness*p.row}
+	}
+	for v := range places {
+		if trend.col < 0 {
+			places[v].col *= -1
+		}
+		if trend.row < 0 {
+			places[v].row *= -1
+		}
+	}
 }
 
 func (a *arrangement) swap(p, q place) {
