@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -17,7 +18,8 @@ type Gibbs struct {
 
 	m       *Model
 	random  *rand.Rand
-	weights []crf.Wide // scratch
+	logs    [][]float64 // the factors' tables as logarithms
+	weights []float64   // scratch
 }
 
 // Gibbs starts a sampler at a whole assignment. If that has weight 0 or
@@ -29,6 +31,13 @@ func (m *Model) Gibbs(start Assignment, seed uint64) (*Gibbs, error) {
 	g := &Gibbs{State: slices.Clone(start), Counts: make([][]int, m.Len()), m: m, random: rand.New(rand.NewPCG(seed, 0))}
 	for v, size := range m.sizes {
 		g.Counts[v] = make([]int, size)
+	}
+	for _, f := range m.factors {
+		logs := make([]float64, len(f.Table))
+		for k, w := range f.Table {
+			logs[k] = w.Log()
+		}
+		g.logs = append(g.logs, logs)
 	}
 	return g, nil
 }
@@ -47,23 +56,33 @@ func (m *Model) Possible(y Assignment) bool {
 // It returns the uniform number u that it drew: v takes the first value at which the probabilities add up past u.
 func (g *Gibbs) Redraw(v int) (u float64) {
 	g.weights = g.weights[:0]
-	for value := range g.m.sizes[v] {
-		g.State[v] = value
-		weight := one
-		for _, k := range g.m.touching[v] {
-			f := &g.m.factors[k]
-			weight = weight.Mul(f.Table[g.m.Index(f.Over, g.State)])
+	for range g.m.sizes[v] {
+		g.weights = append(g.weights, 0)
+	}
+	for _, k := range g.m.touching[v] {
+		over := g.m.factors[k].Over
+		g.State[v] = 1
+		stride := g.m.Index(over, g.State)
+		g.State[v] = 0
+		first := g.m.Index(over, g.State)
+		stride -= first
+		for value := range g.weights {
+			g.weights[value] += g.logs[k][first+value*stride]
 		}
-		g.weights = append(g.weights, weight)
+	}
+	largest, sum := slices.Max(g.weights), 0.0
+	for value, score := range g.weights {
+		g.weights[value] = math.Exp(score - largest)
+		sum += g.weights[value]
 	}
 	u = g.random.Float64()
-	sum, reached := total(g.weights), 0.0
+	reached := 0.0
 	for value, w := range g.weights {
-		if w.IsZero() {
+		if w == 0 {
 			continue
 		}
 		g.State[v] = value
-		if reached += w.Div(sum).Float64(); reached > u {
+		if reached += w; reached > u*sum {
 			break
 		}
 	}

@@ -14,10 +14,13 @@ import (
 	"crfx/crf"
 )
 
-// MaxCells bounds positions × longest × labels.
-const MaxCells = 10_000_000
+// Limits on a lattice's size.
+const (
+	MaxCells = 10_000_000  // (positions × labels + features) × longest
+	MaxSteps = 200_000_000 // positions × longest × labels²
+)
 
-// ErrTooLarge reports a lattice that would outgrow [MaxCells].
+// ErrTooLarge reports a lattice that would outgrow [MaxCells] or [MaxSteps].
 var ErrTooLarge = errors.New("semicrf: too many segments")
 
 // Segment is the positions First…Last under one label.
@@ -67,7 +70,7 @@ func (model Model) apply(x []string, n int) (*Lattice, error) {
 		return nil, &crf.ShapeError{Problem: "a semi-Markov model needs at least one position, and segments of at least one"}
 	}
 	longest := min(model.Longest, n)
-	if float64(n)*float64(longest)*float64(model.Labels) > MaxCells {
+	if cells := float64(n) * float64(longest) * float64(model.Labels); cells+float64(len(model.Features)*longest) > MaxCells || cells*float64(model.Labels) > MaxSteps {
 		return nil, ErrTooLarge
 	}
 	l := &Lattice{Model: model, X: x, n: n, joined: strings.Join(x, " ") + " ", starts: make([]int, len(x)+1)}

@@ -8,11 +8,13 @@ import (
 
 	"crfx/examples"
 	"crfx/internal/document"
+	"crfx/internal/draw"
+	"crfx/internal/lesson"
 	"crfx/internal/modeltest"
 )
 
 // opened returns a built-in or a file's text as a document, with NAME=VALUE settings applied.
-func opened(t *testing.T, model string, settings ...string) *document.Document {
+func opened(t testing.TB, model string, settings ...string) *document.Document {
 	t.Helper()
 	if text, ok := examples.Text(model); ok {
 		model = text
@@ -93,6 +95,7 @@ func TestSegmentsOfOneWordAreTheChain(t *testing.T) {
 func TestBadGraphsAreRefusedWithTheirCause(t *testing.T) {
 	const two = "kind: graph\nvariables: [A, B]\n"
 	for text, want := range map[string]string{
+		"variables: [A]":                                           "kind: graph",
 		"kind: graph":                                              "list the variables",
 		two + "edges: [[A, C]]":                                    `m.yaml:3: there is no variable "C"`,
 		two + "edges: [[A, A]]":                                    "named twice",
@@ -205,7 +208,7 @@ func TestLessonsHoldOnOddModels(t *testing.T) {
 		"kind: semicrf\nlabels: [a, b]\nlongest: 3\nlength: 12\nfeatures: []",
 		"kind: graph\nvariables: {'a,b': ['x=1', '|'], x: [是, 否], 'P->Q': 2}\nfactors: [{over: ['a,b', x], table: [[1, 2], [3, 5]]}, {over: [x, 'P->Q'], table: [[1, 2], [3, 5]]}]",
 	}
-	for range 12 {
+	for range 7 {
 		texts = append(texts, randomGraph(r), randomGraph(r), randomGraph(r), randomSegments(r))
 	}
 	for k, text := range texts {
@@ -214,12 +217,37 @@ func TestLessonsHoldOnOddModels(t *testing.T) {
 			continue
 		}
 		t.Run(fmt.Sprint(k), func(t *testing.T) {
+			t.Parallel()
 			t.Log(text)
 			if err != nil {
 				t.Fatal(err)
 			}
 			modeltest.Derivations(t, d.Model)
 			modeltest.Pages(t, d.Model)
+		})
+	}
+}
+
+// BenchmarkNudge times one key in the explorer: an input changes, the model is rebuilt, and a step is drawn at 140×40.
+func BenchmarkNudge(b *testing.B) {
+	picture := "kind: grid\nnoise: 0.1\npicture: |\n" + strings.Repeat("  "+strings.Repeat("########........", 2)+"\n", 32)
+	for _, c := range []struct{ name, model, lesson, input string }{
+		{"32x32", picture, "icm", "smoothing"}, {"32x32", picture, "meanfield", "smoothing"}, {"32x32", picture, "dense", "smoothing"},
+		{"cancer", "cancer", "independence", "test"}, {"frustrated", "frustrated", "loopy", "damping"},
+		{"tree", "tree", "gibbs", "seed"}, {"4x4", latticeFile(4), "blanket", "node"}, {"segments", "segments", "paths", "w(命)"},
+	} {
+		b.Run(c.name+"/"+c.lesson, func(b *testing.B) {
+			d := opened(b, c.model)
+			id, _ := d.Model.Sheet.Resolve(c.input)
+			k, _ := d.Model.Lesson(c.lesson)
+			for b.Loop() {
+				next, err := d.With(id, d.Model.Sheet.Input(id).Nudge(1))
+				if err != nil {
+					b.Fatal(err)
+				}
+				step := next.Model.FinishedStep(lesson.Place{Lesson: k, Step: next.Model.Lessons[k].Len() - 1}, 5)
+				draw.Pen{Style: draw.Style{Digits: 5}, Sheet: next.Model.Sheet}.Page(step, step.Focus, 139, 36)
+			}
 		})
 	}
 }

@@ -27,14 +27,21 @@ var readers = map[string]func(*modelfile.File) (*lesson.Model, error){
 	"semicrf": semicrf.Read,
 }
 
+// telltales are keys that give away the kind of a file which does not state it.
+var telltales = []struct{ key, kind string }{
+	{"pi", "hmm"}, {"variables", "graph"}, {"edges", "graph"}, {"arrows", "graph"}, {"picture", "grid"}, {"longest", "semicrf"},
+}
+
 // Build returns the model that a file describes.
 func Build(file *modelfile.File) (*lesson.Model, error) {
 	kind, node := "crf", file.Get("kind")
 	if node.Exists() {
 		kind = strings.ToLower(node.Text())
 	}
-	if pi := file.Get("pi"); pi.Exists() && !node.Exists() {
-		pi.Fail("\"pi\" belongs to a hidden Markov model. Add the line \"kind: hmm\".", "“pi” 属于隐马尔可夫模型。请加上一行 “kind: hmm”。")
+	for _, telltale := range telltales {
+		if key := file.Get(telltale.key); key.Exists() && !node.Exists() {
+			key.Fail("\"{1}\" belongs to another kind of model. Add the line \"kind: {2}\".", "“{1}” 属于另一种模型。请加上一行 “kind: {2}”。", say.S(telltale.key), say.S(telltale.kind))
+		}
 	}
 	read, known := readers[kind]
 	if !known {

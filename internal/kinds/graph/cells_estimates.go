@@ -11,13 +11,21 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-// effort returns the first of some lengths of run that the model's size allows. Each is ten times cheaper than the one before.
-func (g *model) effort(lengths ...int) int {
+// smallWork is the work of a model whose every run takes less than a frame.
+const smallWork = 300
+
+// work is about how many table entries a round or a sweep reads.
+func (g *model) work() int {
 	work := g.m.Len()
 	for _, f := range g.factors {
 		work += len(f.Table) * len(f.Over)
 	}
-	for allowed := 1000; len(lengths) > 1 && work > allowed; allowed *= 10 {
+	return work
+}
+
+// effort returns the longest of some lengths of run that the model's size allows: the next for each tenfold of work.
+func (g *model) effort(lengths ...int) int {
+	for work, allowed := g.work(), 1000; len(lengths) > 1 && work > allowed; allowed *= 10 {
 		lengths = lengths[1:]
 	}
 	return lengths[0]

@@ -40,7 +40,7 @@ func (g *model) sample() *sampling {
 	if err != nil {
 		return nil
 	}
-	s := &sampling{n: g.m.Len()}
+	s := &sampling{n: g.m.Len(), random: make([]float64, 0, g.gibbsSweeps()*len(g.free))}
 	keep := func() {
 		for _, value := range sampler.State {
 			s.states = append(s.states, int16(value))

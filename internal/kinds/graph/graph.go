@@ -125,8 +125,11 @@ func (g *model) complete() (*lesson.Model, error) {
 		built.Lessons = append(built.Lessons, g.structureLessons()...)
 	}
 	if !g.bare() && len(g.free) > 0 {
-		built.Lessons = append(built.Lessons, g.inferenceLessons()...)
-		built.Warm = []func(){g.warm}
+		inference := g.inferenceLessons()
+		if g.m.Len() > wholeUpTo || g.work() > smallWork {
+			built.Warm = []func(){g.inBackground(inference)}
+		}
+		built.Lessons = append(built.Lessons, inference...)
 	}
 	for _, l := range built.Lessons {
 		amend(l.Runs, func(step *lesson.Step) { step.Abreast = !slices.ContainsFunc(step.Figures, isRule) })
@@ -161,17 +164,6 @@ func (g *model) define() {
 	g.addLoopy()
 	g.addGibbs()
 	g.addMeanField()
-}
-
-func (g *model) warm() {
-	if g.solver() != nil {
-		g.marginals()
-	}
-	g.loopy()
-	g.damped().loopy()
-	g.gibbs()
-	g.other().gibbs()
-	g.meanField()
 }
 
 // variant puts another model behind @scope, to be built when it is first asked for.

@@ -100,8 +100,8 @@ func (m *model) explain(err error) {
 	case isDeadEnd:
 		features.Fail("no segmentation is possible: no allowed segment leads on over {1}", "没有任何可能的切分：没有一个允许的片段能接着覆盖{1}", m.Position(dead.Position))
 	case errors.Is(err, semicrf.ErrTooLarge):
-		m.File.Get("longest").Fail("positions × longest × labels is past the limit of {1}. Shorten the sentence or lower \"longest\".",
-			"位置数 × longest × 标记数超过了 {1} 的上限。请缩短句子或减小 “longest”。", say.N(semicrf.MaxCells))
+		m.File.Get("longest").Fail("the model is too large: (positions × labels + features) × longest may be {1}, and positions × longest × labels² may be {2}. Shorten the sentence or lower \"longest\".",
+			"模型太大：(位置数 × 标记数 + 特征数) × longest 的上限是 {1}，位置数 × longest × 标记数² 的上限是 {2}。请缩短句子或减小 “longest”。", say.N(semicrf.MaxCells), say.N(semicrf.MaxSteps))
 	default:
 		features.Refuse(chain.ExplainFeatures(err))
 	}
