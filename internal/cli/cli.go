@@ -59,6 +59,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.examplesCommand(),
+		a.playCommand(),
 		a.solveCommand(),
 		a.valueCommand(),
 		a.whyCommand(),

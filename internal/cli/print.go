@@ -37,12 +37,8 @@ func (a *app) solveCommand() *cobra.Command {
 			return err
 		}
 		job := a.job(doc)
-		for _, name := range *lessons {
-			k, err := doc.Model.Lesson(name)
-			if err != nil {
-				return err
-			}
-			job.Lessons = append(job.Lessons, k)
+		if job.Lessons, err = lessonIndices(doc.Model, *lessons); err != nil {
+			return err
 		}
 		return report.Write(a.stdout, *format, job)
 	}
@@ -114,6 +110,9 @@ func (a *app) examplesCommand() *cobra.Command {
 				return a.listExamples()
 			}
 			text, ok := examples.Text(args[0])
+			if !ok {
+				text, ok = examples.Course(args[0])
+			}
 			if !ok {
 				return say.Fail("there is no built-in example {1}. {2}", "没有名为 {1} 的内置例子。{2}", say.Quote(args[0]), say.Suggest(args[0], examples.Names()))
 			}

@@ -54,8 +54,8 @@ func Open(name string, stdin io.Reader) (*Document, error) {
 		return FromText("stdin", text)
 	}
 	text, err := textfile.Load(name)
-	if builtIn, ok := examples.Text(name); ok && isNoFile(err) {
-		return FromText(name, builtIn)
+	if _, ok := examples.Text(name); ok && isNoFile(err) {
+		return BuiltIn(name)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		hint := say.T("\"crfx examples\" lists the built-ins.", "“crfx examples” 可列出内置例子。")
@@ -79,6 +79,12 @@ func Open(name string, stdin io.Reader) (*Document, error) {
 func isNoFile(err error) bool {
 	_, failed := errors.AsType[*fs.PathError](err)
 	return failed && !errors.Is(err, fs.ErrPermission)
+}
+
+// BuiltIn opens one of the examples.
+func BuiltIn(name string) (*Document, error) {
+	text, _ := examples.Text(name)
+	return FromText(name, text)
 }
 
 // FromText opens a model that has no file behind it.
@@ -142,6 +148,19 @@ func (d *Document) With(id worksheet.ID, typed string) (*Document, error) {
 	return d.built(file, &revision{text: file.Text, before: d.past, edited: d.past.edited || !input.Passing})
 }
 
+// Nudge returns the document with an input moved one notch up (+1) or down (−1).
+func (d *Document) Nudge(id worksheet.ID, direction int) (*Document, error) {
+	id, err := d.Model.Sheet.ResolveInput(id.String())
+	if err != nil {
+		return nil, err
+	}
+	nudge := d.Model.Sheet.Input(id).Nudge
+	if nudge == nil {
+		return nil, say.Fail("{1} cannot be nudged; type a new value for it", "{1} 不能微调，请直接输入新的值", say.S(d.Model.Sheet.Shown(id)))
+	}
+	return d.With(id, nudge(direction))
+}
+
 func writeNumber(typed string) (string, error) {
 	_, err := arith.Number(typed)
 	return modelfile.Scalar(arith.Fold(typed)), err
@@ -203,11 +222,7 @@ func (d *Document) Edited() bool { return d.past.edited }
 // Save writes the text to a file, which must be new unless overwrite is set, and returns
 // the document as that file. The error is [fs.ErrExist] if the file is in the way.
 func (d *Document) Save(path string, overwrite bool) (*Document, error) {
-	write := textfile.Create
-	if overwrite {
-		write = textfile.Replace
-	}
-	if err := write(path, []byte(d.File.Text)); err != nil {
+	if err := textfile.Write(path, []byte(d.File.Text), overwrite); err != nil {
 		return nil, err
 	}
 	saved := *d

@@ -208,8 +208,8 @@ func (p Pen) bar(e lesson.Entry, width int) Line {
 	return Line{Gap(1), span}
 }
 
-// rule returns a horizontal line.
-func (s Style) rule(stroke string, width int, ink Ink) Span {
+// Rule returns a horizontal line.
+func (s Style) Rule(stroke string, width int, ink Ink) Span {
 	return s.Span(strings.Repeat(stroke, max(width, 0)), ink)
 }
 
@@ -239,4 +239,18 @@ func widthOf(lines []Line) int {
 		return 0
 	}
 	return slices.MaxFunc(lines, func(a, b Line) int { return a.Width() - b.Width() }).Width()
+}
+
+// Legend explains the marks and colours.
+func (s Style) Legend() Line {
+	line := Line{s.Say(say.T("[selected]", "[选中]"), Focus)}
+	for role, meaning := range []say.Text{
+		worksheet.Previous: say.S("α, δ"), worksheet.Following: say.S("β"), worksheet.Edge: say.S("M, W"),
+		worksheet.Feature: say.T("feature", "特征"), worksheet.Normaliser: say.S("Z"),
+	} {
+		if ink, open, closing := roleInk(worksheet.Role(role)); !meaning.IsZero() {
+			line = append(line, Gap(2), s.Span(open+meaning.In(s.Lang)+closing, ink))
+		}
+	}
+	return append(line, Gap(2), s.Say(say.T("▸winner", "▸最大者"), Lit), Gap(2), s.Say(say.T("changed*", "有变化*"), Changed))
 }

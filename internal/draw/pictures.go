@@ -44,7 +44,7 @@ func (v pictureView) panel(panel lesson.Panel, inside, room, marked int) []Line 
 	title := v.Shortened(Line{v.Say(panel.Title, Strong)}, room-3)
 	top := append(append(Line{v.Span("┌ ", Quiet)}, title...), Gap(1))
 	if top.Width() <= inside+1 {
-		top = append(top, v.rule("─", inside+1-top.Width(), Quiet), v.Span("┐", Quiet))
+		top = append(top, v.Rule("─", inside+1-top.Width(), Quiet), v.Span("┐", Quiet))
 	}
 	lines, edge := []Line{top}, v.Span("│", Quiet)
 	for _, at := range v.lines {
@@ -58,7 +58,7 @@ func (v pictureView) panel(panel lesson.Panel, inside, room, marked int) []Line 
 		lines = append(lines, append(line, edge))
 	}
 	before := (v.Col - v.cols[0]) * inside / len(v.cols)
-	return append(lines, Line{v.Span("└", Quiet), v.rule("─", before, Quiet), v.Span("▲", Lit), v.rule("─", inside-before-1, Quiet), v.Span("┘", Quiet)})
+	return append(lines, Line{v.Span("└", Quiet), v.Rule("─", before, Quiet), v.Span("▲", Lit), v.Rule("─", inside-before-1, Quiet), v.Span("┘", Quiet)})
 }
 
 func (v pictureView) pixel(panel lesson.Panel, line, col int, marked bool) Span {

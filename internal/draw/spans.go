@@ -103,5 +103,5 @@ func (p Pen) spanBracket(span lesson.Span, width int, begins, ends bool) Line {
 	}
 	label := p.Shortened(Line{p.Say(span.Text, ink)}, width-4)
 	fill := width - label.Width() - 4
-	return slices.Concat(Line{p.Span(left, ink), p.rule(stroke, fill/2, ink), Gap(1)}, label, Line{Gap(1), p.rule(stroke, fill-fill/2, ink), p.Span(right, ink)})
+	return slices.Concat(Line{p.Span(left, ink), p.Rule(stroke, fill/2, ink), Gap(1)}, label, Line{Gap(1), p.Rule(stroke, fill-fill/2, ink), p.Span(right, ink)})
 }

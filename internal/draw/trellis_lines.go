@@ -26,7 +26,7 @@ func (v trellisView) junction(up, down, left, right int) Span {
 
 // stroke returns a horizontal line of a weight.
 func (v trellisView) stroke(weight, width int) Span {
-	return v.rule([]string{" ", "─", "━"}[weight], width, []Ink{Text, Quiet, Lit}[weight])
+	return v.Rule([]string{" ", "─", "━"}[weight], width, []Ink{Text, Quiet, Lit}[weight])
 }
 
 // bus returns the weights of the vertical line just above and below each row, where

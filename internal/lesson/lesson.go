@@ -127,3 +127,22 @@ func (s Step) Derivation(sheet *worksheet.Sheet, id worksheet.ID) worksheet.Expr
 	}
 	return sheet.Derive(id)
 }
+
+// StepAtPosition returns the first step that is numbered i in a run of several.
+func (l Lesson) StepAtPosition(i int) (step int, found bool) {
+	for _, run := range l.Runs {
+		if run.Last > 0 && i >= run.First && i <= run.Last {
+			return step + run.place(i), true
+		}
+		step += run.length()
+	}
+	return 0, false
+}
+
+// place returns how far into the run step i comes.
+func (r Run) place(i int) int {
+	if r.Backwards {
+		return r.Last - i
+	}
+	return i - r.First
+}

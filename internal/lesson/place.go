@@ -70,9 +70,7 @@ func (m *Model) findIn(p Place, id worksheet.ID) (Place, bool) {
 			i = run.First
 		}
 		if i >= run.First && i <= run.Last {
-			if p.Step = before + i - run.First; run.Backwards {
-				p.Step = before + run.Last - i
-			}
+			p.Step = before + run.place(i)
 			if pick := m.StepAt(p, worksheet.DefaultDigits).Cells.Index(id); pick >= 0 {
 				p.Pick = pick
 				return p, true

@@ -50,6 +50,14 @@ func Read(name string, r io.Reader) (string, error) {
 	return text, nil
 }
 
+// Write is [Replace] if the user has agreed to overwrite, and otherwise [Create].
+func Write(path string, content []byte, overwrite bool) error {
+	if overwrite {
+		return Replace(path, content)
+	}
+	return Create(path, content)
+}
+
 // Create writes a new file, and fails with [fs.ErrExist] rather than replace one.
 func Create(path string, content []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)

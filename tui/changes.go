@@ -1,0 +1,190 @@
+package tui
+
+import (
+	"os"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"crfx/internal/document"
+	"crfx/internal/say"
+	"crfx/internal/textfile"
+	"crfx/internal/worksheet"
+)
+
+// change is work on the document. Changes run in the background, one at a time and in order, so no key waits for one.
+type change struct {
+	apply func(*document.Document) (*document.Document, error)
+	// done runs once the result is in place, or with the error.
+	done func(m *Model, err error) tea.Cmd
+	slow bool
+}
+
+type changedMsg struct {
+	from, to *document.Document
+	err      error
+}
+
+func (m *Model) submit(c change) tea.Cmd {
+	const longText = 20_000
+	c.slow = len(m.doc().File.Text) > longText
+	if m.queue = append(m.queue, c); len(m.queue) > 1 {
+		return nil
+	}
+	return m.startChange()
+}
+
+func (m *Model) startChange() tea.Cmd {
+	if len(m.queue) > 0 && m.doc() == nil {
+		m.queue = nil
+	}
+	if len(m.queue) == 0 {
+		return nil
+	}
+	c, from := m.queue[0], m.doc()
+	rehearsal := Model{style: m.style, width: m.width, height: m.height, place: m.place}
+	return func() tea.Msg {
+		to, err := c.apply(from)
+		if err == nil && to.Model != from.Model {
+			// Drawing the step once, unseen, computes here whatever it needs.
+			rehearsal.stops = []Stop{{Doc: to}}
+			rehearsal.goTo(rehearsal.place)
+			rehearsal.frame()
+		}
+		return changedMsg{from, to, err}
+	}
+}
+
+func (m *Model) changed(msg changedMsg) tea.Cmd {
+	c := m.queue[0]
+	m.queue = m.queue[1:]
+	var warm tea.Cmd
+	if stop := slices.IndexFunc(m.stops, func(s Stop) bool { return s.Doc == msg.from }); msg.err == nil && stop >= 0 {
+		if m.stops[stop].Doc = msg.to; stop == m.stop && msg.to.Model != msg.from.Model {
+			m.adopt(msg.from)
+			warm = m.warm()
+		}
+	}
+	// Changes that done submits wait behind the rest, or start at once if there are none.
+	var next tea.Cmd
+	if len(m.queue) > 0 {
+		next = m.startChange()
+	}
+	return tea.Batch(c.done(m, msg.err), warm, next)
+}
+
+// adopt stays on the same step of a rebuilt model, dropping whatever it no longer has.
+func (m *Model) adopt(old *document.Document) {
+	sheet, place, selected := m.model().Sheet, m.place, m.selected
+	if k, err := m.model().Lesson(old.Model.Lessons[place.Lesson].Name); err == nil {
+		place.Lesson = k
+	}
+	if len(old.Model.Lessons) != len(m.model().Lessons) {
+		m.stops[m.stop].Lessons = nil
+	}
+	m.before = old
+	if m.goTo(place); !selected.IsZero() && sheet.Has(selected) {
+		m.selected = selected
+	}
+	m.panels = slices.DeleteFunc(m.panels, func(p panel) bool {
+		holder, ok := p.(cellHolder)
+		return ok && !holder.survives(sheet)
+	})
+}
+
+// cellHolder is a panel about cells, which a rebuilt model may lack.
+type cellHolder interface {
+	survives(*worksheet.Sheet) bool
+}
+
+func (w *why) survives(sheet *worksheet.Sheet) bool { return sheet.Has(w.cell) }
+
+// warm does ahead what later steps will need.
+func (m *Model) warm() tea.Cmd {
+	if m.doc() == nil {
+		return nil
+	}
+	work := m.model().Warm
+	return func() tea.Msg {
+		for _, job := range work {
+			job()
+		}
+		return nil
+	}
+}
+
+// telling returns the end of a change that says how it went.
+func telling(success say.Text) func(*Model, error) tea.Cmd {
+	return func(m *Model, err error) tea.Cmd {
+		if m.tell(success); err != nil {
+			m.complain(err)
+		}
+		return nil
+	}
+}
+
+func (m *Model) undo() tea.Cmd {
+	return m.submit(change{apply: (*document.Document).Undo, done: telling(say.T("Undone.", "已撤销。"))})
+}
+
+func (m *Model) reset() tea.Cmd {
+	return m.submit(change{apply: (*document.Document).Reset, done: telling(say.T("Back to the model as opened; u undoes this.", "已还原为打开时的模型；按 u 可撤销。"))})
+}
+
+// stamp tells one save of a file from another.
+type stamp struct {
+	path     string
+	modified time.Time
+	size     int64
+}
+
+type fileMsg struct {
+	stamp
+	read bool
+	text string
+	err  error
+}
+
+// watch looks at the document's file a few times a second. Looking, unlike being
+// notified, also sees editors that save by renaming, and files on a network share.
+func (m *Model) watch(last stamp) tea.Cmd {
+	path := ""
+	if m.doc() != nil {
+		path = m.doc().Path
+	}
+	return tea.Tick(250*time.Millisecond, func(time.Time) tea.Msg {
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() {
+			return fileMsg{stamp: last}
+		}
+		msg := fileMsg{stamp: stamp{path, info.ModTime(), info.Size()}}
+		if msg.read = msg.stamp != last; msg.read {
+			msg.text, msg.err = textfile.Load(path)
+		}
+		return msg
+	})
+}
+
+func (m *Model) fileChecked(msg fileMsg) tea.Cmd {
+	next := m.watch(msg.stamp)
+	if !msg.read || m.doc() == nil || m.doc().Path != msg.path {
+		return next
+	}
+	if m.broken = msg.err; msg.err != nil || msg.text == m.doc().Source {
+		return next
+	}
+	note := say.T("Reloaded {1}.", "已重新载入 {1}。", say.S(msg.path))
+	if m.doc().Edited() {
+		note = say.Sentences(note, say.T("Your edits here were set aside; u brings them back.", "你在这里做的修改已被替换；按 u 可以找回。"))
+	}
+	return tea.Batch(next, m.submit(change{
+		apply: func(doc *document.Document) (*document.Document, error) { return doc.Reload(msg.text) },
+		done: func(m *Model, err error) tea.Cmd {
+			if m.broken = err; err == nil {
+				m.tell(say.Sentences(append([]say.Text{note}, m.model().Notices...)...))
+			}
+			return nil
+		},
+	}))
+}

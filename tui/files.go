@@ -1,0 +1,111 @@
+package tui
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"crfx/internal/document"
+	"crfx/internal/report"
+	"crfx/internal/say"
+	"crfx/internal/textfile"
+)
+
+// writer writes something of a document to a file, and returns the document as it then is.
+type writer func(doc *document.Document, path string, overwrite bool) (*document.Document, error)
+
+// askFile asks for a file's name and writes it, asking again before replacing one. Then, if not nil, follows a success.
+func (m *Model) askFile(label say.Text, suggestion string, help say.Text, write writer, then func(*Model) tea.Cmd) {
+	var attempt func(m *Model, path string, overwrite bool) tea.Cmd
+	attempt = func(m *Model, path string, overwrite bool) tea.Cmd {
+		return m.submit(change{
+			apply: func(doc *document.Document) (*document.Document, error) { return write(doc, path, overwrite) },
+			done: func(m *Model, err error) tea.Cmd {
+				again := simply(func(m *Model) { m.askFile(label, path, help, write, then) })
+				switch {
+				case errors.Is(err, fs.ErrExist):
+					m.open(&question{text: say.T("{1} already exists. Overwrite it?", "{1} 已经存在，要覆盖吗？", say.S(path)), answers: []answer{
+						{"n", say.T("no, another name", "不，换个名字"), again},
+						{"y", say.T("overwrite", "覆盖"), func(m *Model) tea.Cmd { return attempt(m, path, true) }},
+					}})
+				case err != nil:
+					again(m)
+					m.complain(err)
+				case then != nil:
+					return then(m)
+				default:
+					m.tell(say.T("Saved {1}.", "已保存 {1}。", say.S(path)))
+				}
+				return nil
+			},
+		})
+	}
+	m.open(newPrompt(label, suggestion, help, func(m *Model, path string) (tea.Cmd, error) {
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+			path = filepath.Join(home, path[2:])
+		}
+		return attempt(m, path, false), nil
+	}))
+}
+
+// stem returns the document's name without a folder or an extension.
+func (m *Model) stem() string {
+	name := filepath.Base(m.doc().Name)
+	if m.doc().Path != "" {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	return name
+}
+
+func (m *Model) askSave(then func(*Model) tea.Cmd) {
+	suggestion := filepath.Join(filepath.Dir(m.doc().Path), strings.TrimSuffix(m.stem(), "-edited")+"-edited.yaml")
+	m.askFile(say.T("Save the model as", "把模型另存为"), suggestion, say.T("save", "保存"), (*document.Document).Save, then)
+}
+
+func (m *Model) askExport() {
+	place, style := m.place, m.style
+	suggestion := m.stem() + "-" + m.lesson().Name + "-" + strconv.Itoa(place.Step+1) + ".md"
+	help := say.T("write it as .md, .tex, .txt or .json", "按扩展名导出为 .md、.tex、.txt 或 .json")
+	m.askFile(say.T("Write this step to", "把这一步导出到"), suggestion, help, func(doc *document.Document, path string, overwrite bool) (*document.Document, error) {
+		format, known := map[string]string{".md": "markdown", ".tex": "latex", ".json": "json"}[strings.ToLower(filepath.Ext(path))]
+		if !known {
+			format = "text"
+		}
+		var content bytes.Buffer
+		if err := report.Write(&content, format, report.Job{Style: style, Model: doc.Model, Scope: report.Scope{Place: &place}, Width: 100}); err != nil {
+			return nil, err
+		}
+		return doc, textfile.Write(path, content.Bytes(), overwrite)
+	}, nil)
+}
+
+func (m *Model) quit() tea.Cmd { return m.leave(func(*Model) tea.Cmd { return tea.Quit }) }
+
+// leave goes on only once every model's edits are saved or given up.
+func (m *Model) leave(goOn func(*Model) tea.Cmd) tea.Cmd {
+	if len(m.queue) > 0 { // an edit may still be on its way
+		return m.submit(change{
+			apply: func(doc *document.Document) (*document.Document, error) { return doc, nil },
+			done:  func(m *Model, _ error) tea.Cmd { return m.leave(goOn) },
+		})
+	}
+	edited := slices.IndexFunc(m.stops, func(s Stop) bool { return s.Doc.Edited() })
+	if edited < 0 {
+		return goOn(m)
+	}
+	if edited != m.stop {
+		m.enter(edited)
+	}
+	m.open(&question{text: say.T("This model has unsaved edits.", "这个模型有尚未保存的修改。"), answers: []answer{
+		{"s", say.T("save them", "保存"), simply(func(m *Model) { m.askSave(func(m *Model) tea.Cmd { return m.leave(goOn) }) })},
+		{"q", say.T("discard them", "放弃修改"), goOn},
+	}})
+	return nil
+}

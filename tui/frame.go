@@ -1,0 +1,172 @@
+package tui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"crfx/internal/draw"
+	"crfx/internal/say"
+)
+
+// panel is something open over the lesson. The one on top gets the keys.
+type panel interface {
+	press(m *Model, key tea.KeyPressMsg) tea.Cmd
+	// dress changes the parts of the screen that the panel owns.
+	dress(m *Model, f *frame)
+}
+
+func (m *Model) open(p panel) { m.panels = append(m.panels, p) }
+
+func (m *Model) top() panel {
+	if len(m.panels) == 0 {
+		return nil
+	}
+	return m.panels[len(m.panels)-1]
+}
+
+func (m *Model) close(p panel) {
+	m.panels = slices.DeleteFunc(m.panels, func(other panel) bool { return other == p })
+}
+
+// frame is the screen in parts. Its body is drawn last, in the room that the rest leaves.
+type frame struct {
+	header []draw.Line
+	body   func(width, height int) []draw.Line
+	footer []draw.Line // above the hints
+	hints  []hint
+	// cursor is the column of the text cursor in the footer's last line, or 0 for none.
+	cursor int
+
+	lines    []draw.Line
+	overflow int // lines of the body that do not fit
+	cursorY  int
+}
+
+func (m *Model) frame() frame {
+	var f frame
+	if m.doc() != nil {
+		m.dressLesson(&f)
+	}
+	for _, p := range m.panels {
+		p.dress(m, &f)
+	}
+	var notices []draw.Line
+	if m.broken != nil {
+		notices = m.message(say.Sentences(say.Explain(m.broken), say.T("(Showing the last good model.)", "（仍显示上一次正确的模型。）")), draw.Wrong)
+	}
+	bottom := []draw.Line{m.hintLine(f.hints)}
+	if ink := map[bool]draw.Ink{true: draw.Wrong, false: draw.Changed}[m.alarming]; !m.status.IsZero() {
+		bottom = m.message(m.status, ink)
+	}
+	room := max(0, m.height-len(f.header)-len(notices)-len(f.footer)-len(bottom))
+	body := f.body(max(m.width-1, 20), room)
+	f.overflow = max(0, len(body)-room)
+	shown := make([]draw.Line, room)
+	if copy(shown, body[min(m.scroll, f.overflow):]); m.scroll < f.overflow && room > 0 {
+		shown[room-1] = append(shown[room-1].Clipped(m.width-2).Padded(m.width-1), m.style.Span("↓", draw.Changed))
+	}
+	f.lines = slices.Concat(f.header, shown, notices, f.footer, bottom)
+	f.lines = f.lines[max(0, len(f.lines)-m.height):]
+	f.cursorY = len(f.lines) - len(bottom) - 1
+	for k, line := range f.lines {
+		f.lines[k] = line.Clipped(m.width)
+	}
+	return f
+}
+
+// View draws the screen.
+func (m *Model) View() tea.View {
+	f := m.frame()
+	view := tea.NewView(m.palette.paint(f.lines))
+	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
+	if f.cursor > 0 && f.cursorY >= 0 {
+		view.Cursor = tea.NewCursor(min(f.cursor, m.width-1), f.cursorY)
+	}
+	return view
+}
+
+// message wraps a text for the foot of the screen.
+func (m *Model) message(text say.Text, ink draw.Ink) []draw.Line {
+	const mostLines = 5
+	lines := draw.Indented(m.style.Prose(text, ink, m.width-2), 1)
+	return lines[:min(len(lines), mostLines)]
+}
+
+// hintLine lists as many keys as fit.
+func (m *Model) hintLine(hints []hint) draw.Line {
+	line := draw.Line{draw.Gap(1)}
+	for _, h := range hints {
+		item := draw.Line{m.style.Span(h.key, draw.Strong), draw.Gap(1), m.style.Say(h.does, draw.Quiet)}
+		if line.Width()+item.Width() >= m.width {
+			break
+		}
+		line = append(append(line, item...), draw.Gap(2))
+	}
+	return line
+}
+
+// titleLine sets one text at the left and another at the right, which the first gives way to.
+func (m *Model) titleLine(left, right draw.Line) draw.Line {
+	right = m.style.Shortened(right, max(0, m.width*3/4-2))
+	left = m.style.Shortened(left, max(0, m.width-right.Width()-4))
+	return slices.Concat(draw.Line{draw.Gap(1)}, left.Padded(m.width-right.Width()-2), right)
+}
+
+// progressLine is the rule under the header, heavy as far as the lesson has come.
+func (m *Model) progressLine(done, total int) draw.Line {
+	width := max(0, m.width-2)
+	filled := width * done / max(total, 1)
+	return draw.Line{draw.Gap(1), m.style.Rule("━", filled, draw.Bar), m.style.Rule("─", width-filled, draw.Quiet)}
+}
+
+func (m *Model) dressLesson(f *frame) {
+	step := m.step()
+	title := draw.Line{m.style.Say(m.model().Title, draw.Strong)}
+	if m.doc().Edited() {
+		title = append(title, m.style.Say(say.T(" (edited)", "（已修改）"), draw.Changed))
+	}
+	if len(m.stops) > 1 {
+		title = append(title, m.style.Say(say.T("  {1}/{2}", "  {1}/{2}", say.N(m.stop+1), say.N(len(m.stops))), draw.Quiet))
+	}
+	where := say.Join(say.S(" · "), m.lesson().Title, step.Title)
+	if step.Pending || (len(m.queue) > 0 && m.queue[0].slow) {
+		where = say.Join(say.S(" · "), where, say.T("computing…", "计算中…"))
+	}
+	tabs, _ := m.tabs()
+	f.header = []draw.Line{m.titleLine(title, draw.Line{m.style.Say(where, draw.Strong)}), tabs, m.progressLine(m.place.Step+1, m.lesson().Len())}
+	f.hints = lessonHints
+	f.body = func(width, height int) []draw.Line {
+		selected := m.selected
+		if selected.IsZero() {
+			selected = step.Focus
+		}
+		return m.pen().Page(step, selected, width, height)
+	}
+}
+
+// tabs draws as many lessons' names as fit around the present one, and gives the lesson under each column.
+func (m *Model) tabs() (line draw.Line, under map[int]int) {
+	lessons := m.model().Lessons
+	for room := len(lessons); room == len(lessons) || (line.Width() > m.width && room > 0); room-- {
+		line, under = nil, map[int]int{}
+		shown := draw.Window(len(lessons), room, m.place.Lesson)
+		if shown[0] > 0 {
+			line = append(line, m.style.Span(" ‹", draw.Quiet))
+		}
+		for _, k := range shown {
+			tab := m.style.Say(say.T(" {1} ", " {1} ", lessons[k].Title), draw.Quiet)
+			if k == m.place.Lesson {
+				tab = m.style.Say(say.T("[{1}]", "[{1}]", lessons[k].Title), draw.Focus)
+			}
+			for column := range tab.Width {
+				under[line.Width()+column] = k
+			}
+			line = append(line, tab)
+		}
+		if shown[len(shown)-1] < len(lessons)-1 {
+			line = append(line, m.style.Span("›", draw.Quiet))
+		}
+	}
+	return line, under
+}

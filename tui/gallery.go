@@ -1,0 +1,99 @@
+package tui
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"crfx/internal/document"
+	"crfx/internal/draw"
+	"crfx/internal/say"
+)
+
+// gallery lists the built-in models.
+type gallery struct {
+	exhibits []document.Exhibit
+	row      int
+}
+
+func newGallery() *gallery { return &gallery{exhibits: document.Gallery()} }
+
+func (g *gallery) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
+	switch key.String() {
+	case "enter", "right", "space", "pgdown": // a clicker has no other way in
+		return g.show(m)
+	case "t", "0":
+		m.switchLanguage()
+	case "q":
+		return tea.Quit
+	case "tab":
+		for section := g.exhibits[g.row].Section; g.exhibits[g.row].Section == section; {
+			g.row = (g.row + 1) % len(g.exhibits)
+		}
+	default:
+		g.row, _ = moved(key.String(), g.row, len(g.exhibits), 1)
+	}
+	return nil
+}
+
+func (g *gallery) show(m *Model) tea.Cmd {
+	doc, err := document.BuiltIn(g.exhibits[g.row].Name)
+	if err != nil {
+		m.complain(err)
+		return nil
+	}
+	m.stops, m.fromGallery = []Stop{{Doc: doc, Place: doc.Model.Opening()}}, g
+	m.enter(0)
+	return m.warm()
+}
+
+// galleryHeader is the number of lines above the list.
+const galleryHeader = 3
+
+// list returns the lines in view, and the exhibit on each or −1.
+func (g *gallery) list(m *Model, width, height int) (lines []draw.Line, rows []int) {
+	const nameWidth, titleWidth = 14, 30
+	s, selected := m.style, 0
+	for k, exhibit := range g.exhibits {
+		if k == 0 || exhibit.Section != g.exhibits[k-1].Section {
+			if k > 0 {
+				lines, rows = append(lines, nil), append(rows, -1)
+			}
+			lines, rows = append(lines, draw.Line{draw.Gap(1), s.Say(exhibit.Section, draw.Edge)}), append(rows, -1)
+		}
+		mark, ink := "   ", draw.Text
+		if k == g.row {
+			mark, ink, selected = " ▸ ", draw.Lit, len(lines)
+		}
+		line := draw.Line{s.Span(mark, ink), s.Span(exhibit.Name+" ", max(ink, draw.Strong))}.Padded(nameWidth)
+		if width >= 120 {
+			line = append(line, s.Shortened(draw.Line{s.Say(exhibit.Title, ink)}, titleWidth-2).Padded(titleWidth)...)
+		}
+		lines, rows = append(lines, s.Shortened(append(line, s.Say(exhibit.Note, ink)), width)), append(rows, k)
+	}
+	shown := draw.Window(len(lines), height, selected)
+	first, last := shown[0], shown[len(shown)-1]
+	return lines[first : last+1], rows[first : last+1]
+}
+
+func (g *gallery) click(m *Model, mouse tea.Mouse) tea.Cmd {
+	_, rows := g.list(m, m.width-1, m.height-galleryHeader-1)
+	if line := mouse.Y - galleryHeader; line >= 0 && line < len(rows) && rows[line] >= 0 {
+		g.row = rows[line]
+		return g.show(m)
+	}
+	return nil
+}
+
+func (g *gallery) dress(m *Model, f *frame) {
+	s := m.style
+	f.header = []draw.Line{
+		m.titleLine(draw.Line{s.Span("crfx", draw.Strong), s.Say(say.T("  conditional random fields, step by step", "  一步一步看懂条件随机场"), draw.Text)},
+			draw.Line{s.Say(say.T("{1} of {2}", "{1} / {2}", say.N(g.row+1), say.N(len(g.exhibits))), draw.Quiet)}),
+		{draw.Gap(1), s.Say(say.T("Choose an example, or open your own with: crfx FILE", "选一个例子；要打开自己的模型，请运行：crfx 文件名"), draw.Quiet)},
+		m.progressLine(0, 1),
+	}
+	f.hints = []hint{{"↑↓", say.T("choose", "选择")}, {"Enter", say.T("open", "打开")}, {"Tab", say.T("next topic", "下一个主题")}, {"t", say.T("中文", "English")}, hintQuit}
+	f.body = func(width, height int) []draw.Line {
+		lines, _ := g.list(m, width, height)
+		return lines
+	}
+}

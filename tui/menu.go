@@ -1,0 +1,88 @@
+package tui
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"crfx/internal/draw"
+	"crfx/internal/say"
+)
+
+// menu is the help: the key map as a list from which any action can also be run.
+type menu struct{ row int }
+
+// menuColumn is the width of one column of the menu.
+const menuColumn = 39
+
+// rows returns the length of a column: two stand side by side where there is room.
+func (*menu) rows(m *Model) int {
+	if m.width < 2*menuColumn {
+		return len(actions())
+	}
+	return (len(actions()) + 1) / 2
+}
+
+func (u *menu) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
+	var moves bool
+	if u.row, moves = moved(key.String(), u.row, len(actions()), u.rows(m)); moves {
+		return nil
+	}
+	switch key.String() {
+	case "left", "right":
+		u.row = min((u.row+u.rows(m))%(2*u.rows(m)), len(actions())-1)
+	case "enter":
+		return u.run(m, actions()[u.row])
+	case "esc", "space", "?", "？", "f1":
+		m.close(u)
+	default:
+		if a, ok := actionFor(key.String()); ok {
+			return u.run(m, a)
+		}
+	}
+	return nil
+}
+
+func (u *menu) run(m *Model, a action) tea.Cmd {
+	if m.close(u); !a.anywhere {
+		m.panels = nil
+	}
+	return a.run(m)
+}
+
+func (u *menu) click(m *Model, mouse tea.Mouse) tea.Cmd {
+	const headerLines = 3
+	shown := draw.Window(u.rows(m), m.height-headerLines-1, u.row%u.rows(m))
+	if line := mouse.Y - headerLines; line >= 0 && line < len(shown) {
+		if k := shown[line] + mouse.X/menuColumn*u.rows(m); k < len(actions()) {
+			return u.run(m, actions()[k])
+		}
+	}
+	return nil
+}
+
+func (u *menu) dress(m *Model, f *frame) {
+	const keyWidth = 12
+	all, rows, s := actions(), u.rows(m), m.style
+	f.header[1] = draw.Line{s.Say(say.T(" Keys ", " 按键 "), draw.Focus)}
+	f.footer, f.cursor = nil, 0
+	f.hints = []hint{{"↑↓←→", say.T("choose", "选择")}, {"Enter", say.T("do it", "执行")}, hintBack}
+	f.body = func(width, height int) (lines []draw.Line) {
+		for _, row := range draw.Window(rows, height, u.row%rows) {
+			var line draw.Line
+			for k := row; k < len(all); k += rows {
+				mark, ink := "  ", draw.Text
+				if k == u.row {
+					mark, ink = " ▸", draw.Lit
+				}
+				item := append(draw.Line{s.Span(mark, ink), s.Span(all[k].shown, draw.Strong)}.Padded(keyWidth), s.Say(all[k].does, ink))
+				line = append(line, item.Padded(menuColumn)...)
+			}
+			lines = append(lines, line)
+		}
+		legend := append(draw.Indented(s.Legend().Wrapped(width-2), 2), draw.Indented(s.Prose(say.T(
+			"Click a number to select it, and again to ask why. The wheel steps.", "单击选中一个数，再单击就问为什么；滚轮可以步进。"), draw.Quiet, width-2), 2)...)
+		if len(lines)+1+len(legend) <= height {
+			lines = append(append(lines, nil), legend...)
+		}
+		return lines
+	}
+}

@@ -1,0 +1,207 @@
+package tui
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"crfx/internal/arith"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+func (m *Model) lesson() lesson.Lesson { return m.model().Lessons[m.place.Lesson] }
+
+// enter begins a stop.
+func (m *Model) enter(stop int) {
+	m.stop, m.panels, m.before, m.broken, m.knob = stop, nil, nil, nil, worksheet.ID{}
+	s := m.stops[stop]
+	m.goTo(s.Place)
+	if m.tell(say.Sentences(s.Doc.Model.Notices...)); !s.At.IsZero() && s.Doc.Model.Sheet.Has(s.At) {
+		m.goToCell(s.At)
+	}
+}
+
+func (m *Model) goTo(place lesson.Place) {
+	place.Lesson = min(place.Lesson, len(m.model().Lessons)-1)
+	m.place, m.selected, m.scroll = place, worksheet.ID{}, 0
+	m.place.Step = max(0, min(place.Step, m.lesson().Len()-1))
+}
+
+func (m *Model) goToStep(step int) {
+	m.goTo(lesson.Place{Lesson: m.place.Lesson, Step: step, Scale: m.place.Scale})
+}
+
+func (m *Model) goToLesson(k int) {
+	if k < len(m.model().Lessons) {
+		m.goTo(lesson.Place{Lesson: k, Scale: m.place.Scale})
+	}
+}
+
+// goToCell opens the step that fills a cell, or "why" on it if no step does.
+func (m *Model) goToCell(id worksheet.ID) {
+	m.panels = nil
+	if place, found := m.model().Find(id, m.place); found {
+		m.goTo(place)
+	} else {
+		m.open(&why{cell: id})
+	}
+}
+
+// route returns the lessons that stepping runs through at this stop.
+func (m *Model) route() (lessons []int) {
+	if own := m.stops[m.stop].Lessons; len(own) > 0 {
+		return own
+	}
+	for k := range m.model().Lessons {
+		lessons = append(lessons, k)
+	}
+	return lessons
+}
+
+// advance takes one step, running on into the next lesson and the next stop.
+func (m *Model) advance(direction int) tea.Cmd {
+	if step := m.place.Step + direction; step >= 0 && step < m.lesson().Len() {
+		m.goToStep(step)
+		return nil
+	}
+	var command tea.Cmd
+	route := m.route()
+	next, stop := slices.Index(route, m.place.Lesson)+direction, m.stop+direction
+	switch {
+	case next >= 0 && next < len(route):
+		m.goToLesson(route[next])
+	case stop >= 0 && stop < len(m.stops):
+		if m.enter(stop); direction < 0 {
+			m.panels = nil
+			m.goToLesson(m.route()[len(m.route())-1])
+		}
+		command = m.warm()
+	case direction > 0:
+		m.tell(say.T("That was the last step.", "已经是最后一步。"))
+		return nil
+	default:
+		return nil
+	}
+	if direction < 0 {
+		m.goToStep(m.lesson().Len() - 1)
+	}
+	return command
+}
+
+// turn goes to a neighbouring lesson.
+func (m *Model) turn(direction int) tea.Cmd {
+	count := len(m.model().Lessons)
+	m.goToLesson((m.place.Lesson + direction + count) % count)
+	return nil
+}
+
+// pick moves among the step's cells. A page too tall for the window scrolls first.
+func (m *Model) pick(direction int) tea.Cmd {
+	if scroll := m.scroll + direction; scroll >= 0 && scroll <= m.frame().overflow {
+		m.scroll = scroll
+		return nil
+	}
+	if cells := m.step().Cells.N; cells > 0 && m.selected.IsZero() {
+		m.place.Pick = (min(m.place.Pick, cells-1) + direction + cells) % cells
+	}
+	m.selected, m.scroll = worksheet.ID{}, 0
+	return nil
+}
+
+// choose selects a cell: as the step's focus if it is one of the step's own.
+func (m *Model) choose(id worksheet.ID) {
+	m.selected = id
+	if pick := m.step().Cells.Index(id); pick >= 0 {
+		m.place.Pick, m.selected = pick, worksheet.ID{}
+	}
+}
+
+// back drops the selection, or returns to the gallery if that is where the user came from.
+func (m *Model) back() tea.Cmd {
+	if !m.selected.IsZero() || m.fromGallery == nil {
+		m.selected = worksheet.ID{}
+		return nil
+	}
+	return m.leave(func(m *Model) tea.Cmd {
+		m.stops, m.panels, m.broken = nil, []panel{m.fromGallery}, nil
+		return nil
+	})
+}
+
+func (m *Model) askGoTo() {
+	m.open(newPrompt(say.T("Go to", "跳到"), "", say.T("a cell such as alpha2(1), a position such as 2, or a lesson", "单元格（如 alpha2(1)）、位置（如 2）或课名"),
+		func(m *Model, typed string) (tea.Cmd, error) { return nil, m.goToTyped(typed) }))
+}
+
+func (m *Model) goToTyped(typed string) error {
+	if position, err := strconv.Atoi(arith.Fold(typed)); err == nil {
+		step, found := m.lesson().StepAtPosition(position)
+		if !found {
+			return say.Fail("this lesson has no position {1}", "这一课没有位置 {1}", say.N(position))
+		}
+		m.panels = nil
+		m.goToStep(step)
+		return nil
+	}
+	id, err := m.model().Sheet.Resolve(typed)
+	if err == nil {
+		m.goToCell(id)
+	} else if k, missing := m.model().Lesson(typed); missing == nil {
+		m.panels, err = nil, nil
+		m.goToLesson(k)
+	}
+	return err
+}
+
+// autoplayPause is how long autoplay shows a step.
+const autoplayPause = 1500 * time.Millisecond
+
+func (m *Model) autoplay() tea.Cmd {
+	if m.place.Step == m.lesson().Len()-1 {
+		m.goToStep(0)
+	}
+	m.plays++
+	m.playing = m.plays
+	return m.autoplayTimer()
+}
+
+func (m *Model) autoplayTimer() tea.Cmd {
+	m.tell(say.T("Playing to the end of this lesson. Any key stops.", "正在自动播放本课，按任意键停止。"))
+	play := autoplayMsg(m.playing)
+	return tea.Tick(autoplayPause, func(time.Time) tea.Msg { return play })
+}
+
+func (m *Model) autoplayStep(play int) tea.Cmd {
+	if play != m.playing {
+		return nil
+	}
+	if m.goToStep(m.place.Step + 1); m.place.Step < m.lesson().Len()-1 {
+		return m.autoplayTimer()
+	}
+	m.playing, m.status = 0, say.Text{}
+	return nil
+}
+
+func (m *Model) switchScale() {
+	switch m.step().Scale {
+	case lesson.Log:
+		m.place.Scale = lesson.Plain
+	case lesson.Plain:
+		m.place.Scale = lesson.Log
+	default:
+		m.tell(say.T("This step has no log form; α, β and δ do.", "这一步没有对数形式；α、β 和 δ 才有。"))
+	}
+	m.selected = worksheet.ID{}
+}
+
+func (m *Model) changeDigits(direction int) tea.Cmd {
+	m.style.Digits = max(2, min(m.style.Digits+direction, worksheet.FullDigits))
+	m.tell(say.T("{1} significant digits", "{1} 位有效数字", say.N(m.style.Digits)))
+	return nil
+}
+
+func (m *Model) switchLanguage() { m.style.Lang = say.English + say.Chinese - m.style.Lang }

@@ -1,0 +1,187 @@
+// Package tui is the explorer: keys, layout and widgets on Bubble Tea. It knows
+// steps and figures, but no kind of model and no arithmetic.
+package tui
+
+import (
+	"errors"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"crfx/internal/document"
+	"crfx/internal/draw"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+// Stop is a model to show, and where in it to begin.
+type Stop struct {
+	Doc *document.Document
+	// Lessons lists the lessons to run through, in order; if empty, all of them.
+	Lessons []int
+	// Place is the first step, and At a cell to open there.
+	Place lesson.Place
+	At    worksheet.ID
+	Quiz  bool
+}
+
+// Options says what the explorer shows.
+type Options struct {
+	draw.Style
+	// Theme is "dark", "light", or empty to ask the terminal.
+	Theme string
+	// Stops are shown one after another. With none, the gallery opens.
+	Stops []Stop
+}
+
+// Model is the explorer's state.
+type Model struct {
+	style         draw.Style
+	theme         string
+	palette       palette
+	width, height int
+
+	stops       []Stop
+	stop        int
+	fromGallery *gallery
+	before      *document.Document // the state against which changed numbers are marked
+
+	place    lesson.Place
+	selected worksheet.ID // a cell other than the step's focus, or zero
+	roamed   spot         // where on screen it was reached
+	scroll   int
+	knob     worksheet.ID // the input last changed
+
+	panels   []panel
+	status   say.Text
+	alarming bool  // whether the status is an error
+	broken   error // why the file as last saved does not load
+	playing  int   // the number of the running autoplay, or 0
+	plays    int
+	polling  bool
+	queue    []change
+}
+
+// New returns the explorer in its first state.
+func New(options Options) *Model {
+	m := &Model{style: options.Style, theme: options.Theme, palette: newPalette(options.Theme), width: 80, height: 24, stops: options.Stops}
+	if len(m.stops) == 0 {
+		m.open(newGallery())
+	} else {
+		m.enter(0)
+	}
+	return m
+}
+
+// Run shows the explorer until the user leaves it, and always restores the terminal.
+func Run(options Options) error {
+	_, err := tea.NewProgram(New(options)).Run()
+	if errors.Is(err, tea.ErrInterrupted) {
+		return nil
+	}
+	return err
+}
+
+// Init starts the background work.
+func (m *Model) Init() tea.Cmd {
+	commands := []tea.Cmd{m.warm(), m.watch(stamp{}), m.pollIfPending()}
+	if m.theme == "" {
+		commands = append(commands, tea.RequestBackgroundColor)
+	}
+	return tea.Batch(commands...)
+}
+
+// Messages of the explorer's own timers.
+type (
+	autoplayMsg int
+	pollMsg     struct{}
+)
+
+// Update handles one message.
+func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var command tea.Cmd
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		if msg.Width > 0 && msg.Height > 0 {
+			m.width, m.height = msg.Width, msg.Height
+		}
+	case tea.BackgroundColorMsg:
+		m.palette = newPalette(map[bool]string{true: "dark", false: "light"}[msg.IsDark()])
+	case tea.KeyPressMsg:
+		command = m.press(msg)
+	case tea.PasteMsg:
+		if typing, ok := m.top().(typist); ok {
+			typing.field().update(msg)
+		}
+	case tea.MouseClickMsg:
+		command = m.click(msg.Mouse())
+	case tea.MouseWheelMsg:
+		command = m.wheel(msg.Mouse())
+	case autoplayMsg:
+		command = m.autoplayStep(int(msg))
+	case pollMsg:
+		m.polling = false
+	case changedMsg:
+		command = m.changed(msg)
+	case fileMsg:
+		return m, m.fileChecked(msg)
+	}
+	return m, tea.Batch(command, m.pollIfPending())
+}
+
+// pollIfPending asks for another look at a step whose values are still being computed.
+func (m *Model) pollIfPending() tea.Cmd {
+	if m.polling || m.doc() == nil || !m.step().Pending {
+		return nil
+	}
+	m.polling = true
+	return tea.Tick(30*time.Millisecond, func(time.Time) tea.Msg { return pollMsg{} })
+}
+
+// doc returns the open document, or nil in the gallery.
+func (m *Model) doc() *document.Document {
+	if len(m.stops) == 0 {
+		return nil
+	}
+	return m.stops[m.stop].Doc
+}
+
+func (m *Model) model() *lesson.Model { return m.doc().Model }
+
+func (m *Model) step() lesson.Step { return m.model().StepAt(m.place, m.style.Digits) }
+
+// cell returns the cell that the user is looking at.
+func (m *Model) cell() worksheet.ID {
+	for k := len(m.panels) - 1; k >= 0; k-- {
+		if asking, ok := m.panels[k].(*why); ok {
+			return asking.cell
+		}
+	}
+	if !m.selected.IsZero() {
+		return m.selected
+	}
+	return m.step().Focus
+}
+
+// pen returns the pen for the open model, marking what the last edit changed.
+func (m *Model) pen() draw.Pen {
+	pen := draw.Pen{Style: m.style, Sheet: m.model().Sheet}
+	if m.before != nil {
+		old, known := m.before.Model.Sheet, map[worksheet.ID]bool{}
+		pen.Changed = func(id worksheet.ID) bool {
+			changed, ok := known[id]
+			if !ok {
+				// A cell in a scope may cost the old model a whole run that it never made.
+				changed = id.Scope == "" && old.Has(id) && !worksheet.Same(old.Value(id), pen.Sheet.Value(id), 1e-11)
+				known[id] = changed
+			}
+			return changed
+		}
+	}
+	return pen
+}
+
+func (m *Model) tell(text say.Text) { m.status, m.alarming = text, false }
+
+func (m *Model) complain(err error) { m.status, m.alarming = say.Explain(err), true }
