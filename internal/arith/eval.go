@@ -88,11 +88,13 @@ func (n *Node) apply(args []crf.Poly) (crf.Poly, error) {
 		return divide(args[0], crf.Float(100))
 	case Multiply:
 		return multiply(args[0], args[1])
+	case Max:
+		return largest(args)
 	}
 	last, isNumber := args[len(args)-1].Number()
 	switch {
 	case !isNumber:
-		return nil, say.Fail("symbols can only be added and multiplied", "符号只能相加和相乘")
+		return nil, errSymbols
 	case n.Op == Divide:
 		return divide(args[0], last)
 	case n.Op == Call:
@@ -101,6 +103,22 @@ func (n *Node) apply(args []crf.Poly) (crf.Poly, error) {
 		return crf.Constant(crf.Exp(last.Float64())), nil
 	}
 	return raise(args[0], last.Float64())
+}
+
+var errSymbols = say.Fail("symbols can only be added and multiplied", "符号只能相加和相乘")
+
+func largest(args []crf.Poly) (crf.Poly, error) {
+	best := crf.Float(math.Inf(-1))
+	for _, arg := range args {
+		x, isNumber := arg.Number()
+		if !isNumber {
+			return nil, errSymbols
+		}
+		if x.Cmp(best) > 0 {
+			best = x
+		}
+	}
+	return crf.Constant(best), nil
 }
 
 func named(name string) crf.Poly {

@@ -24,6 +24,7 @@ const (
 	Negate
 	Percent
 	Call
+	Max
 )
 
 // Node is parsed arithmetic. A leaf keeps its text, which tells how many digits were written.
@@ -178,6 +179,9 @@ func (p *parser) atom() *Node {
 		return p.unexpected()
 	}
 	p.rest = p.rest[len(name):]
+	if p.skipSpace(); strings.EqualFold(name, "max") && p.rest != "" && closers[p.rest[0]] != "" {
+		return p.largest()
+	}
 	if function := strings.ToLower(name); functions[function] != nil {
 		if p.skipSpace(); p.rest != "" && closers[p.rest[0]] != "" {
 			return &Node{Op: Call, Text: function, Args: []*Node{p.atom()}}
@@ -185,6 +189,20 @@ func (p *parser) atom() *Node {
 		return &Node{Op: Call, Text: function, Args: []*Node{p.signed()}}
 	}
 	return &Node{Op: Name, Text: SymbolName(name)}
+}
+
+// largest reads the brackets of max{a, b}.
+func (p *parser) largest() *Node {
+	closer := closers[p.rest[0]]
+	p.rest = p.rest[1:]
+	node := &Node{Op: Max, Args: []*Node{p.sum()}}
+	for p.take(",") {
+		node.Args = append(node.Args, p.sum())
+	}
+	if !p.take(closer) {
+		return p.unexpected()
+	}
+	return node
 }
 
 var subscriptMark = regexp.MustCompile(`^(\pL+)_\{?(\d+)\}?$`)

@@ -60,6 +60,7 @@ func Build(file *modelfile.File) (*lesson.Model, error) {
 		opens.Refuse(err)
 	}
 	addRemarks(model, file)
+	addPrintings(model.Sheet, file)
 	model.Notices = append(model.Notices, file.Notices...)
 	return model, file.Err()
 }

@@ -22,22 +22,29 @@ func Eval(e Expr, value func(ID) Value) Value {
 		return Eval(picked, value)
 	}
 	args := make([]Value, e.N)
-	numbers := make([]crf.Wide, 0, e.N)
 	for k := range args {
 		args[k] = Eval(e.Arg(k), value)
-		if number, ok := args[k].(Number); ok {
+	}
+	return Combine(e.Op, args, e.Tag)
+}
+
+// Combine applies an operation to operands that are already computed. An argmax needs their tags.
+func Combine(op Op, args []Value, tag func(k int) string) Value {
+	numbers := make([]crf.Wide, 0, 8)
+	for _, arg := range args {
+		if number, ok := arg.(Number); ok {
 			numbers = append(numbers, number.Wide)
 		}
 	}
 	switch {
-	case e.Op == OpList:
+	case op == OpList:
 		return pathOf(args)
 	case len(numbers) < len(args):
-		return evalSymbolic(e.Op, args)
-	case e.Op == OpArgmax:
-		return argmax(numbers, e.Tag)
+		return evalSymbolic(op, args)
+	case op == OpArgmax:
+		return argmax(numbers, tag)
 	}
-	return Number{evalNumbers(e.Op, numbers)}
+	return Number{evalNumbers(op, numbers)}
 }
 
 func evalNumbers(op Op, args []crf.Wide) (result crf.Wide) {

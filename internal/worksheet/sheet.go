@@ -63,6 +63,8 @@ type Sheet struct {
 	Aliases []func(Typed) (ID, bool)
 	// Scopes open the sheets behind @. The first that returns a sheet or an error wins.
 	Scopes []func(scope string) (*Sheet, error)
+	// Variants are other ways to work the sheet, right and wrong, that a marker should know.
+	Variants []Variant
 }
 
 // NewSheet returns a sheet with no cells.

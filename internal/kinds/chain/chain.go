@@ -75,6 +75,7 @@ func New(spec Spec) (*Chain, error) {
 	c.addPaths()
 	c.addMarginals()
 	c.addViterbi()
+	c.addVariants()
 	if c.Symbols != nil {
 		c.needNumbers("W", "logalpha", "logbeta", "logZ", "score", "delta", "logdelta", "expdelta", "psi", "best", "logbest", "expbest", "path")
 	}

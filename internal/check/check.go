@@ -1,0 +1,184 @@
+// Package check marks hand calculations and names the mistakes in them. It knows no kind
+// of model: it evaluates a cell's derivation over the writer's own values, and then again
+// with one thing changed, until it gets the number that they wrote.
+package check
+
+import (
+	"crfx/internal/check/paper"
+	"crfx/internal/document"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// Verdict is the judgement of one answer, as scripts read it.
+type Verdict string
+
+// The verdicts.
+const (
+	Correct    Verdict = "correct"    // exact, rightly rounded, or what rightly rounded operands give
+	Carried    Verdict = "carried"    // right, given the writer's own earlier wrong values
+	Wrong      Verdict = "wrong"      // anything else
+	Unreadable Verdict = "unreadable" // not understood
+	Unanswered Verdict = "unanswered" // asked, and left blank
+)
+
+// Mark is the judgement of one number, label, path or set.
+type Mark struct {
+	Line int
+	// Cell is zero if the line's cell name could not be read. Shown is the name for the screen, or as it was typed.
+	Cell  ws.ID
+	Shown string
+	// Given is the answer as typed, and Expected the right one as scripts get it, on the answer's own scale.
+	Given, Expected string
+	Verdict         Verdict
+	// Causes lists the mistakes that give this very answer, the likeliest first.
+	Causes []ws.Cause
+	// Diagnosis says what went wrong, and never states the right value. It may be empty.
+	Diagnosis say.Text
+	// Message says all there is to say: the right value too.
+	Message say.Text
+	// Superseded marks an answer that the sheet gives again further down.
+	Superseded bool
+}
+
+// Options are the settings of a Marker.
+type Options struct {
+	// Digits is how many significant digits messages show.
+	Digits int
+	// Tolerance, if not 0, is the relative error allowed, in place of the rules for rounding.
+	Tolerance float64
+}
+
+// effort bounds the work on one answer, so that a model of any size is marked at once.
+type effort struct {
+	nodes int // in one unfolded derivation
+	steps int // operands read while trying slips on it
+}
+
+var (
+	onPaper   = effort{nodes: 3000, steps: 400_000}
+	onKeyDown = effort{nodes: 500, steps: 30_000}
+)
+
+// Marker marks sheets against one model, and remembers the derivations that it has read. It is for one goroutine.
+type Marker struct {
+	Options
+	sheet  *ws.Sheet
+	inputs ws.Cells
+	effort effort
+	// onScreen, if not 0, is the digits to which the writer saw the operands rounded.
+	onScreen int
+
+	cells    map[ws.ID]*cell
+	names    map[string]resolved
+	outcomes map[unfolding][]outcome
+}
+
+type resolved struct {
+	id  ws.ID
+	err error
+}
+
+// NewMarker returns a marker for a model.
+func NewMarker(doc *document.Document, options Options) *Marker {
+	if options.Digits == 0 {
+		options.Digits = ws.DefaultDigits
+	}
+	return &Marker{
+		Options: options, sheet: doc.Model.Sheet, inputs: doc.Model.Inputs, effort: onPaper,
+		cells: map[ws.ID]*cell{}, names: map[string]resolved{}, outcomes: map[unfolding][]outcome{},
+	}
+}
+
+// Answer marks one value typed for a cell, by somebody who sees its operands to the given digits.
+// For a vector or a matrix it returns the mark of the first entry that is not correct.
+func Answer(doc *document.Document, cell ws.ID, typed string, digits int) Mark {
+	m := NewMarker(doc, Options{Digits: digits})
+	m.effort, m.onScreen = onKeyDown, m.Digits
+	s := m.newScript()
+	s.add(cell, paper.Line{Steps: paper.Steps(typed)})
+	for _, a := range s.answers {
+		if s.judge(a); a.Verdict != Correct {
+			return s.finish(a)
+		}
+	}
+	if len(s.answers) == 0 {
+		return m.Blank(cell)
+	}
+	return s.finish(s.answers[0])
+}
+
+// Mark marks a sheet: one mark for each number, label or path that it gives, and for each line that cannot be read.
+func (m *Marker) Mark(p paper.Paper) []Mark {
+	s := m.newScript()
+	for _, line := range p.Lines {
+		s.read(line)
+	}
+	s.chooseScale()
+	for _, a := range s.answers {
+		s.judge(a)
+	}
+	marks := make([]Mark, len(s.answers))
+	for k, a := range s.answers {
+		marks[k] = s.finish(a)
+	}
+	return marks
+}
+
+// Blank returns the mark of a cell that was asked for and not answered.
+func (m *Marker) Blank(id ws.ID) Mark {
+	value, unanswered := m.cell(id).truth(), say.T("Not answered.", "未作答。")
+	return Mark{
+		Cell: id, Shown: m.sheet.Shown(id), Expected: m.sheet.Bare(value, ws.FullDigits), Verdict: Unanswered, Diagnosis: unanswered,
+		Message: say.Sentences(unanswered, say.T("It is {1}.", "答案是 {1}。", m.show(value))),
+	}
+}
+
+// Resolve returns the cell that a line is about.
+func (m *Marker) Resolve(line paper.Line) (ws.ID, error) {
+	id, err := m.resolve(line.Cell)
+	if err != nil || !line.Proportional || id.Name != "P" {
+		return id, err
+	}
+	id.Name = "unnorm"
+	if id, err = m.resolve(id.String()); err != nil {
+		err = say.Fail("∝ goes with the probability of a whole path. Write = and the probability itself.", "∝ 只用于整条路径的概率。这里请写 = 和概率本身。")
+	}
+	return id, err
+}
+
+func (m *Marker) resolve(name string) (ws.ID, error) {
+	r, known := m.names[name]
+	if !known {
+		r.id, r.err = m.sheet.Resolve(name)
+		m.names[name] = r
+	}
+	return r.id, r.err
+}
+
+// Entries returns the cells of a vector or a matrix, row by row, or else the cell itself.
+func (m *Marker) Entries(id ws.ID) []ws.ID {
+	grid, ok := m.cell(id).truth().(ws.Grid)
+	if !ok {
+		return []ws.ID{id}
+	}
+	entries := make([]ws.ID, grid.Rows*grid.Cols)
+	for k := range entries {
+		entries[k] = grid.Cell(k/grid.Cols, k%grid.Cols)
+	}
+	return entries
+}
+
+// room is about how many characters a message gives to a path or a polynomial.
+const room = 100
+
+func (m *Marker) show(v ws.Value) say.Text {
+	if choice, ok := v.(ws.Choice); ok && len(choice.Tied) > 1 {
+		tied := make([]say.Text, len(choice.Tied))
+		for k, label := range choice.Tied {
+			tied[k] = say.S(label)
+		}
+		return say.Join(say.T(" or ", " 或 "), tied...)
+	}
+	return m.sheet.Show(v, m.Digits, room)
+}

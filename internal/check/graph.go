@@ -1,0 +1,265 @@
+package check
+
+import (
+	"slices"
+
+	ws "crfx/internal/worksheet"
+)
+
+// graph is a cell's derivation unfolded through the cells that the writer skipped, down to those
+// that they wrote or to the model's inputs. Operands come before their users; the last node refers to the cell.
+type graph struct {
+	nodes []node
+	// written lists the answers at which it stops.
+	written []*answer
+	// varied says whether the variant that it was unfolded in changed anything.
+	varied bool
+
+	s      *script
+	target *cell
+	// Scratch space for trying a slip.
+	values  []ws.Value
+	state   []nodeState
+	args    []ws.Value
+	touched []int
+	steps   int
+}
+
+type node struct {
+	*term
+	owner  *cell // the cell in whose derivation it stands
+	parent *term // the operation that it is an operand of, if any
+	depth  int   // how many cells down from the answer
+	args   []int
+	users  []int
+	answer *answer // for a reference to a cell that the writer gave
+	prefer string  // the label to take if it ties for first
+}
+
+type nodeState uint8
+
+const (
+	stale nodeState = 1 << iota
+	slipped
+	dropped
+)
+
+// unfolding names a graph that stops at nobody's answers, and so is the same for every writer.
+type unfolding struct {
+	cell    *cell
+	variant *ws.Variant
+}
+
+// unfold writes out a cell's derivation in a variant, or with nil as usual. It stops at the given answers.
+func (s *script) unfold(target *cell, v *ws.Variant, answers map[*cell]*answer) *graph {
+	g := &graph{s: s, target: target}
+	derivation := func(c *cell, isTop bool) *term {
+		if v != nil && (isTop || !v.Alone) {
+			if t := c.derivation(v); t != nil {
+				g.varied = true
+				return t
+			}
+		}
+		return c.derivation(nil)
+	}
+	// The nearest cells are opened first, for as long as there is room.
+	type opening struct {
+		term         *term
+		depth, index int
+	}
+	const unplaced, placing = -1, -2
+	top := derivation(target, true)
+	opened, room := map[*cell]*opening{}, s.effort.nodes
+	queue := []*opening{{term: top, depth: 1}}
+	var open func(t *term, depth int)
+	open = func(t *term, depth int) {
+		for _, arg := range t.args {
+			open(arg, depth)
+		}
+		if c := t.ref; c != nil && room > 0 && opened[c] == nil && (answers[c] == nil || c == target) {
+			if inner := derivation(c, false); inner != nil {
+				opened[c], room = &opening{inner, depth + 1, unplaced}, room-inner.size
+				queue = append(queue, opened[c])
+			}
+		}
+	}
+	for k := 0; k < len(queue) && top != nil; k++ {
+		open(queue[k].term, queue[k].depth)
+	}
+
+	var place func(t, parent *term, owner *cell, depth int) int
+	place = func(t, parent *term, owner *cell, depth int) int {
+		n := node{term: t, parent: parent, owner: owner, depth: depth, args: make([]int, 0, max(1, len(t.args)))}
+		for _, arg := range t.args {
+			n.args = append(n.args, place(arg, t, owner, depth))
+		}
+		if inner := opened[t.ref]; inner != nil && inner.index != placing {
+			if inner.index == unplaced {
+				inner.index = placing
+				inner.index = place(inner.term, nil, t.ref, inner.depth)
+			}
+			n.args = append(n.args, inner.index)
+		} else if t.ref != nil && t.ref != target {
+			n.answer = answers[t.ref]
+		}
+		return g.add(n)
+	}
+	g.nodes = make([]node, 0, s.effort.nodes-room+16)
+	root := node{term: &term{Expr: ws.Ref(target.id, ws.NoRole), ref: target}, owner: target}
+	if top != nil {
+		root.args = []int{place(top, nil, target, 1)}
+	}
+	g.add(root)
+	return g
+}
+
+func (g *graph) add(n node) int {
+	index := len(g.nodes)
+	for _, arg := range n.args {
+		g.nodes[arg].users = append(g.nodes[arg].users, index)
+	}
+	if n.answer != nil && !slices.Contains(g.written, n.answer) {
+		g.written = append(g.written, n.answer)
+	}
+	g.nodes = append(g.nodes, n)
+	return index
+}
+
+func (g *graph) root() int { return len(g.nodes) - 1 }
+
+// behind returns the node that computes what node k only refers to.
+func (g *graph) behind(k int) *node {
+	for g.nodes[k].Op == ws.OpRef && len(g.nodes[k].args) > 0 {
+		k = g.nodes[k].args[0]
+	}
+	return &g.nodes[k]
+}
+
+// favour settles the ties along a path as the writer did.
+func (g *graph) favour(a *answer) *graph {
+	if labels, ok := a.written.(path); ok {
+		if list := g.behind(g.root()); list.Op == ws.OpList && len(list.args) == len(labels) {
+			for k, arg := range list.args {
+				g.behind(arg).prefer = labels[k]
+			}
+		}
+	}
+	return g
+}
+
+// basis says which values a writer worked from.
+type basis struct {
+	// uses reports whether they went on from an answer as they wrote it, and not from the true value. It may be nil.
+	uses func(*answer) bool
+	// digits, if not 0, is the digits to which they read the answer's own operands off the screen.
+	digits int
+}
+
+func (b basis) valueOf(c *cell, a *answer) ws.Value {
+	if a != nil && b.uses != nil && b.uses(a) {
+		return a.own()
+	}
+	return c.truth()
+}
+
+// evaluate computes every node, and returns the cell's value.
+func (g *graph) evaluate(b basis) ws.Value {
+	if g.values == nil {
+		g.values, g.state = make([]ws.Value, len(g.nodes)), make([]nodeState, len(g.nodes))
+	}
+	for k := range g.nodes {
+		g.values[k] = g.compute(&g.nodes[k], g.nodes[k].Op, b)
+	}
+	return g.values[g.root()]
+}
+
+func (g *graph) compute(n *node, op ws.Op, b basis) (v ws.Value) {
+	g.args, g.steps = g.args[:0], g.steps+1+len(n.args)
+	for _, arg := range n.args {
+		if g.state[arg]&dropped == 0 {
+			g.args = append(g.args, g.values[arg])
+		}
+	}
+	switch {
+	case op == ws.OpConst, op == ws.OpSolved, op == ws.OpGiven:
+		v = n.Value
+	case op == ws.OpRef && len(n.args) == 0:
+		v = b.valueOf(n.ref, n.answer)
+	case op == ws.OpRef, (op == ws.OpQuotient || op == ws.OpDifference) && len(g.args) == 1:
+		v = g.args[0]
+	case op == ws.OpPick:
+		v = picked(g.args, n.Tag)
+	default:
+		v = defined(ws.Combine(op, g.args, n.Tag))
+	}
+	if choice, ok := v.(ws.Choice); ok && slices.Contains(choice.Tied, n.prefer) {
+		return ws.Choice{Tied: []string{n.prefer}}
+	}
+	if x, ok := v.(ws.Number); ok && b.digits > 0 && op == ws.OpRef && n.depth == 1 {
+		return asShown(x, b.digits)
+	}
+	return v
+}
+
+func picked(args []ws.Value, tag func(int) string) ws.Value {
+	if choice, ok := args[0].(ws.Choice); ok {
+		for k := 1; k < len(args); k++ {
+			if tag(k) == choice.Tied[0] {
+				return args[k]
+			}
+		}
+	}
+	return nil
+}
+
+func asShown(x ws.Number, digits int) ws.Value {
+	if shown, ok := readStep(ws.Rounded(x.Wide, digits)); ok {
+		return ws.Number{Wide: shown.Wide}
+	}
+	return x
+}
+
+// try returns the cell's value after a slip, recomputing only what depends on it. It follows an evaluate on the same basis.
+func (g *graph) try(s *slip, b basis) ws.Value {
+	var saved [32]ws.Value
+	before := saved[:0]
+	g.touched = g.touched[:0]
+	for _, k := range s.nodes {
+		g.state[k] = stale | slipped
+	}
+	for k := slices.Min(s.nodes); k < len(g.nodes); k++ {
+		if g.state[k] == 0 {
+			continue
+		}
+		n := &g.nodes[k]
+		g.touched, before = append(g.touched, k), append(before, g.values[k])
+		switch {
+		case g.state[k]&slipped == 0:
+			g.values[k] = g.compute(n, n.Op, b)
+		case s.change != nil:
+			g.values[k] = defined(s.change(n, g.compute(n, n.Op, b), b))
+		case s.op != 0:
+			g.values[k] = g.compute(n, s.op, b)
+		default:
+			g.state[k] |= dropped
+		}
+		for _, user := range n.users {
+			g.state[user] |= stale
+		}
+	}
+	result := g.values[g.root()]
+	for at, k := range g.touched {
+		g.values[k], g.state[k] = before[at], 0
+	}
+	return result
+}
+
+// nodesOf returns the references to an answer.
+func (g *graph) nodesOf(a *answer) (nodes []int) {
+	for k := range g.nodes {
+		if g.nodes[k].answer == a {
+			nodes = append(nodes, k)
+		}
+	}
+	return nodes
+}

@@ -1,0 +1,145 @@
+package paper
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"crfx/internal/arith"
+)
+
+// nesting returns +1 for an opening bracket and −1 for a closing one.
+func nesting(r rune) int {
+	switch r {
+	case '(', '[', '{', '（', '【', '［', '｛', '〔':
+		return 1
+	case ')', ']', '}', '）', '】', '］', '｝', '〕':
+		return -1
+	}
+	return 0
+}
+
+// outside yields the characters that stand outside quotation marks and, if asked, outside brackets.
+func outside(text string, brackets bool) iter.Seq2[int, rune] {
+	return func(yield func(int, rune) bool) {
+		depth, quoted, lastQuote := 0, false, strings.LastIndexByte(text, '"')
+		for at, r := range text {
+			switch {
+			case r == '"':
+				quoted = !quoted && at < lastQuote
+			case quoted:
+			case brackets && nesting(r) != 0:
+				depth = max(0, depth+nesting(r))
+			case depth == 0 && !yield(at, r):
+				return
+			}
+		}
+	}
+}
+
+func depthAfter(text string) (depth int) {
+	for _, r := range outside(text, false) {
+		depth += nesting(r)
+	}
+	return depth
+}
+
+// split cuts text at the separators that stand outside all brackets.
+func split(text string, separates func(rune) bool) (parts []string) {
+	start := 0
+	for at, r := range outside(text, true) {
+		if separates(r) {
+			parts, start = append(parts, text[start:at]), at+utf8.RuneLen(r)
+		}
+	}
+	return append(parts, text[start:])
+}
+
+// unwrap returns what stands inside a pair of brackets that holds all of text.
+func unwrap(text string) (string, bool) {
+	depth := 0
+	for at, r := range text {
+		if depth += nesting(r); depth <= 0 {
+			if at == 0 || at != len(text)-1 {
+				break
+			}
+			return text[1:at], true
+		}
+	}
+	return text, false
+}
+
+var (
+	transposeMark = regexp.MustCompile(`([)\]])\s*(?:\^[({]?T[)}]?|T|')$`)
+	matrixSigns   = strings.NewReplacer("][", "];[", "⎡", "", "⎢", "", "⎣", "", "⎤", "", "⎥", "", "⎦", "", "|", "", `\\`, ";", "&", ",")
+	wrapper       = regexp.MustCompile(`\\(?:begin|end)\{\w+\}|^(?:np\.|torch\.)?(?:array|tensor)`)
+)
+
+// Rows splits a vector or a matrix into its entries: (1, 2), [1 2; 3 4], [[1, 2], [3, 4]].
+// A transposed one is turned over, unless its rows differ in length.
+func Rows(typed string) [][]string {
+	text := strings.TrimSpace(matrixSigns.Replace(wrapper.ReplaceAllString(arith.Fold(typed), "")))
+	plain := transposeMark.ReplaceAllString(text, "$1")
+	rows, flat := [][]string(nil), true
+	for _, part := range items(plain) {
+		row := items(part)
+		rows, flat = append(rows, row), flat && len(row) == 1
+	}
+	if flat || plain == text {
+		return rows
+	}
+	turned := make([][]string, len(rows[0]))
+	for _, row := range rows {
+		if len(row) != len(turned) {
+			return rows
+		}
+		for c, entry := range row {
+			turned[c] = append(turned[c], entry)
+		}
+	}
+	return turned
+}
+
+// items splits a list at the strongest separator that it has: semicolons or line ends, commas, spaces.
+func items(text string) []string {
+	text = strings.TrimSpace(text)
+	for range arith.MaxDepth {
+		inner, wrapped := unwrap(text)
+		if !wrapped {
+			break
+		}
+		text = strings.TrimSpace(inner)
+	}
+	for _, separators := range []string{";\n", ","} {
+		var parts []string
+		for _, part := range split(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+			if part = strings.Trim(part, " \t,"); part != "" {
+				parts = append(parts, part)
+			}
+		}
+		if len(parts) > 1 {
+			return parts
+		}
+	}
+	return spaced(text)
+}
+
+// spaced splits at spaces, but not at those around an operator: "1 -2" is two numbers and "1 - 2" one.
+func spaced(text string) (parts []string) {
+	var words []string
+	for _, word := range split(text, unicode.IsSpace) {
+		if word == "" {
+			continue
+		}
+		if len(words) > 0 {
+			before := last(words)
+			if !strings.ContainsAny(before[len(before)-1:], "+-*/^") && !strings.ContainsAny(word[:1], "*/^%") && word != "+" && word != "-" {
+				parts, words = append(parts, strings.Join(words, " ")), nil
+			}
+		}
+		words = append(words, word)
+	}
+	return append(parts, strings.Join(words, " "))
+}

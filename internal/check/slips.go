@@ -1,0 +1,326 @@
+package check
+
+import (
+	"math"
+	"slices"
+
+	"crfx/crf"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// slip is one mistake that could be made in a graph. It changes the values of
+// some nodes, or else their operation, or else leaves them out.
+type slip struct {
+	cause  ws.Cause
+	nodes  []int
+	change func(n *node, v ws.Value, b basis) ws.Value
+	op     ws.Op
+	says   func(s *slip) say.Text
+	// rank is how far-fetched it is: the further from the answer, and the less consistent, the higher.
+	rank int
+}
+
+// sort is what the nodes have in common that one slip affects.
+type sort struct {
+	cell *cell
+	name string
+	role ws.Role
+	pos  int
+}
+
+// subject returns the cell that a node refers to, or for an operation the cell that it computes.
+func (n *node) subject() *cell {
+	if n.ref != nil {
+		return n.ref
+	}
+	if n.Role != ws.NoRole && n.firstRef() != nil {
+		return n.firstRef()
+	}
+	return n.owner
+}
+
+func all(*node) sort          { return sort{} }
+func byCell(n *node) sort     { return sort{cell: n.subject()} }
+func byFamily(n *node) sort   { return sort{name: n.subject().id.Name} }
+func byRole(n *node) sort     { return sort{name: n.subject().id.Name, role: n.Role} }
+func byOwner(n *node) sort    { return sort{name: n.subject().id.Name, cell: n.owner} }
+func byPosition(n *node) sort { return sort{name: n.subject().id.Name, pos: n.subject().id.Pos} }
+func byPlace(n *node) sort    { return sort{name: n.subject().id.Name, role: n.Role, pos: n.owner.id.Pos} }
+func byCellHere(n *node) sort { return sort{cell: n.subject(), pos: n.owner.id.Pos} }
+
+// slips collects the mistakes that could be made in a graph.
+type slips struct {
+	*graph
+	list []slip
+}
+
+func (g *graph) where(test func(n *node) bool) (nodes []int) {
+	for k := range g.nodes {
+		if test(&g.nodes[k]) {
+			nodes = append(nodes, k)
+		}
+	}
+	return nodes
+}
+
+// spread adds a slip for each group of the nodes that are alike, from the widest sort to the narrowest, and then for each alone.
+func (s *slips) spread(model slip, nodes []int, sorts ...func(*node) sort) {
+	type group struct{ first, last, size int }
+	seen := map[group]bool{}
+	add := func(members []int, penalty int) {
+		if key := (group{members[0], members[len(members)-1], len(members)}); !seen[key] {
+			seen[key] = true
+			one, depth := model, math.MaxInt
+			for _, k := range members {
+				depth = min(depth, s.nodes[k].depth)
+			}
+			one.nodes, one.rank = members, model.rank+depth+penalty
+			s.list = append(s.list, one)
+		}
+	}
+	for _, by := range sorts {
+		var groups [][]int
+		places := map[sort]int{}
+		for _, k := range nodes {
+			key := by(&s.nodes[k])
+			if _, ok := places[key]; !ok {
+				places[key], groups = len(groups), append(groups, nil)
+			}
+			groups[places[key]] = append(groups[places[key]], k)
+		}
+		for _, members := range groups {
+			add(members, 0)
+		}
+	}
+	for at := range nodes {
+		add(nodes[at:at+1], 1)
+	}
+}
+
+// slips returns the mistakes that could be made in a graph, the likeliest first.
+func (g *graph) slips() []slip {
+	s := &slips{graph: g}
+	switch g.target.truth().(type) {
+	case ws.Number, ws.Symbolic:
+		s.omissions()
+		s.extraFeatures()
+		s.mixUps()
+		s.operations()
+		s.logarithms()
+	default: // a label is too little evidence for anything finer
+		s.mixUps()
+		s.list = slices.DeleteFunc(s.list, func(one slip) bool { return len(one.nodes) == 1 && one.rank > 0 })
+	}
+	slices.SortStableFunc(s.list, func(a, b slip) int { return a.rank - b.rank })
+	return s.list
+}
+
+func (n *node) under(ops ...ws.Op) bool { return n.parent != nil && slices.Contains(ops, n.parent.Op) }
+
+// isFiring reports whether a node is one of the places where a feature's total counts it.
+func (n *node) isFiring() bool { return n.Op == ws.OpConst && n.under(ws.OpSum) && n.parent.Tag != nil }
+
+// omissions leaves out features, terms, factors and normalisers.
+func (s *slips) omissions() {
+	isFeature := func(n *node) bool { return n.Role == ws.Feature && n.under(ws.OpSum) }
+	s.spread(slip{cause: ws.MissingFeature, says: s.sayMissingFeature}, s.where(isFeature), byCell, byCellHere)
+	s.spread(slip{cause: ws.MissingFeature, says: s.sayMissedFiring}, s.where((*node).isFiring))
+
+	isNormaliser := func(n *node) bool {
+		return n.Role == ws.Normaliser && n.under(ws.OpQuotient, ws.OpDifference) && n.parent.args[1] == n.term
+	}
+	s.spread(slip{cause: ws.NotNormalised, says: s.sayNotNormalised}, s.where(isNormaliser), all, byPosition)
+
+	// Among scores, a sum of unlike operands is a product of weights.
+	isFactor := func(n *node) bool {
+		return n.Role != ws.Feature && (n.under(ws.OpProduct) || (n.under(ws.OpSum) && (n.Role == ws.Emission || n.Role == ws.Boundary) && n.joins()))
+	}
+	isOwnFactor := func(n *node) bool { return isFactor(n) && n.parent.Role != ws.Feature }
+	s.spread(slip{cause: ws.MissingFactor, says: s.sayLeftOut}, s.where(isOwnFactor), byRole, byPlace, byPosition)
+
+	isTerm := func(n *node) bool {
+		return n.under(ws.OpSum, ws.OpLogSumExp, ws.OpMax) && len(n.parent.args) > 1 && !isFeature(n) && !n.isFiring()
+	}
+	s.spread(slip{cause: ws.MissingTerm, says: s.sayLeftOut}, s.where(func(n *node) bool { return isTerm(n) && !n.joins() }))
+	s.spread(slip{cause: ws.MissingTerm, says: s.sayLeftOut}, s.where(func(n *node) bool { return isTerm(n) && n.joins() }), byRole, byPlace)
+}
+
+// joins reports whether a node's operation joins operands that play different parts.
+func (n *node) joins() bool {
+	return n.parent.Tag == nil && slices.ContainsFunc(n.parent.args, func(t *term) bool { return t.Role != n.Role })
+}
+
+// mixUps takes a neighbouring position's cell, or the mirror image of a matrix's entry.
+func (s *slips) mixUps() {
+	for _, how := range []move{across, back, forward} {
+		one := slip{cause: ws.WrongPosition, says: func(one *slip) say.Text { return s.sayMixedUp(one, how) }}
+		if how == across {
+			one.cause = ws.Transposed
+		}
+		one.change = func(n *node, _ ws.Value, b basis) ws.Value {
+			other := n.ref.neighbour(how)
+			if n.depth == 0 || other == s.target {
+				return other.truth()
+			}
+			return b.valueOf(other, s.s.latest[other])
+		}
+		movable := s.where(func(n *node) bool { return n.ref != nil && n.depth > 0 && n.ref.neighbour(how) != nil })
+		s.spread(one, movable, byFamily, byRole, byPosition, byOwner)
+		if s.target.neighbour(how) != nil {
+			s.spread(one, []int{s.root()}, all)
+		}
+	}
+}
+
+// operations mixes up the sum over labels with the maximum.
+func (s *slips) operations() {
+	isTotal := func(n *node) bool {
+		return (n.Op == ws.OpLogSumExp || (n.Op == ws.OpSum && n.Tag != nil)) && len(n.args) > 1 && n.term.args[0].Op != ws.OpConst
+	}
+	s.spread(slip{cause: ws.MaxForSum, op: ws.OpMax, says: s.sayMaxForSum}, s.where(isTotal), all, byFamily, byPosition)
+	maxima := s.where(func(n *node) bool { return n.Op == ws.OpMax })
+	s.spread(slip{cause: ws.SumForMax, op: ws.OpSum, says: s.saySumForMax}, maxima, all, byFamily, byPosition)
+	ofScores := slices.DeleteFunc(slices.Clone(maxima), func(k int) bool { return s.behind(s.nodes[k].args[0]).Op == ws.OpProduct })
+	s.spread(slip{cause: ws.SumForMax, op: ws.OpLogSumExp, says: s.saySumForMax}, ofScores, all, byFamily, byPosition)
+}
+
+func changing(f func(ws.Value) ws.Value) func(*node, ws.Value, basis) ws.Value {
+	return func(_ *node, v ws.Value, _ basis) ws.Value { return f(v) }
+}
+
+func times(v ws.Value, factor float64) ws.Value {
+	return defined(ws.Combine(ws.OpProduct, []ws.Value{v, ws.Float(factor)}, nil))
+}
+
+// logarithms takes scores for weights and weights for scores, and logarithms to other bases.
+func (s *slips) logarithms() {
+	for _, op := range []ws.Op{ws.OpLn, ws.OpExp} {
+		operands := s.where(func(n *node) bool {
+			if n.ref == nil || n.Role == ws.Feature || n.depth == 0 {
+				return false
+			}
+			if op == ws.OpExp {
+				return n.under(ws.OpLn, ws.OpDifference) || (n.under(ws.OpSum) && n.joins())
+			}
+			own := n.ref.derivation(nil)
+			return (own != nil && own.Op == ws.OpExp) || (n.depth == 1 && n.under(ws.OpProduct, ws.OpQuotient))
+		})
+		s.spread(slip{
+			cause: ws.LogForExp, change: changing(func(v ws.Value) ws.Value { return apply(op, v) }),
+			says: func(one *slip) say.Text { return s.sayLogForExp(one, op) },
+		}, operands, byFamily, byRole, byPosition)
+	}
+	s.spread(slip{cause: ws.LogForExp, op: ws.OpSum, says: s.sayAddedLogs}, s.where(func(n *node) bool { return n.Op == ws.OpLogSumExp }), all)
+	for _, base := range []float64{10, 2} {
+		if logs := s.where(func(n *node) bool { return n.Op == ws.OpLn }); logs != nil {
+			s.list = append(s.list, slip{
+				cause: ws.LogBase, nodes: logs, rank: 1, says: func(*slip) say.Text { return sayLogBase(base) },
+				change: changing(func(v ws.Value) ws.Value { return times(v, 1/math.Log(base)) }),
+			})
+		}
+		if powers := s.where(func(n *node) bool { return n.Op == ws.OpExp }); powers != nil {
+			s.list = append(s.list, slip{
+				cause: ws.LogBase, nodes: powers, rank: 2, says: func(*slip) say.Text { return sayPowerBase(base) },
+				change: changing(func(v ws.Value) ws.Value { return apply(ws.OpExp, times(apply(ws.OpLn, v), math.Log(base))) }),
+			})
+		}
+	}
+}
+
+// miss is a feature that a sum lacks.
+type miss struct {
+	weight *cell
+	value  ws.Value
+	why    say.Text
+}
+
+// otherFeatures is how many of a model's features are tried in a sum that they come nowhere near.
+const otherFeatures = 24
+
+// lacking returns the features that a cell's sum lacks: those that the sheet says come close, and in a small model the rest.
+func (c *cell) lacking() []miss {
+	if c.misses != nil {
+		return *c.misses
+	}
+	var misses []miss
+	m, listed := c.m, map[*cell]bool{}
+	for _, near := range m.sheet.Misses(c.id) {
+		if t := m.writeOut(near.Term, m.effort.nodes); t != nil && t.firstRef() != nil {
+			misses, listed[t.firstRef()] = append(misses, miss{t.firstRef(), ws.Eval(near.Term, m.sheet.Value), near.Why}), true
+		}
+	}
+	if len(misses) > 0 && m.inputs.N <= otherFeatures {
+		for _, arg := range c.derivation(nil).args {
+			listed[arg.firstRef()] = true
+		}
+		for k := range m.inputs.N {
+			if other := m.cell(m.inputs.At(k)); other.id.Name == misses[0].weight.id.Name && !listed[other] {
+				misses = append(misses, miss{weight: other, value: other.truth()})
+			}
+		}
+	}
+	c.misses = &misses
+	return misses
+}
+
+// extraFeatures counts a feature where it does not fire.
+func (s *slips) extraFeatures() {
+	sums := s.where(func(n *node) bool { return n.Op == ws.OpSum && n.parent == nil && n.term == n.owner.derivation(nil) })
+	slices.SortStableFunc(sums, func(a, b int) int { return s.nodes[a].depth - s.nodes[b].depth })
+	var order []miss
+	places, room := map[miss][]int{}, s.s.effort.nodes/2
+	for _, k := range sums {
+		for _, one := range s.nodes[k].owner.lacking() {
+			if _, isNumber := one.value.(ws.Number); !isNumber {
+				continue
+			}
+			if room--; places[one] == nil {
+				order = append(order, one)
+			}
+			places[one] = append(places[one], k)
+		}
+		if room < 0 {
+			break
+		}
+	}
+	for _, one := range order {
+		extra := slip{
+			cause: ws.ExtraFeature, rank: 1, says: func(at *slip) say.Text { return s.sayExtraFeature(at, one) },
+			change: changing(func(v ws.Value) ws.Value { return ws.Combine(ws.OpSum, []ws.Value{v, one.value}, nil) }),
+		}
+		if one.why.IsZero() {
+			extra.rank = 3
+		}
+		slices.Sort(places[one])
+		s.spread(extra, places[one], all, byPosition)
+	}
+}
+
+// misreadings returns what becomes of a value that was worked out rightly and then written wrongly.
+func misreadings(a *answer, v ws.Value) (outcomes []outcome) {
+	add := func(cause ws.Cause, value ws.Value, says say.Text) {
+		outcomes = append(outcomes, outcome{cause: cause, value: value, asWritten: true, says: func() say.Text { return says }})
+	}
+	v = apply(a.scale, v)
+	add(ws.Sign, times(v, -1), say.T("the sign is the wrong way round", "正负号反了"))
+	x, isNumber := v.(ws.Number)
+	n, gaveNumber := a.written.(*number)
+	if !isNumber || !gaveNumber {
+		return outcomes
+	}
+	if tens := math.Round(n.Div(x.Wide).Log() / math.Ln10); tens != 0 && math.Abs(tens) <= 1e4 {
+		power, _ := readStep("1e" + crf.Float(tens).String())
+		add(ws.DecimalSlip, ws.Number{Wide: x.Mul(power.Wide)}, say.T("the digits are right, but the decimal point is in the wrong place", "数字都对，但小数点的位置错了"))
+	}
+	add(ws.LogForExp, apply(ws.OpLn, v), say.T("you gave the logarithm, a score, where its exp belongs", "你写的是对数（得分），这里要的是它的指数"))
+	add(ws.LogForExp, apply(ws.OpExp, v), say.T("you gave the exp, a weight, where its logarithm belongs", "你写的是指数（权重），这里要的是它的对数"))
+	for _, base := range []float64{10, 2} {
+		if own := a.cell.derivation(nil); a.scale == ws.OpLn || (own != nil && own.Op == ws.OpLogSumExp) || a.cell.isLogarithm() {
+			add(ws.LogBase, times(v, 1/math.Log(base)), sayLogBase(base))
+		} else if a.cell.m.otherScale(a.cell) == ws.OpLn {
+			add(ws.LogBase, times(apply(ws.OpLn, v), 1/math.Log(base)), sayLogBase(base))
+		}
+	}
+	return outcomes
+}
