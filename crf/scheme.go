@@ -11,7 +11,7 @@ const (
 	Begin   Place = 'B'
 	Inside  Place = 'I' // also written M
 	End     Place = 'E' // also written L
-	Single  Place = 'S' // also written U or W
+	Single  Place = 'S' // also written U
 )
 
 // Tag is a label taken apart: B-PER is the beginning of a chunk of type PER.
@@ -20,33 +20,31 @@ type Tag struct {
 	Type  string
 }
 
-// ParseTag takes apart a label such as O, B, I-PER, m_名词 or LOC-E, and reports whether it is a tag.
-func ParseTag(label string) (Tag, bool) {
-	tag, letter := parseTag(label)
-	return tag, letter != 0
+// ParseTag takes apart a label such as O, B, I-PER or m_名词. Any other is no tag, and is outside all chunks.
+func ParseTag(label string) (tag Tag, ok bool) {
+	if label == "" || (len(label) > 1 && !isSeparator(label[1])) {
+		return Tag{Place: Outside}, false
+	}
+	k := strings.IndexByte("BIMELSUbimelsu", label[0])
+	if k < 0 {
+		return Tag{Place: Outside}, label == "O" || label == "o"
+	}
+	return Tag{Place("BIIEESS"[k%7]), label[min(2, len(label)):]}, true
 }
 
-// parseTag also returns the letter that gave the place, in upper case, or 0.
-func parseTag(label string) (Tag, byte) {
-	const separators = "-_"
-	n := len(label)
-	var readings [][2]string // a letter and a type
-	if n == 1 {
-		readings = append(readings, [2]string{label, ""})
-	}
-	if n > 2 && strings.Contains(separators, label[1:2]) {
-		readings = append(readings, [2]string{label[:1], label[2:]})
-	}
-	if n > 2 && strings.Contains(separators, label[n-2:n-1]) {
-		readings = append(readings, [2]string{label[n-1:], label[:n-2]})
-	}
-	for _, reading := range readings {
-		letter := strings.ToUpper(reading[0])
-		if k := strings.Index("OBIMELSUW", letter); k >= 0 && (k > 0 || n == 1) {
-			return Tag{Place("OBIIEESSS"[k]), reading[1]}, letter[0]
-		}
-	}
-	return Tag{Place: Outside}, 0
+func isSeparator(c byte) bool { return c == '-' || c == '_' }
+
+// IsOpen reports whether a chunk may go on after the tag.
+func (t Tag) IsOpen() bool { return t.Place == Begin || t.Place == Inside }
+
+// Continues reports whether the tag belongs to the same chunk as the one before it.
+func (t Tag) Continues(before Tag) bool {
+	return (t.Place == Inside || t.Place == End) && before.IsOpen() && before.Type == t.Type
+}
+
+// Strays reports whether the tag claims to go on with a chunk that the one before it has not opened.
+func (t Tag) Strays(before Tag) bool {
+	return (t.Place == Inside || t.Place == End) && !t.Continues(before)
 }
 
 // Scheme is a way to spell chunks with labels, under which some steps spell nothing: O → I-PER, say.
@@ -59,18 +57,22 @@ type Scheme struct {
 	hasEnd, hasSingle bool
 }
 
-// SchemeOf recognises the scheme of a set of labels. Some label must begin a
-// chunk and some continue one, and all must be tags, except that markers such as
-// <pad> and [CLS] count as outside. Labels alone cannot tell BIO from the older
-// IOB1, where I may open a chunk; they are taken for BIO.
+// SchemeOf recognises the scheme of a set of labels. Some label must begin a chunk
+// and some continue one. All must be tags, perhaps with the letter last as in LOC-E,
+// or markers such as <pad> and [CLS], which count as outside. Labels alone cannot
+// tell BIO from the older IOB1, where I may open a chunk; they are taken for BIO.
 func SchemeOf(labels []string) (*Scheme, bool) {
 	s, letters := &Scheme{Name: "BIO"}, ""
 	for _, label := range labels {
-		tag, letter := parseTag(label)
-		if marker := len(label) > 2 && strings.Contains("<[", label[:1]); letter == 0 && !marker {
+		tag, ok := ParseTag(label)
+		if n := len(label); !ok && n > 2 && isSeparator(label[n-2]) {
+			label = label[n-1:] + "-" + label[:n-2]
+			tag, ok = ParseTag(label)
+		}
+		if marker := len(label) > 2 && strings.Contains("<[", label[:1]); !ok && !marker {
 			return nil, false
 		}
-		s.Tags, letters = append(s.Tags, tag), letters+string(rune(letter))
+		s.Tags, letters = append(s.Tags, tag), letters+strings.ToUpper(label[:1])
 		s.hasEnd, s.hasSingle = s.hasEnd || tag.Place == End, s.hasSingle || tag.Place == Single
 	}
 	switch has := func(some string) bool { return strings.ContainsAny(letters, some) }; {
@@ -89,12 +91,9 @@ func SchemeOf(labels []string) (*Scheme, bool) {
 // Legal reports whether label b may follow label a. They may be [Start] and [Stop].
 func (s *Scheme) Legal(a, b int) bool {
 	from, to := s.tag(a), s.tag(b)
-	if to.Place == Inside || to.Place == End {
-		return (from.Place == Begin || from.Place == Inside) && from.Type == to.Type
-	}
 	// Where chunks are closed by E, B stands alone only if there is no S to do so.
 	mustGoOn := s.hasEnd && (from.Place == Inside || (from.Place == Begin && s.hasSingle))
-	return !mustGoOn
+	return to.Continues(from) || (!to.Strays(from) && !mustGoOn)
 }
 
 func (s *Scheme) tag(y int) Tag {

@@ -76,11 +76,11 @@ func (m *Model) Unconstrained() *Model {
 
 // Illegal reports whether the labels' scheme forbids the step a → b. They may be [crf.Start] and [crf.Stop].
 func (m *Model) Illegal(a, b int) bool {
-	at := func(y int) tag {
+	at := func(y int) crf.Tag {
 		if y < 0 {
 			return outside
 		}
-		t, _ := parseTag(m.Labels[y])
+		t, _ := crf.ParseTag(m.Labels[y])
 		return t
 	}
 	return m.Scheme.forbids(at(a), at(b))
@@ -229,7 +229,7 @@ type penalties struct{ start, stop, edges []float64 }
 
 func (m *Model) rules(penalty float64) (p penalties) {
 	tags, _ := parseTags(m.Labels)
-	cost := func(a, b tag) float64 {
+	cost := func(a, b crf.Tag) float64 {
 		if m.Scheme.forbids(a, b) {
 			return penalty
 		}

@@ -2,7 +2,8 @@ package corpus
 
 import (
 	"slices"
-	"strings"
+
+	"crfx/crf"
 )
 
 // Scheme is a convention by which labels mark spans.
@@ -16,59 +17,30 @@ const (
 	BMES     Scheme = "BMES" // and IOBES and BILOU: a span is S, or B, any number of M, and E
 )
 
-// tag is a label taken apart: B-PER has the place B and the type PER.
-type tag struct {
-	place byte // O, B, I, E or S
-	of    string
-}
+var outside = crf.Tag{Place: crf.Outside}
 
-var outside = tag{place: 'O'}
-
-// parseTag reads a label of a scheme, taking M for I, L for E and U for S. Any other is outside all spans.
-func parseTag(label string) (t tag, ok bool) {
-	if label == "O" || label == "o" {
-		return outside, true
-	}
-	if label == "" || (len(label) > 1 && label[1] != '-' && label[1] != '_') {
-		return outside, false
-	}
-	k := strings.IndexByte("BIMELSUbimelsu", label[0])
-	if k < 0 {
-		return outside, false
-	}
-	return tag{"BIIEESS"[k%7], label[min(2, len(label)):]}, true
-}
-
-// parseTags also returns how many of the labels belong to no scheme.
-func parseTags(labels []string) (tags []tag, strays int) {
-	tags = make([]tag, len(labels))
+// parseTags takes labels apart, and returns how many of the labels belong to no scheme.
+func parseTags(labels []string) (tags []crf.Tag, strays int) {
+	tags = make([]crf.Tag, len(labels))
 	for y, label := range labels {
 		var ok bool
-		if tags[y], ok = parseTag(label); !ok {
+		if tags[y], ok = crf.ParseTag(label); !ok {
 			strays++
 		}
 	}
 	return tags, strays
 }
 
-// isOpen reports whether a span may go on after the tag.
-func (t tag) isOpen() bool { return t.place == 'B' || t.place == 'I' }
-
-// continues reports whether the tag belongs to the same span as the one before it.
-func (t tag) continues(before tag) bool {
-	return (t.place == 'I' || t.place == 'E') && before.isOpen() && before.of == t.of
-}
-
 // forbids reports whether b may not follow a. Both ends of a sentence are outside.
-func (s Scheme) forbids(a, b tag) bool {
-	stray := (b.place == 'I' || b.place == 'E') && !b.continues(a)
+func (s Scheme) forbids(a, b crf.Tag) bool {
+	stray := b.Strays(a)
 	switch s {
 	case IOB1:
-		return b.place == 'B' && (!a.isOpen() || a.of != b.of)
+		return b.Place == crf.Begin && (!a.IsOpen() || a.Type != b.Type)
 	case IOB2:
 		return stray
 	case BMES:
-		return stray || (a.isOpen() && !b.continues(a))
+		return stray || (a.IsOpen() && !b.Continues(a))
 	}
 	return false
 }
@@ -76,13 +48,15 @@ func (s Scheme) forbids(a, b tag) bool {
 // schemeOf returns the strictest scheme that the labels spell and every sentence obeys.
 func schemeOf(labels []string, sentences []Sentence) Scheme {
 	tags, strays := parseTags(labels)
-	has := func(place byte) bool { return slices.ContainsFunc(tags, func(t tag) bool { return t.place == place }) }
+	has := func(place crf.Place) bool {
+		return slices.ContainsFunc(tags, func(t crf.Tag) bool { return t.Place == place })
+	}
 	var schemes []Scheme
 	switch {
-	case strays > 0 || !has('B'):
-	case has('E'):
+	case strays > 0 || !has(crf.Begin):
+	case has(crf.End):
 		schemes = []Scheme{BMES, IOB2}
-	case has('I'):
+	case has(crf.Inside):
 		schemes = []Scheme{IOB2, IOB1}
 	}
 	for _, scheme := range schemes {
@@ -96,7 +70,7 @@ func schemeOf(labels []string, sentences []Sentence) Scheme {
 func (s Scheme) brokenBy(sentence Sentence) bool {
 	before := outside
 	for _, label := range sentence.Labels {
-		t, _ := parseTag(label)
+		t, _ := crf.ParseTag(label)
 		if s.forbids(before, t) {
 			return true
 		}
@@ -117,11 +91,11 @@ func Spans(labels []string) []Span {
 	var spans []Span
 	before := outside
 	for k, label := range labels {
-		t, _ := parseTag(label)
-		if t.continues(before) {
+		t, _ := crf.ParseTag(label)
+		if t.Continues(before) {
 			spans[len(spans)-1].Last++
 		} else if t != outside {
-			spans = append(spans, Span{k + 1, k + 1, t.of})
+			spans = append(spans, Span{k + 1, k + 1, t.Type})
 		}
 		before = t
 	}

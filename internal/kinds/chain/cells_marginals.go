@@ -1,7 +1,6 @@
 package chain
 
 import (
-	"crfx/crf"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
@@ -108,23 +107,4 @@ func showProbability(id ws.ID) string {
 		shown = "y" + say.Sub(id.Pos-1) + "=" + ws.Quote(labels[0]) + "," + shown
 	}
 	return "P(" + shown + "|x)"
-}
-
-// LikeliestLabels returns the path that takes each position's likeliest label.
-func (c *Chain) LikeliestLabels() []int {
-	path := make([]int, c.N)
-	for k := range path {
-		path[k] = c.likeliest(k + 1)
-	}
-	return path
-}
-
-func (c *Chain) likeliest(i int) (best int) {
-	var highest crf.Wide
-	for y := range c.M {
-		if p := c.Posterior.Node(i, y); p.Cmp(highest) > 0 && !p.Near(highest, crf.TieTolerance) {
-			best, highest = y, p
-		}
-	}
-	return best
 }

@@ -29,7 +29,10 @@ type Features struct {
 var FeatureKeys = []string{"labels", "x", "length", "y", "features", "data"}
 
 // ReadFeatures reads a CRF given by features.
-func ReadFeatures(file *modelfile.File) (*Chain, error) {
+func ReadFeatures(file *modelfile.File) (*Chain, error) { return ReadFeaturesAs(file, FromFeatures) }
+
+// ReadFeaturesAs reads a file of features and builds any kind of model from them.
+func ReadFeaturesAs[Kind any](file *modelfile.File, build func(*modelfile.File, *ws.Names, []string, int, []crf.Feature) (*Kind, error)) (*Kind, error) {
 	file.Root().Only(FeatureKeys...)
 	labels := file.Labels()
 	x, n := file.Observations(len(labels.All))
@@ -37,7 +40,7 @@ func ReadFeatures(file *modelfile.File) (*Chain, error) {
 	if err := file.Err(); err != nil {
 		return nil, err
 	}
-	return FromFeatures(file, labels, x, n, features)
+	return build(file, labels, x, n, features)
 }
 
 // FromFeatures returns the chain of n positions, or of the words x, under the given features, with all its lessons.

@@ -32,7 +32,7 @@ func (c *Chain) nodeMarginals(i int, v lesson.View) lesson.Step {
 	}
 	if c.Symbols == nil {
 		step.Figures = []lesson.Figure{c.Trellis("P", 1, i, i, y), table}
-		best := c.likeliest(i)
+		best := c.Posterior.Likeliest(i)[0]
 		step.Says = say.Sentences(step.Says, say.T("The likeliest label here is {1}, with {2}.", "这里概率最大的是标记 {1}，为 {2}。", c.Name(best), v.Val(c.Node("P", i, best))))
 	}
 	return step

@@ -154,7 +154,7 @@ func (c *Chain) lastLabel(v lesson.View) lesson.Step {
 		Says: say.T("{1} is {2}, so that is the {3} of the best path, and it ends on label {4}. The arrows will tell how it got there.",
 			"{1}是 {2}，这就是最优路径的{3}，它以标记 {4} 结尾。它是怎么走来的，顺着箭头往回找就知道了。", column, v.Val(best), g.noun(), c.Name(ties[0])),
 	}
-	if step.Says = say.Sentences(step.Says, c.sayTie(ties)); v.Among(2) == 0 {
+	if step.Says = say.Sentences(step.Says, c.SayTie(ties)); v.Among(2) == 0 {
 		step.Beside = last
 	} else {
 		step.Via = c.Candidates(ws.OpArgmax, g, c.N+1, crf.Stop)
@@ -162,11 +162,16 @@ func (c *Chain) lastLabel(v lesson.View) lesson.Step {
 	return step
 }
 
-func (c *Chain) sayTie(ties []int) say.Text {
+// SayTie says, if there are several, that the best path could have taken any of these labels.
+func (c *Chain) SayTie(ties []int) say.Text {
 	if len(ties) < 2 {
 		return say.Text{}
 	}
-	return say.T("Labels {1} tie here, so there is more than one best path; we take the first.", "标记 {1} 在这里并列，所以最优路径不止一条；这里取第一个。", say.List(c.Names(ties)))
+	noun := say.T("Labels", "标记")
+	if c.Timed {
+		noun = say.T("States", "状态")
+	}
+	return say.T("{1} {2} tie here, so there is more than one best path; we take the first.", "{1} {2} 在这里并列，所以最优路径不止一条；这里取第一个。", noun, say.List(c.Names(ties)))
 }
 
 // LargerDelta returns a label whose δ at position i beats label y's, or −1.
@@ -191,7 +196,7 @@ func (c *Chain) backtrack(i int, v lesson.View) lesson.Step {
 	return lesson.Step{
 		Title: say.T("backtrack · {1}", "回溯 · {1}", c.PositionTitle(i)), Cells: ws.Listed(ws.At("path", i)), Scale: scale,
 		Figures: []lesson.Figure{c.DeltaTrellis(g, c.N, i, i, y)}, More: c.More(0, "yᵢ* = ψᵢ₊₁(yᵢ₊₁*)"),
-		Says: say.Sentences(says, c.sayTie(c.Viterbi().Psi(i+1, next))),
+		Says: say.Sentences(says, c.SayTie(c.Viterbi().Psi(i+1, next))),
 	}
 }
 
@@ -206,7 +211,7 @@ func (c *Chain) bestPath(v lesson.View) lesson.Step {
 			v.Val(ws.Named("path")), g.noun(), v.Val(ws.Named(c.InAlgebra(g, "best"))), v.Val(c.OnPath("P", path))),
 	}
 	if c.N <= spelledOut {
-		if likeliest := c.LikeliestLabels(); c.Numbers.Score(likeliest) < c.Viterbi().Score()-crf.TieTolerance {
+		if likeliest := c.Posterior.MarginalPath(); c.Numbers.Score(likeliest) < c.Viterbi().Score()-crf.TieTolerance {
 			step.Says = say.Sentences(step.Says, say.T("Taking each position's likeliest label would give {1} instead, with probability {2}: good labels one by one need not make a good path.",
 				"若逐个位置取概率最大的标记，得到的却是 {1}，概率只有 {2}：每个标记都最好，连起来未必是最好的路径。",
 				v.Show(ws.Path{Labels: c.Names(likeliest)}), v.Val(c.OnPath("P", likeliest))))

@@ -66,13 +66,6 @@ func (h *HMM) sayWinner(g chain.Algebra, t, i int, v lesson.View) say.Text {
 		"α 求和，δ 则只留下进入状态 {1} 的最优走法：来自状态 {3} 的 {2}，由 ψ（←）记下。产生 {4} 的概率对各种走法都一样，所以 b 不影响选择。", h.Name(i), best, h.Name(winners[0]), seen)
 }
 
-func (h *HMM) sayTie(ties []int) say.Text {
-	if len(ties) < 2 {
-		return say.Text{}
-	}
-	return say.T("States {1} tie here, so there is more than one best path; we take the first.", "状态 {1} 在这里并列，所以最优路径不止一条；这里取第一个。", say.List(h.Names(ties)))
-}
-
 func (h *HMM) lastState(v lesson.View) lesson.Step {
 	g, scale := h.AlgebraFor(v, chain.Weights)
 	best, last, ties := ws.Named(h.InAlgebra(g, "best")), ws.At("path", h.N), h.Viterbi().Psi(h.N+1, crf.Stop)
@@ -84,7 +77,7 @@ func (h *HMM) lastState(v lesson.View) lesson.Step {
 		Title: say.T("the last state", "终止"), Cells: ws.Listed(best, last), Scale: scale, Beside: last,
 		Figures: []lesson.Figure{h.DeltaTrellis(g, h.N, h.N, h.N, ties[0])}, More: h.More(0, viterbiRule...),
 		Says: say.Sentences(say.T("{1} is the best path's, {2}, so that path ends in state {3}. The arrows will tell how it got there.",
-			"{1}是 {2}，它属于最优路径，所以最优路径的终点是状态 {3}。它是怎么走来的，顺着箭头往回找就知道了。", column, v.Val(best), h.Name(ties[0])), h.sayTie(ties)),
+			"{1}是 {2}，它属于最优路径，所以最优路径的终点是状态 {3}。它是怎么走来的，顺着箭头往回找就知道了。", column, v.Val(best), h.Name(ties[0])), h.SayTie(ties)),
 	}
 	if v.Among(2) == 1 {
 		step.Beside, step.Via = ws.ID{}, h.arrivals(ws.OpArgmax, g, h.InAlgebra(g, "delta"), h.N+1, crf.Stop)
@@ -103,7 +96,7 @@ func (h *HMM) backtrack(t int, v lesson.View) lesson.Step {
 	return lesson.Step{
 		Title: say.T("backtrack · {1}", "回溯 · {1}", h.PositionTitle(t)), Cells: ws.Listed(ws.At("path", t)), Scale: scale,
 		Figures: []lesson.Figure{h.DeltaTrellis(g, h.N, t, t, state)}, More: h.More(0, "iₜ* = ψₜ₊₁(iₜ₊₁*)"),
-		Says: say.Sentences(says, h.sayTie(h.Viterbi().Psi(t+1, next))),
+		Says: say.Sentences(says, h.SayTie(h.Viterbi().Psi(t+1, next))),
 	}
 }
 

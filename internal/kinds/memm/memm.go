@@ -52,14 +52,7 @@ func Read(file *modelfile.File) (*MEMM, error) {
 	if file.Get("matrices").Exists() {
 		return readMatrices(file)
 	}
-	file.Root().Only(chain.FeatureKeys...)
-	labels := file.Labels()
-	x, n := file.Observations(len(labels.All))
-	features := file.Features(labels, n)
-	if err := file.Err(); err != nil {
-		return nil, err
-	}
-	return FromFeatures(file, labels, x, n, features)
+	return chain.ReadFeaturesAs(file, FromFeatures)
 }
 
 // FromFeatures returns the MEMM of n positions, or of the words x, under the given features, with all its lessons.
