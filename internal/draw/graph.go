@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"crfx/internal/lesson"
-	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
 
@@ -26,6 +25,9 @@ const (
 	graphMargin  = 2
 )
 
+// mostDrawnEdges is as many as a grid of twenty nodes has, and a few more.
+const mostDrawnEdges = 36
+
 func (p Pen) graph(g lesson.Graph, width, height int) []Line {
 	const tallestWhole = 11 // a drawing is of little use in part, so only a taller one scrolls
 	if len(g.Nodes) == 0 {
@@ -34,23 +36,51 @@ func (p Pen) graph(g lesson.Graph, width, height int) []Line {
 	if p.Hidden != nil {
 		g = p.withoutAnswers(g)
 	}
+	key := p.graphKey(g, width)
 	var lines []Line
-	var missing []string
 	var centre int
 	for _, pitch := range []int{3, 2} {
-		drawn, left, at := p.plotGraph(g, width, pitch)
-		if lines == nil || len(left) <= len(missing) {
-			lines, missing, centre = drawn, left, at
-		}
-		if len(lines)+len(p.graphKey(g, missing, width)) <= height {
+		if len(g.Edges) > mostDrawnEdges || (lines != nil && len(lines)+len(key) <= height) {
 			break
 		}
+		if drawn, at := p.plotGraph(g, width, pitch); drawn != nil {
+			lines, centre = drawn, at
+		}
 	}
-	key := p.graphKey(g, missing, width)
-	if shown := visible(len(lines), max(height-len(key), tallestWhole), centre); len(shown) < len(lines) {
+	if lines == nil {
+		lines, centre = p.adjacencyLists(g, width)
+	} else {
+		height = max(height, tallestWhole+len(key))
+	}
+	if shown := visible(len(lines), max(3, height-len(key)), centre); len(shown) < len(lines) {
 		lines = append(slices.Clone(lines[shown[0]:][:len(shown)]), p.more(shown, len(lines)))
 	}
 	return append(lines, key...)
+}
+
+// adjacencyLists stands in for a drawing with more lines than the eye could follow: each node, then those that it is joined to.
+func (p Pen) adjacencyLists(g lesson.Graph, width int) (lines []Line, centre int) {
+	joined := make([]Line, len(g.Nodes))
+	for _, edge := range g.Edges {
+		if ink, _ := edgeLook(edge); edge.Tone != lesson.Dropped {
+			out, in := "", ""
+			if edge.Arrow {
+				out, in = "▸", "◂"
+			}
+			joined[edge.From] = append(joined[edge.From], Gap(1), p.Span(out+g.Nodes[edge.To].Name, ink))
+			joined[edge.To] = append(joined[edge.To], Gap(1), p.Span(in+g.Nodes[edge.From].Name, ink))
+		}
+	}
+	for k, node := range g.Nodes {
+		if lines = append(lines, append(Line{Gap(graphMargin)}, p.nodeLabel(node, lesson.WidestName)...)); node.Mark == lesson.Subject {
+			centre = k
+		}
+	}
+	lead := widthOf(lines) + 1
+	for k, line := range lines {
+		lines[k] = p.Shortened(slices.Concat(line.Padded(lead), Line{p.Span("──", Quiet)}, joined[k]), width)
+	}
+	return lines, centre
 }
 
 // withoutAnswers unmarks what a quiz may be asking for: a set of nodes, a path, chosen values.
@@ -77,7 +107,7 @@ func (p Pen) withoutAnswers(g lesson.Graph) lesson.Graph {
 	return g
 }
 
-func (p Pen) graphKey(g lesson.Graph, missing []string, width int) []Line {
+func (p Pen) graphKey(g lesson.Graph, width int) []Line {
 	var key Line
 	for _, mark := range slices.Sorted(maps.Keys(g.Key)) {
 		if look := nodeMarks[mark]; slices.ContainsFunc(g.Nodes, func(node lesson.Node) bool { return node.Mark == mark }) {
@@ -86,9 +116,6 @@ func (p Pen) graphKey(g lesson.Graph, missing []string, width int) []Line {
 	}
 	if !g.Caption.IsZero() {
 		key = append(key, p.Say(g.Caption, Quiet), Gap(2))
-	}
-	if len(missing) > 0 {
-		key = append(key, p.Say(say.T("no room to draw {1}", "画不下的边：{1}", say.List(missing)), Warning), Gap(2))
 	}
 	if key == nil {
 		return nil
@@ -143,18 +170,18 @@ func (p Pen) placeNodes(g lesson.Graph, width, pitch int) (labels []Line, boxes 
 	return labels, boxes
 }
 
-// plotGraph draws a graph, and says which edges found no room and on which line its subject is.
-func (p Pen) plotGraph(g lesson.Graph, width, pitch int) (lines []Line, missing []string, centre int) {
+// plotGraph draws a graph, and says on which line its subject is. It draws nothing if an edge finds no room.
+func (p Pen) plotGraph(g lesson.Graph, width, pitch int) (lines []Line, centre int) {
 	labels, boxes := p.placeNodes(g, width, pitch)
 	var bounds image.Rectangle
 	for _, box := range boxes {
 		bounds.Max = image.Pt(max(bounds.Max.X, box.Max.X+graphMargin), max(bounds.Max.Y, box.Max.Y+graphMargin))
 	}
 	squares, top, bottom := map[image.Point]Line{}, graphMargin, bounds.Max.Y-graphMargin
-	for e, route := range routeAll(g.Edges, bounds, boxes) {
+	for e, route := range routesOf(g.Edges, bounds, boxes) {
 		edge := g.Edges[e]
 		if route == nil && edge.Tone != lesson.Dropped {
-			missing = append(missing, g.Nodes[edge.From].Name+map[bool]string{false: "–", true: "→"}[edge.Arrow]+g.Nodes[edge.To].Name)
+			return nil, 0
 		}
 		for k, s := range route {
 			top, bottom = min(top, s.at.Y), max(bottom, s.at.Y+1)
@@ -181,19 +208,24 @@ func (p Pen) plotGraph(g lesson.Graph, width, pitch int) (lines []Line, missing 
 		}
 		lines = append(lines, p.Shortened(line, width))
 	}
-	return lines, missing, centre
+	return lines, centre
+}
+
+func edgeLook(edge lesson.Edge) (ink Ink, weight int) {
+	switch {
+	case edge.Tone == lesson.Lit:
+		return Lit, heavy
+	case edge.Added:
+		return Edge, light
+	}
+	return Text, light
 }
 
 // edgeSquare draws square k of an edge's route.
 func (p Pen) edgeSquare(edge lesson.Edge, route []stretch, k int) Span {
 	const tips = "▸▼◂▲" // by heading
-	s, ink, weight := route[k], Text, light
-	if edge.Added {
-		ink = Edge
-	}
-	if edge.Tone == lesson.Lit {
-		ink, weight = Lit, heavy
-	}
+	s := route[k]
+	ink, weight := edgeLook(edge)
 	arm := func(h heading) int { return weight * int(s.sides()>>h&1) }
 	glyph := junctions[27*arm(north)+9*arm(south)+3*arm(west)+arm(east)]
 	switch {

@@ -1,9 +1,12 @@
 package draw
 
 import (
+	"fmt"
 	"image"
 	"math"
+	"math/bits"
 	"slices"
+	"sync"
 
 	"crfx/internal/lesson"
 )
@@ -48,6 +51,10 @@ type board struct {
 	bounds image.Rectangle
 	used   []sides
 	toll   []int // what it costs to pass close to a node
+
+	// The search for one route.
+	goals        []sides // by square: the side on which it touches the node to reach
+	cost, before []int   // by state
 }
 
 // What a route pays, in columns.
@@ -60,7 +67,8 @@ const (
 )
 
 func newBoard(bounds image.Rectangle, nodes []image.Rectangle) *board {
-	b := &board{bounds: bounds, used: make([]sides, bounds.Dx()*bounds.Dy()), toll: make([]int, bounds.Dx()*bounds.Dy())}
+	n := bounds.Dx() * bounds.Dy()
+	b := &board{bounds: bounds, used: make([]sides, n), toll: make([]int, n), goals: make([]sides, n), cost: make([]int, 4*n), before: make([]int, 4*n)}
 	for _, node := range nodes {
 		for x := node.Min.X; x < node.Max.X; x++ {
 			b.used[b.index(image.Pt(x, node.Min.Y))] = solid
@@ -102,37 +110,46 @@ func fee(port stretch, node, other image.Rectangle) int {
 
 // route finds the cheapest way from one node to another and claims its squares. It is nil if there is none.
 func (b *board) route(from, to image.Rectangle) []stretch {
-	// A state is a square and the heading on which it was entered. Costs are small whole numbers, so the queue is a list for each.
-	cost, before := slices.Repeat([]int{math.MaxInt}, 4*len(b.used)), make([]int, 4*len(b.used))
+	// This is A*. A state is a square and the heading on which it was entered.
+	// Costs are small whole numbers, so the queue is a list for each estimate of the whole.
+	for state := range b.cost {
+		b.cost[state] = math.MaxInt
+	}
+	clear(b.goals)
+	for _, port := range b.ports(to) {
+		b.goals[b.index(port.at)] = side(port.in.back())
+	}
+	ahead := func(square int) int {
+		at := b.point(square)
+		return max(0, to.Min.X-1-at.X, at.X-to.Max.X) + rowCost*max(0, to.Min.Y-1-at.Y, at.Y-to.Max.Y)
+	}
 	var queue [][]int
 	reach := func(state, total, previous int) {
-		if total < cost[state] {
-			cost[state], before[state] = total, previous
-			queue = append(queue, make([][]int, max(0, total+1-len(queue)))...)
-			queue[total] = append(queue[total], state)
+		if total < b.cost[state] {
+			b.cost[state], b.before[state] = total, previous
+			estimate := total + ahead(state/4)
+			queue = append(queue, make([][]int, max(0, estimate+1-len(queue)))...)
+			queue[estimate] = append(queue[estimate], state)
 		}
 	}
 	for _, port := range b.ports(from) {
 		reach(4*b.index(port.at)+int(port.in), fee(port, from, to), -1)
 	}
-	goals := map[int]stretch{}
-	for _, port := range b.ports(to) {
-		goals[b.index(port.at)] = port
-	}
 	last, least := -1, math.MaxInt
-	for total := 0; total < min(len(queue), least); total++ {
-		for _, state := range queue[total] {
-			if cost[state] != total {
+	for estimate := 0; estimate < min(len(queue), least); estimate++ {
+		for k := 0; k < len(queue[estimate]); k++ {
+			state := queue[estimate][k]
+			square, in, total := state/4, heading(state%4), b.cost[state]
+			if total+ahead(square) != estimate {
 				continue
 			}
-			square, in := state/4, heading(state%4)
-			if port, ok := goals[square]; ok && in != port.in {
-				if whole := total + fee(port, to, from) + turn(in, port.in.back()); whole < least {
+			if inward := b.inward(square); b.goals[square] != 0 && in != inward.back() {
+				if whole := total + fee(stretch{at: b.point(square), in: inward.back()}, to, from) + turn(in, inward); whole < least {
 					last, least = state, whole
 				}
 			}
 			for out := range heading(4) {
-				if next, price, ok := b.pace(square, in, out, goals); ok {
+				if next, price, ok := b.pace(square, in, out); ok {
 					reach(4*next+int(out), total+price, state)
 				}
 			}
@@ -141,7 +158,12 @@ func (b *board) route(from, to image.Rectangle) []stretch {
 	if last < 0 {
 		return nil
 	}
-	return b.claim(last, goals[last/4].in.back(), before)
+	return b.claim(last)
+}
+
+// inward returns the heading from a goal square into its node.
+func (b *board) inward(square int) heading {
+	return heading(bits.TrailingZeros8(uint8(b.goals[square])))
 }
 
 func turn(in, out heading) int {
@@ -152,7 +174,7 @@ func turn(in, out heading) int {
 }
 
 // pace returns the square that a heading leads to, and the price of going there, if that is allowed.
-func (b *board) pace(square int, in, out heading, goals map[int]stretch) (next, price int, ok bool) {
+func (b *board) pace(square int, in, out heading) (next, price int, ok bool) {
 	at := b.point(square).Add(paces[out])
 	if out == in.back() || (out != in && b.used[square] != 0) || !at.In(b.bounds) {
 		return 0, 0, false
@@ -161,7 +183,7 @@ func (b *board) pace(square int, in, out heading, goals map[int]stretch) (next, 
 	if out.vertical() {
 		price, across = price-1+rowCost, level
 	}
-	if port, isGoal := goals[next]; !isGoal || out != port.in.back() {
+	if b.goals[next] != side(out) {
 		price += b.toll[next]
 	}
 	if b.used[next] == across {
@@ -175,8 +197,9 @@ func (b *board) point(square int) image.Point {
 }
 
 // claim follows a route back from its last state, and marks its squares as used.
-func (b *board) claim(last int, out heading, before []int) (route []stretch) {
-	for state := last; state >= 0; state = before[state] {
+func (b *board) claim(last int) (route []stretch) {
+	out := b.inward(last / 4)
+	for state := last; state >= 0; state = b.before[state] {
 		s := stretch{b.point(state / 4), heading(state % 4), out}
 		route, out = append(route, s), s.in
 		b.used[state/4] |= s.sides()
@@ -191,9 +214,35 @@ func (b *board) claim(last int, out heading, before []int) (route []stretch) {
 	return route
 }
 
+// recentRoutes keeps the latest drawings' routes, since one step after another shows the same graph.
+var recentRoutes struct {
+	sync.Mutex
+	byShape map[string][][]stretch
+}
+
+// routesOf is routeAll, remembered.
+func routesOf(edges []lesson.Edge, bounds image.Rectangle, boxes []image.Rectangle) [][]stretch {
+	const kept = 64
+	shape := fmt.Append(nil, boxes)
+	for _, edge := range edges {
+		shape = fmt.Append(shape, ",", min(edge.From, edge.To), max(edge.From, edge.To), edge.Added)
+	}
+	recentRoutes.Lock()
+	defer recentRoutes.Unlock()
+	routes, known := recentRoutes.byShape[string(shape)]
+	if !known {
+		if len(recentRoutes.byShape)%kept == 0 {
+			recentRoutes.byShape = map[string][][]stretch{}
+		}
+		routes = routeAll(edges, bounds, boxes)
+		recentRoutes.byShape[string(shape)] = routes
+	}
+	return routes
+}
+
 // routeAll finds each edge a route, or nil. Edges that are shut in get another try, ahead of those that shut them in.
 func routeAll(edges []lesson.Edge, bounds image.Rectangle, boxes []image.Rectangle) (best [][]stretch) {
-	const tries = 5
+	const tries = 3
 	order, fewest := routingOrder(edges, boxes), len(edges)+1
 	for try := 0; try < tries && fewest > 0; try++ {
 		b, routes := newBoard(bounds, boxes), make([][]stretch, len(edges))

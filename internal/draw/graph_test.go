@@ -88,3 +88,16 @@ func TestPicturesAndSpansKeepTheirPlaceInView(t *testing.T) {
 		t.Errorf("got%s\nwant%s", got, want)
 	}
 }
+
+func TestADenseGraphIsListed(t *testing.T) {
+	var g lesson.Graph
+	for v := range 10 {
+		g.Nodes = append(g.Nodes, lesson.Node{Name: fmt.Sprint(v), Col: v % 4, Row: v / 4})
+		for u := range v {
+			g.Edges = append(g.Edges, lesson.Edge{From: u, To: v})
+		}
+	}
+	if got := drawnText(g, 79, 20); !strings.Contains(got, "(3) ── 0 1 2 4 5 6 7 8 9") {
+		t.Errorf("got%s", got)
+	}
+}

@@ -175,10 +175,10 @@ func randomGraph(r *rand.Rand) string {
 		if r.IntN(7) == 0 {
 			given = append(given, fmt.Sprintf("v%d: a", v))
 		}
-		switch before := r.Perm(v)[:r.IntN(min(v, 2)+1)]; {
-		case form == 0:
+		switch before := r.Perm(v)[:r.IntN(min(v, 2)+1)]; form {
+		case 0:
 			items = append(items, fmt.Sprintf("{over: %s, table: %s}", named(append(before, v)), table(append(before, v))))
-		case form == 1:
+		case 1:
 			items = append(items, fmt.Sprintf("{of: v%d, parents: %s, table: %s}", v, strings.Replace(named(before), "[v]", "[]", 1), table(append(before, v))))
 		default:
 			for _, u := range before {
