@@ -49,8 +49,11 @@ func (p *Posterior) Next(i, a, b int) Wide {
 }
 
 // Sample draws a path from P(y|x), from left to right: the i-th roll chooses yᵢ by [Posterior.Next].
-func (p *Posterior) Sample(dice Dice) []int {
-	path, chances := make([]int, p.Chain.n), make([]float64, p.Chain.m)
+func (p *Posterior) Sample(dice Dice) []int { return p.SampleFirst(p.Chain.n, dice) }
+
+// SampleFirst draws only the first labels of a path, at a cost that does not grow with the chain.
+func (p *Posterior) SampleFirst(positions int, dice Dice) []int {
+	path, chances := make([]int, min(positions, p.Chain.n)), make([]float64, p.Chain.m)
 	for i := 1; i <= len(path); i++ {
 		for b := range chances {
 			chances[b] = p.Next(i, LabelAt(path, i-1), b).Float64()

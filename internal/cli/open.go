@@ -31,6 +31,7 @@ type inputFlag struct {
 // inputFlags are applied in this order, before any --set.
 var inputFlags = []inputFlag{
 	{name: "words", short: "x", input: "x", help: say.T("use another observation sequence: `'the words'`", "换一个观测序列：`'若干个 词'`")},
+	{name: "legal", input: "legal", bare: "yes", help: say.T("forbid the steps that BIO or BMES labels cannot take", "禁止不符合 BIO 或 BMES 标注体系的转移")},
 }
 
 // addModelFlags gives a flag set the flags that change a model.

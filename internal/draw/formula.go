@@ -100,6 +100,9 @@ func (w writer) notation(op ws.Op) (open, between, closing string, binds int) {
 	case ws.OpDrawn:
 		return say.T("draw { ", "抽样 { ").In(w.Lang), ",  ", " }", tight
 	case ws.OpSolved:
+		if e.Method != "" {
+			return e.Method + " { ", ",  ", " }", tight
+		}
 		return say.T("solved from { ", "求解自 { ").In(w.Lang), ",  ", " }", tight
 	}
 	return "(", ", ", ")", tight

@@ -7,10 +7,12 @@ import (
 	"strings"
 
 	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/decoders"
 	"crfx/internal/kinds/graph"
 	"crfx/internal/kinds/grid"
 	"crfx/internal/kinds/hmm"
 	"crfx/internal/kinds/memm"
+	"crfx/internal/kinds/scores"
 	"crfx/internal/kinds/semicrf"
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
@@ -69,12 +71,14 @@ func readCRF(file *modelfile.File) (*lesson.Model, error) {
 	read := chain.ReadFeatures
 	if file.Get("matrices").Exists() {
 		read = chain.ReadMatrices
+	} else if file.Get("emissions").Exists() || file.Get("transitions").Exists() {
+		read = scores.Read
 	}
 	c, err := read(file)
 	if err != nil {
 		return nil, err
 	}
-	return c.Model, nil
+	return decoders.Add(c), nil
 }
 
 func readHMM(file *modelfile.File) (*lesson.Model, error) {
@@ -82,7 +86,7 @@ func readHMM(file *modelfile.File) (*lesson.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h.Model, nil
+	return decoders.Add(h.Chain), nil
 }
 
 func readMEMM(file *modelfile.File) (*lesson.Model, error) {
@@ -90,5 +94,5 @@ func readMEMM(file *modelfile.File) (*lesson.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.Model, nil
+	return decoders.Add(m.Chain), nil
 }

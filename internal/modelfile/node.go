@@ -36,6 +36,9 @@ func (n Node) Exists() bool { return n.yaml != nil }
 // IsList reports whether the value is a list.
 func (n Node) IsList() bool { return n.is(yaml.SequenceNode) }
 
+// IsFlow reports whether the value is a list or keys written in brackets.
+func (n Node) IsFlow() bool { return n.yaml != nil && n.yaml.Style&yaml.FlowStyle != 0 }
+
 // IsMap reports whether the value has keys.
 func (n Node) IsMap() bool { return n.is(yaml.MappingNode) }
 

@@ -46,9 +46,11 @@ type Expr struct {
 	Role  Role
 	Ref   ID    // for OpRef
 	Value Value // for OpConst, OpSolved and OpDrawn
-	N     int
-	Arg   func(k int) Expr
-	Tag   func(k int) string // the label that operand k stands for, if any
+	// Method may name what an OpSolved does, as max names OpMax: float64, backtrack.
+	Method string
+	N      int
+	Arg    func(k int) Expr
+	Tag    func(k int) string // the label that operand k stands for, if any
 }
 
 // Ref returns a reference to a cell.

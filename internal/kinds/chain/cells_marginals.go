@@ -1,6 +1,8 @@
 package chain
 
 import (
+	"sync"
+
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
@@ -107,4 +109,27 @@ func showProbability(id ws.ID) string {
 		shown = "y" + say.Sub(id.Pos-1) + "=" + ws.Quote(labels[0]) + "," + shown
 	}
 	return "P(" + shown + "|x)"
+}
+
+// AddMarginalPath adds, under a name, the path that takes each position's likeliest label, and returns what finds it.
+func (c *Chain) AddMarginalPath(name string, about func(ws.ID) say.Text) func() []int {
+	path := sync.OnceValue(c.Posterior.MarginalPath)
+	names := sync.OnceValue(func() []string { return c.Names(path()) })
+	c.Sheet.Families[name] = ws.Family{
+		Resolve: WholeOrAt(name, c.N),
+		Value: func(id ws.ID) ws.Value {
+			if id.Pos == ws.NoPos {
+				return ws.Path{Labels: names()}
+			}
+			return ws.Choice{Tied: c.Names(c.Posterior.Likeliest(id.Pos))}
+		},
+		Derive: func(id ws.ID) ws.Expr {
+			if id.Pos == ws.NoPos {
+				return ws.Over(ws.OpList, c.N, func(k int) ws.Expr { return ws.Ref(ws.At(name, k+1), ws.NoRole) })
+			}
+			return ws.OverLabels(ws.OpArgmax, c.Labels.All, func(y int) ws.Expr { return ws.Ref(c.Node("P", id.Pos, y), ws.Emission) })
+		},
+		About: about,
+	}
+	return path
 }

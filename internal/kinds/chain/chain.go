@@ -132,6 +132,12 @@ func (c *Chain) Amend(name string, change func(*ws.Family)) {
 	c.Sheet.Families[name] = family
 }
 
+// AddInput adds a family whose one cell is an input.
+func (c *Chain) AddInput(name string, family ws.Family) {
+	c.Sheet.Families[name] = family
+	c.Model.Inputs = c.Model.Inputs.Then(ws.Listed(ws.Named(name)))
+}
+
 // Lessons returns the lessons that follow a kind's own Model lesson.
 func (c *Chain) Lessons() []lesson.Lesson {
 	return []lesson.Lesson{

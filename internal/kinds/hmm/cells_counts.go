@@ -75,23 +75,6 @@ func (h *HMM) addCounts() {
 
 // addApproximation adds the path of the book's approximate algorithm: the state with the largest γ at each time.
 func (h *HMM) addApproximation() {
-	h.approximation = sync.OnceValue(h.Posterior.MarginalPath)
-	names := sync.OnceValue(func() []string { return h.Names(h.approximation()) })
-	h.Model.Warm = append(h.Model.Warm, func() { names() })
-	h.Sheet.Families["approx"] = ws.Family{
-		Resolve: chain.WholeOrAt("approx", h.N),
-		Value: func(id ws.ID) ws.Value {
-			if id.Pos == ws.NoPos {
-				return ws.Path{Labels: names()}
-			}
-			return ws.Choice{Tied: h.Names(h.Posterior.Likeliest(id.Pos))}
-		},
-		Derive: func(id ws.ID) ws.Expr {
-			if id.Pos == ws.NoPos {
-				return ws.Over(ws.OpList, h.N, func(k int) ws.Expr { return ws.Ref(ws.At("approx", k+1), ws.NoRole) })
-			}
-			return ws.OverLabels(ws.OpArgmax, h.Labels.All, func(i int) ws.Expr { return ws.Ref(h.Gamma(id.Pos, i), ws.Emission) })
-		},
-		About: aboutSequence(say.T("the approximate algorithm's path", "近似算法的路径")),
-	}
+	h.approximation = h.AddMarginalPath("approx", aboutSequence(say.T("the approximate algorithm's path", "近似算法的路径")))
+	h.Model.Warm = append(h.Model.Warm, func() { h.Sheet.Value(ws.Named("approx")) })
 }

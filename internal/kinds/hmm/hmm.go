@@ -27,6 +27,7 @@ type HMM struct {
 	// subscripts says that every state is named by one digit, so that a₁₂ can be read.
 	subscripts    bool
 	seed          int
+	seedCell      ws.Family
 	approximation func() []int
 }
 
@@ -35,7 +36,7 @@ func (h *HMM) With(params hmm.Model) (*HMM, error) { return h.On(params, h.O) }
 
 // On is With for other observations too. It does not touch the file, so any goroutine may call it.
 func (h *HMM) On(params hmm.Model, o []int) (*HMM, error) {
-	return (&HMM{Params: params, Alphabet: h.Alphabet, O: o, seed: h.seed}).build(h.File, h.Labels)
+	return (&HMM{Params: params, Alphabet: h.Alphabet, O: o, seed: h.seed, seedCell: h.seedCell}).build(h.File, h.Labels)
 }
 
 func (h *HMM) build(file *modelfile.File, states *ws.Names) (*HMM, error) {

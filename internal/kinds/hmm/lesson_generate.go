@@ -96,26 +96,10 @@ func (g generation) addDraws(name string, noun say.Text, rolls []float64, at fun
 	}
 }
 
-func (h *HMM) addSeed() {
-	h.Sheet.Families["seed"] = ws.Family{
-		Resolve: ws.Plainly("seed"),
-		Value:   func(ws.ID) ws.Value { return ws.Float(float64(h.seed)) },
-		About: func(ws.ID) say.Text {
-			return say.T("the seed that fixes the random numbers", "确定随机数的种子")
-		},
-		Input: func(ws.ID) *ws.Input {
-			input := h.File.NumberInput(crf.Float(float64(h.seed)), 1, 0, "set", "seed")
-			input.Passing = true
-			return input
-		},
-	}
-	h.Model.Inputs = h.Model.Inputs.Then(ws.Listed(ws.Named("seed")))
-}
-
 // generateLesson draws a state and then its observation, time after time, which shows the model's two assumptions.
 func (h *HMM) generateLesson() lesson.Lesson {
 	g := generation{h, h.Params.Generate(min(h.N, longestGenerated), crf.NewDice(uint64(h.seed), math.MaxUint64))}
-	h.addSeed()
+	h.AddInput("seed", h.seedCell)
 	g.addDraws("state", say.T("state", "状态"), g.drawn.StateRolls, g.stateDraw)
 	g.addDraws("symbol", say.T("observation", "观测"), g.drawn.SymbolRolls, g.symbolDraw)
 	return lesson.Lesson{Name: "generate", Title: say.T("Generate", "生成"), Runs: []lesson.Run{

@@ -21,7 +21,7 @@ var Keys = []string{"labels", "symbols", "pi", "A", "B", "end", "x", "y", "data"
 func Read(file *modelfile.File) (*HMM, error) {
 	file.Root().Only(Keys...)
 	states := ws.NewNames(say.T("state", "状态"), file.Labels().All)
-	h := &HMM{Alphabet: file.Get("symbols").Names(say.T("symbol", "观测符号")), seed: 1}
+	h := &HMM{Alphabet: file.Get("symbols").Names(say.T("symbol", "观测符号"))}
 	if err := file.Err(); err != nil {
 		return nil, err
 	}
@@ -31,9 +31,7 @@ func Read(file *modelfile.File) (*HMM, error) {
 	}
 	h.O = Observations(file.Get("x"), h.Alphabet)
 	file.Get("x").CheckSize(len(h.O), len(states.All))
-	if seed := file.Setting("seed"); seed.Exists() {
-		h.seed = seed.Int(0, math.MaxInt32)
-	}
+	h.seed, h.seedCell = file.Seed()
 	if err := file.Err(); err != nil {
 		return nil, err
 	}

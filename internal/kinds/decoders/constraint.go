@@ -1,0 +1,77 @@
+package decoders
+
+import (
+	"math"
+	"strings"
+
+	"crfx/crf"
+	"crfx/internal/kinds/chain"
+	"crfx/internal/modelfile"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// Constraint is the switch, legal, that forbids the steps which a scheme such as BIO cannot spell.
+type Constraint struct {
+	On bool
+	// Scheme names the labels' scheme, and is empty if they have none.
+	Scheme string
+	// Legal is asked about [crf.Start] and [crf.Stop] too.
+	Legal func(a, b int) bool
+}
+
+// Read returns the constraint as the file switches it under "set", if it does.
+func (k Constraint) Read(file *modelfile.File) Constraint {
+	if node := file.Setting("legal"); node.Exists() {
+		var err error
+		k.On, err = k.parse(node.Text())
+		node.Refuse(err)
+	}
+	return k
+}
+
+func (k Constraint) parse(typed string) (bool, error) {
+	switch strings.ToLower(typed) {
+	case "no", "false", "off", "0", "否":
+		return false, nil
+	case "yes", "true", "on", "1", "是":
+		if k.Scheme == "" {
+			return false, say.Fail("the labels follow no scheme such as BIO or BMES, so no step is illegal", "这些标记不属于 BIO、BMES 等标注体系，所以不存在不合法的转移")
+		}
+		return true, nil
+	}
+	return false, say.Fail("legal is yes or no, not {1}", "legal 只能是 yes 或 no，而不是 {1}", say.Quote(typed))
+}
+
+// Forbids reports whether the constraint is on and rules out the step a → b.
+func (k Constraint) Forbids(a, b int) bool { return k.On && !k.Legal(a, b) }
+
+// Penalty is the term that such a step adds to its score.
+func (k Constraint) Penalty() ws.Expr { return ws.Ref(ws.Named("illegal"), ws.Boundary) }
+
+// Attach gives a chain the cells legal and illegal.
+func (k Constraint) Attach(c *chain.Chain) {
+	word := map[bool]string{true: "yes", false: "no"}
+	c.AddInput("legal", ws.Family{
+		Resolve: ws.Plainly("legal"),
+		Value:   func(ws.ID) ws.Value { return ws.Phrase{Plain: word[k.On]} },
+		About:   about(say.T("whether the steps that the labels' scheme cannot spell are forbidden", "是否禁止不符合标注体系的转移")),
+		Input: func(ws.ID) *ws.Input {
+			return &ws.Input{
+				Text: word[k.On], Line: c.File.At("set", "legal").Line(),
+				Nudge: func(int) string { return word[!k.On] },
+				Write: func(typed string) (string, error) {
+					on, err := k.parse(typed)
+					return word[on], err
+				},
+			}
+		},
+	})
+	if k.On {
+		c.Sheet.Families["illegal"] = ws.Family{
+			Resolve: ws.Plainly("illegal"),
+			Value:   func(ws.ID) ws.Value { return ws.Number{Wide: crf.Float(math.Inf(-1))} },
+			About:   about(say.T("what a step scores if {1} cannot spell it", "不符合 {1} 标注体系的转移的得分", say.S(k.Scheme))),
+		}
+	}
+}

@@ -1,0 +1,187 @@
+package scores
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"crfx/internal/arith"
+	"crfx/internal/say"
+	"crfx/internal/textfile"
+)
+
+// namesFile reports whether a table is given as a file's name.
+func namesFile(text string) bool {
+	return !strings.Contains(text, "\n") && slices.Contains([]string{".csv", ".tsv", ".txt"}, strings.ToLower(filepath.Ext(text)))
+}
+
+// record is a row of a CSV file.
+type record struct {
+	line   int
+	fields []string
+}
+
+// expected is what is known of a table before it is read. It tells a heading that is all numbers from a row.
+type expected struct {
+	labels []string // of the columns
+	rows   int      // or 0 if any number will do
+	// square says that the rows stand for the labels too.
+	square bool
+}
+
+// readFile reads a table from a file: CSV as a spreadsheet, pandas or NumPy saves it, or a printed tensor.
+func readFile(path string, want expected) (tensor, error) {
+	text, err := textfile.Load(path)
+	if err != nil {
+		return tensor{}, err
+	}
+	var n nester
+	if line, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); strings.Contains(line, "[[") || strings.HasPrefix(line, "Parameter containing") || strings.HasPrefix(line, "tensor(") {
+		if err := n.printed(text); err != nil {
+			return tensor{}, say.At(path, 0, err)
+		}
+		return n.tensor, nil
+	}
+	records, err := split(text)
+	if err == nil {
+		n.tensor, err = want.table(records)
+	}
+	if err != nil {
+		return tensor{}, say.At(path, 0, err)
+	}
+	return n.tensor, nil
+}
+
+// split returns the rows that are not empty. Where semicolons or tabs part the fields, a comma is a decimal point.
+func split(text string) (records []record, err error) {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.FieldsPerRecord, reader.LazyQuotes, reader.Comment = -1, true, '#'
+	lastLine := strings.TrimSpace(text)
+	lastLine = lastLine[strings.LastIndex(lastLine, "\n")+1:]
+	reader.Comma = ' '
+	for _, separator := range ",\t;" {
+		if strings.ContainsRune(lastLine, separator) {
+			reader.Comma = separator
+		}
+	}
+	reader.TrimLeadingSpace = reader.Comma != '\t'
+	for {
+		fields, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return records, nil
+		} else if err != nil {
+			return nil, say.Fail("this is not CSV", "这不是 CSV 文件")
+		}
+		for k, field := range fields {
+			if fields[k] = strings.TrimSpace(field); reader.Comma != ',' && isNumber(strings.Replace(fields[k], ",", ".", 1)) {
+				fields[k] = strings.Replace(fields[k], ",", ".", 1)
+			}
+		}
+		for len(fields) > 0 && fields[len(fields)-1] == "" {
+			fields = fields[:len(fields)-1]
+		}
+		if line, _ := reader.FieldPos(0); len(fields) > 0 {
+			records = append(records, record{line, fields})
+		}
+	}
+}
+
+func isNumber(field string) bool {
+	_, err := strconv.ParseFloat(arith.Fold(field), 64)
+	return err == nil
+}
+
+// order returns where each label stands among the names, or nil if they are not the labels.
+func order(names, labels []string) []int {
+	places := make([]int, len(labels))
+	for y, label := range labels {
+		if places[y] = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, label) }); places[y] < 0 {
+			return nil
+		}
+		if exact := slices.Index(names, label); exact >= 0 {
+			places[y] = exact
+		}
+	}
+	return places
+}
+
+// counts reports whether the names are 0, 1, 2 …, as pandas heads rows and columns.
+func counts(names []string) bool {
+	for k, name := range names {
+		if name != strconv.Itoa(k) {
+			return false
+		}
+	}
+	return true
+}
+
+// heading takes what stands above the numbers off the records, and returns its last row.
+func (want expected) heading(records []record) (head []string, rest []record, err error) {
+	for len(records) > 0 && !slices.ContainsFunc(records[0].fields[min(1, len(records[0].fields)-1):], isNumber) {
+		head, records = records[0].fields, records[1:]
+	}
+	if len(records) == 0 {
+		return nil, nil, say.Fail("the file has no numbers", "文件里没有数")
+	}
+	first := records[0].fields
+	names := first[max(0, len(first)-len(want.labels)):]
+	switch {
+	case len(records) == 1 || len(records) == want.rows || (!counts(names) && order(names, want.labels) == nil):
+		return head, records, nil
+	case want.rows == 0 && isNumber(first[0]):
+		return nil, nil, say.At("", records[0].line, say.Fail("this row may be a heading or scores. Give the words as \"x\", so that the rows can be counted, or take the heading out.",
+			"这一行既可能是表头，也可能是得分。请用 “x” 给出各个词以便核对行数，或删去表头。"))
+	}
+	return first, records[1:], nil
+}
+
+// table reads the numbers, less any heading and any first column of names. Headings that are the labels put them in order.
+func (want expected) table(records []record) (tensor, error) {
+	head, records, err := want.heading(records)
+	if err != nil {
+		return tensor{}, err
+	}
+	width, firsts := len(records[0].fields), make([]string, len(records))
+	for r, row := range records {
+		if len(row.fields) != width {
+			return tensor{}, say.At("", row.line, say.Fail("this row has {1}, but the first has {2}", "这一行有 {1}，而第一行有 {2} 项", say.Count(len(row.fields), "entry", "entries", "项"), say.N(width)))
+		}
+		firsts[r] = row.fields[0]
+	}
+	skip := 0
+	if width > 1 && (!slices.ContainsFunc(firsts, isNumber) || (width == len(want.labels)+1 && head != nil)) {
+		skip = 1
+	}
+	columns := order(head[max(0, len(head)-width+skip):], want.labels)
+	if columns == nil || width-skip != len(want.labels) {
+		columns = nil
+		for c := range width - skip {
+			columns = append(columns, c)
+		}
+	}
+	if rows := order(firsts, want.labels); want.square && skip == 1 && len(rows) == len(records) {
+		unordered := slices.Clone(records)
+		for y, r := range rows {
+			records[y] = unordered[r]
+		}
+	}
+	t := tensor{shape: []int{len(records), len(columns)}}
+	for _, row := range records {
+		for _, c := range columns {
+			if row.fields[skip+c] == "" {
+				return tensor{}, say.At("", row.line, say.Fail("an entry is empty", "有一项是空的"))
+			}
+			x, err := parseScore(row.fields[skip+c])
+			if err != nil {
+				return tensor{}, say.At("", row.line, err)
+			}
+			t.values = append(t.values, x)
+		}
+	}
+	return t, nil
+}

@@ -1,0 +1,325 @@
+// Package scores reads a CRF given by tables of scores, as a neural tagger's last
+// layer has them, and follows the gold path to the loss and its gradient.
+package scores
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"crfx/crf"
+	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/decoders"
+	"crfx/internal/modelfile"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// table is one of the file's tables.
+type table struct {
+	tensor
+	rows, cols int
+	path       []string // the keys that lead to it
+}
+
+// entry is a place in a table. The zero value is a score of 0 that the file does not have.
+type entry struct {
+	table *table
+	k     int
+}
+
+func (e entry) value() float64 {
+	if e.table == nil {
+		return 0
+	}
+	return e.table.values[e.k]
+}
+
+// layer is a model by scores: Wᵢ(a,b) = trans(a,b) + emitᵢ(b).
+type layer struct {
+	*chain.Chain
+	file   *modelfile.File
+	labels *ws.Names
+	words  []string
+	// listed names the rows and columns of the transitions: the labels, and perhaps start and stop among them.
+	listed      *ws.Names
+	places      []int // of each label in that list
+	start, stop int   // their places, or −1
+	toFrom      bool  // whether a row of the transitions is the later label
+
+	transitions, starts, ends *table
+	emissions                 []entry // where each position's row begins
+	// changed holds the scores under "set", which stand in for the tables' own.
+	changed    map[place]float64
+	constraint decoders.Constraint
+	// free is the chain before the constraint.
+	free *crf.Chain
+}
+
+// Read reads a CRF given by emissions and transitions.
+func Read(file *modelfile.File) (*chain.Chain, error) {
+	file.Root().Only("labels", "x", "y", "emissions", "transitions", "start_transitions", "end_transitions", "rows", "start", "stop")
+	l := &layer{file: file}
+	for _, read := range []func(){l.readLabels, l.readEmissions, l.readTransitions, l.checkLayout, l.readChanges} {
+		if read(); file.Err() != nil {
+			return nil, file.Err()
+		}
+	}
+	if scheme, ok := crf.SchemeOf(l.labels.All); ok {
+		l.constraint.Scheme, l.constraint.Legal = scheme.Name, scheme.Legal
+	}
+	l.constraint = l.constraint.Read(file)
+	spec := chain.Spec{File: file, Labels: l.labels, Words: l.words, Origin: l.deriveStep, Reference: l.reference}
+	if l.free = l.potentials(); l.constraint.On {
+		spec.Numbers = l.free.Allow(l.constraint.Legal)
+	} else {
+		spec.Numbers = l.free
+	}
+	var err error
+	if l.Chain, err = chain.New(spec); err != nil {
+		return nil, err
+	}
+	l.constraint.Attach(l.Chain)
+	l.addScores()
+	l.AddSentence()
+	l.Model.Lessons = append(l.Model.Lessons, l.modelLesson())
+	l.Model.Lessons = append(append(l.Model.Lessons, l.Lessons()...), newLoss(l).lesson())
+	return l.Chain, nil
+}
+
+func (l *layer) readLabels() {
+	start, stop, node := l.file.Get("start"), l.file.Get("stop"), l.file.Get("labels")
+	l.start, l.stop = -1, -1
+	if !start.Exists() && !stop.Exists() {
+		l.listed = l.file.Labels()
+	} else {
+		l.listed = node.Names(modelfile.LabelNoun)
+	}
+	if start.Exists() {
+		l.start = start.Among(l.listed)
+	}
+	if stop.Exists() {
+		l.stop = stop.Among(l.listed)
+	}
+	var names []string
+	for place, name := range l.listed.All {
+		if place != l.start && place != l.stop {
+			names, l.places = append(names, name), append(l.places, place)
+		}
+	}
+	if len(names) == 0 || len(names) > modelfile.MaxLabels || slices.Contains(names, "start") || slices.Contains(names, "stop") {
+		node.Fail("besides start and stop a model has from 1 to {1} labels, with other names than these two", "除 start 和 stop 外，模型应有 1 到 {1} 个标记，且不能与这两个重名", say.N(modelfile.MaxLabels))
+	}
+	l.labels = ws.NewNames(modelfile.LabelNoun, names)
+	if rows := l.file.Get("rows"); rows.Exists() {
+		if l.toFrom = strings.EqualFold(rows.Text(), "to"); !l.toFrom && !strings.EqualFold(rows.Text(), "from") {
+			rows.Fail("\"rows\" is from (a row of the transitions is the earlier label) or to (the later one)", "“rows” 只能是 from（转移矩阵的行是前一个标记）或 to（行是后一个标记）")
+		}
+	}
+}
+
+// readTable reads a list, a pasted text or a file beside the model. It returns nil after a mistake.
+func (l *layer) readTable(node modelfile.Node, want expected, path ...string) *table {
+	n, err := nester{tensor: tensor{inPlace: true}}, error(nil)
+	switch {
+	case node.IsList():
+		n.listed(node)
+	case !node.Exists() || node.IsMap():
+		node.List()
+	case namesFile(node.Text()):
+		name := node.Text()
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(filepath.Dir(l.file.Name), name)
+		}
+		n.tensor, err = readFile(name, want)
+	default:
+		err = n.printed(node.Text())
+	}
+	t := &table{tensor: n.tensor, path: path}
+	if err == nil && l.file.Err() == nil {
+		t.rows, t.cols, err = t.size()
+	}
+	if err != nil {
+		node.Fail("{1}: {2}", "{1}：{2}", say.S(path[0]), say.Explain(err))
+	}
+	if l.file.Err() != nil {
+		return nil
+	}
+	return t
+}
+
+// checkWidth records a mistake unless a table has a column for each label, with or without start and stop.
+func (l *layer) checkWidth(node modelfile.Node, t *table) {
+	if t.cols == len(l.places) || t.cols == len(l.listed.All) {
+		return
+	}
+	var hint say.Text
+	if t.rows == len(l.places) {
+		hint = say.T("It may need transposing.", "可能需要转置。")
+	}
+	node.Fail("{1} has rows of {2}, but there are {3}. {4}", "{1} 每行有 {2}，但标记有 {3}。{4}",
+		say.S(t.path[0]), say.Count(t.cols, "entry", "entries", "项"), say.Count(len(l.places), "label", "labels", "个"), hint)
+}
+
+// readRow reads a table of one score for each label, standing or lying.
+func (l *layer) readRow(node modelfile.Node, path ...string) *table {
+	t := l.readTable(node, expected{labels: l.listed.All, rows: 1}, path...)
+	if t == nil {
+		return nil
+	}
+	if min(t.rows, t.cols) > 1 {
+		node.Fail("{1} should be one row, not {2}", "{1} 应当只有一行，而不是 {2}", say.S(strings.Join(path, ": ")), spellShape(t.rows, t.cols))
+	}
+	t.rows, t.cols = 1, len(t.values)
+	l.checkWidth(node, t)
+	return t
+}
+
+func (l *layer) readEmissions() {
+	node, x := l.file.Get("emissions"), l.file.Get("x")
+	if x.Exists() {
+		l.words, _ = l.file.Observations(len(l.places))
+	}
+	if node.IsMap() {
+		l.readVocabulary(node, x)
+		return
+	}
+	t := l.readTable(node, expected{labels: l.listed.All, rows: len(l.words)}, "emissions")
+	if t == nil {
+		return
+	}
+	l.checkWidth(node, t)
+	node.CheckSize(t.rows, len(l.places))
+	if x.Exists() && t.rows != len(l.words) {
+		x.Fail("x has {1}, but the emissions have {2}: one is needed for each word", "x 有 {1}，而 emissions 有 {2}：每个词应当各有一行",
+			say.Count(len(l.words), "word", "words", "个词"), say.Count(t.rows, "row", "rows", "行"))
+	}
+	l.emissions = make([]entry, t.rows)
+	for r := range l.emissions {
+		l.emissions[r] = entry{t, r * t.cols}
+	}
+}
+
+// readVocabulary reads emissions that give a row for each word.
+func (l *layer) readVocabulary(node, x modelfile.Node) {
+	rows := map[string]*table{}
+	var known []string
+	for _, pair := range node.Pairs() {
+		word := pair.Key.Text()
+		rows[word], known = l.readRow(pair.Value, "emissions", word), append(known, word)
+	}
+	if !x.Exists() {
+		x.Fail("the emissions are given by word, so give the sentence as \"x: some words\"", "emissions 是按词给出的，请用 “x: 若干个 词” 给出句子")
+	}
+	for _, word := range l.words {
+		if rows[word] == nil {
+			x.Fail("the emissions have no row for {1}. {2}", "emissions 中没有 {1} 的那一行。{2}", say.Quote(word), say.Suggest(word, known))
+			return
+		}
+		l.emissions = append(l.emissions, entry{table: rows[word]})
+	}
+}
+
+func (l *layer) readTransitions() {
+	node, size := l.file.Get("transitions"), len(l.listed.All)
+	t := l.readTable(node, expected{labels: l.listed.All, rows: size, square: true}, "transitions")
+	if l.transitions = t; t != nil && (t.rows != size || t.cols != size) {
+		var hint say.Text
+		if t.rows == t.cols && t.rows > size && t.rows <= size+2 {
+			hint = say.T("If it includes START and STOP, list them in \"labels\" and name them under \"start\" and \"stop\".", "如果其中含有 START 和 STOP，请把它们列入 “labels”，并用 “start” 和 “stop” 指明。")
+		}
+		node.Fail("transitions is {1}, but {2} labels need {3}. {4}", "transitions 是 {1} 的，而 {2} 个标记需要 {3}。{4}", spellShape(t.rows, t.cols), say.N(size), spellShape(size, size), hint)
+	}
+	boundary := func(key, inside string, place int) *table {
+		node := l.file.Get(key)
+		if !node.Exists() {
+			return nil
+		}
+		if place >= 0 {
+			node.Fail("\"{1}\" says that these scores are inside the transitions; give one or the other", "“{1}” 表示这些得分已在 transitions 里，二者只能给一个", say.S(inside))
+		}
+		return l.readRow(node, key)
+	}
+	l.starts, l.ends = boundary("start_transitions", "start", l.start), boundary("end_transitions", "stop", l.stop)
+}
+
+// masked is a score low enough to be meant as a prohibition, as -10000 is.
+const masked = -100
+
+// checkLayout refuses transitions that are clearly the other way round, and doubts ones that let a path pass through start or stop.
+func (l *layer) checkLayout() {
+	if l.start == l.stop {
+		return
+	}
+	allMasked := func(end int, leaving bool) bool {
+		return !slices.ContainsFunc(l.places, func(place int) bool {
+			if leaving {
+				return l.inside(end, place).value() > masked
+			}
+			return l.inside(place, end).value() > masked
+		})
+	}
+	node := l.file.Get("transitions")
+	switch {
+	case (l.start >= 0 && allMasked(l.start, true)) || (l.stop >= 0 && allMasked(l.stop, false)):
+		node.Fail("read this way, the transitions forbid every step out of start or into stop, so they are the other way round. Write \"rows: {1}\".",
+			"这样读的话，从 start 出发或进入 stop 的转移全被禁止，可见行和列反了。请写上 “rows: {1}”。", say.S(map[bool]string{true: "from", false: "to"}[l.toFrom]))
+	case (l.start >= 0 && !allMasked(l.start, false)) || (l.stop >= 0 && !allMasked(l.stop, true)):
+		node.Notice("the steps into start and out of stop are not masked. No path takes them here; code that lets paths do so will get a larger Z.",
+			"进入 start 和离开 stop 的转移没有被屏蔽。这里的路径不会走这些转移；如果你的代码允许，它算出的 Z 会更大。")
+	}
+}
+
+// inside returns the transition between two places in the list of labels.
+func (l *layer) inside(from, to int) entry {
+	if l.toFrom {
+		from, to = to, from
+	}
+	return entry{l.transitions, from*l.transitions.cols + to}
+}
+
+// column returns label y's entry in a row, which may or may not have columns for start and stop.
+func (l *layer) column(row entry, y int) entry {
+	if row.table != nil && row.table.cols != len(l.places) {
+		y = l.places[y]
+	}
+	return entry{row.table, row.k + y}
+}
+
+// transition returns where the file has the step a → b. They may be Start and Stop.
+func (l *layer) transition(a, b int) entry {
+	switch {
+	case a == crf.Start && l.start >= 0:
+		return l.inside(l.start, l.places[b])
+	case a == crf.Start:
+		return l.column(entry{table: l.starts}, b)
+	case b == crf.Stop && l.stop >= 0:
+		return l.inside(l.places[a], l.stop)
+	case b == crf.Stop:
+		return l.column(entry{table: l.ends}, a)
+	}
+	return l.inside(l.places[a], l.places[b])
+}
+
+// potentials returns the chain of the scores, which have all been checked.
+func (l *layer) potentials() *crf.Chain {
+	m := len(l.places)
+	factor := func(rows int, score func(row, y int) float64) *crf.Factor {
+		scores := make([]float64, rows*m)
+		for k := range scores {
+			scores[k] = score(k/m, k%m)
+		}
+		f, _ := crf.Scores(rows, m, scores)
+		return f
+	}
+	p := crf.Potentials{
+		Start: factor(1, func(_, b int) float64 { return l.trans(crf.Start, b) }),
+		Stop:  factor(1, func(_, a int) float64 { return l.trans(a, crf.Stop) }),
+		Edges: crf.Series{Factors: []*crf.Factor{factor(m, l.trans)}},
+	}
+	for k := range l.emissions {
+		p.Nodes.Factors = append(p.Nodes.Factors, factor(1, func(_, y int) float64 { return l.emit(k+1, y) }))
+	}
+	c, _ := crf.NewChain(len(l.emissions), m, p)
+	return c
+}
