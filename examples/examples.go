@@ -27,6 +27,10 @@ var Sections = []Section{
 
 	{say.T("From HMM to MEMM to CRF", "从 HMM 到 MEMM 再到 CRF"), []string{"icecream", "pos", "ribrob", "lattice"}},
 
+	{say.T("The CRF layer of a neural tagger", "神经网络标注模型的 CRF 层"), []string{"bilstm", "startstop"}},
+
+	{say.T("Decoding and numerical stability", "解码与数值稳定性"), []string{"decoders", "overflow", "underflow"}},
+
 	{say.T("Graphical models", "概率图模型"), []string{"ex11.1", "misconception", "cancer", "chain"}},
 
 	{say.T("Beyond the chain", "线性链之外"), []string{"segments", "tree", "frustrated", "denoise"}},

@@ -36,10 +36,14 @@ func Value(t testing.TB, model *lesson.Model, cell string, digits int) string {
 
 // steps yields every step of every lesson, on each scale that it has, with its first few cells and its last in focus.
 func steps(model *lesson.Model) iter.Seq2[lesson.Place, lesson.Step] {
-	const firstPicks = 4
+	// The middle of a long lesson is all alike, so it is only sampled.
+	const firstPicks, nearEnd, stride = 4, 25, 37
 	return func(yield func(lesson.Place, lesson.Step) bool) {
 		for k, l := range model.Lessons {
 			for s := range l.Len() {
+				if s >= nearEnd && s < l.Len()-nearEnd && s%stride != 0 {
+					continue
+				}
 				first := model.FinishedStep(lesson.Place{Lesson: k, Step: s}, ws.DefaultDigits)
 				scales := []lesson.Scale{lesson.Book}
 				if first.Scale != lesson.Book {

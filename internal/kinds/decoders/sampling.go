@@ -136,7 +136,14 @@ func (s *sampler) addDraw() {
 			if id.Pos == ws.NoPos {
 				return ws.Over(ws.OpList, s.N, func(k int) ws.Expr { return ws.Ref(ws.At("sample", k+1), ws.NoRole) })
 			}
-			return found("draw", value(id), ws.Ref(ws.At("dice", id.Pos), ws.Feature), ws.Ref(ws.At("next", id.Pos), ws.Edge))
+			e := ws.Over(ws.OpDrawn, 1+s.M, func(k int) ws.Expr {
+				if k == 0 {
+					return ws.Ref(ws.At("dice", id.Pos), ws.Previous)
+				}
+				return ws.Ref(s.next(id.Pos, k-1), ws.Edge)
+			})
+			e.Value = value(id)
+			return e
 		},
 		About: aboutPath(say.T("the first path drawn", "抽出的第一条路径")),
 	}

@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"crfx/crf/hmm"
-	"crfx/internal/kinds/chain"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
