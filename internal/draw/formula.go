@@ -75,8 +75,8 @@ func (p Pen) result(id ws.ID, room int) Line {
 }
 
 // notation returns how an operation is written, and how tightly it binds.
-func (w writer) notation(op ws.Op) (open, between, closing string, binds int) {
-	switch op {
+func (w writer) notation(e ws.Expr) (open, between, closing string, binds int) {
+	switch e.Op {
 	case ws.OpSum:
 		return "", " + ", "", additive
 	case ws.OpDifference:
@@ -123,7 +123,7 @@ func (w writer) write(e ws.Expr, around int, top bool) Stage {
 	case e.N == 1 && (e.Op == ws.OpSum || e.Op == ws.OpProduct):
 		return w.write(e.Arg(0), around, top)
 	}
-	open, between, closing, binds := w.notation(e.Op)
+	open, between, closing, binds := w.notation(e)
 	inner := binds
 	if binds == tight {
 		inner = loose

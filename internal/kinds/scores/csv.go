@@ -60,7 +60,7 @@ func readFile(path string, want expected) (tensor, error) {
 func split(text string) (records []record, err error) {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.FieldsPerRecord, reader.LazyQuotes, reader.Comment = -1, true, '#'
+	reader.FieldsPerRecord, reader.LazyQuotes = -1, true
 	lastLine := strings.TrimSpace(text)
 	lastLine = lastLine[strings.LastIndex(lastLine, "\n")+1:]
 	reader.Comma = ' '
@@ -124,6 +124,7 @@ func counts(names []string) bool {
 func (want expected) heading(records []record) (head []string, rest []record, err error) {
 	for len(records) > 0 && !slices.ContainsFunc(records[0].fields[min(1, len(records[0].fields)-1):], isNumber) {
 		head, records = records[0].fields, records[1:]
+		head[0] = strings.TrimPrefix(head[0], "# ") // as NumPy writes a header
 	}
 	if len(records) == 0 {
 		return nil, nil, say.Fail("the file has no numbers", "文件里没有数")
