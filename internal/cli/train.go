@@ -50,9 +50,9 @@ func (a *app) trainCommand() *cobra.Command {
 	f.SortFlags = false
 	f.StringVarP(&f.out, "output", "o", "", a.t("write the result to `OUT`", "把结果写入 `OUT`"))
 	f.StringVar(&f.method, "method", "", a.t("learn by `M`: ", "学习方法 `M`：")+strings.Join(methodNames(), ", "))
-	f.Float64Var(&f.step, "step", 0, a.t("the step size `η` (default: find one)", "步长 `η`（默认自动确定）"))
-	f.Float64Var(&f.l2, "l2", 0, a.t("the L2 penalty `λ` (default: 1 for a corpus, else 0)", "L2 正则化系数 `λ`（语料默认为 1，否则为 0）"))
-	f.Float64Var(&f.l1, "l1", 0, a.t("the L1 penalty `λ`, which makes weights exactly 0", "L1 正则化系数 `λ`，能使权值恰好为 0"))
+	f.Float64Var(&f.step, "step", 0, a.t("the step size `ETA` (default: find one)", "步长 `ETA`（默认自动确定）"))
+	f.Float64Var(&f.l2, "l2", 0, a.t("the L2 penalty `LAMBDA` (default: 1 for a corpus, else 0)", "L2 正则化系数 `LAMBDA`（语料默认为 1，否则为 0）"))
+	f.Float64Var(&f.l1, "l1", 0, a.t("the L1 penalty `LAMBDA`, which makes weights exactly 0", "L1 正则化系数 `LAMBDA`，能使权值恰好为 0"))
 	f.IntVar(&f.iterations, "iterations", 0, a.t("make at most `N` updates", "最多更新 `N` 次"))
 	f.IntVar(&f.batch, "batch", 0, a.t("with sgd, take `N` examples a step (default: 1)", "sgd 每步使用 `N` 个样本（默认为 1）"))
 	f.Uint64Var(&f.seed, "seed", 0, a.t("shuffle the examples by seed `N`; 0 keeps their order (default: 1 for a corpus)", "按种子 `N` 打乱样本，0 表示保持原顺序（语料默认为 1）"))
