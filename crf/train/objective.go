@@ -81,6 +81,9 @@ type evaluator struct {
 	slope     []float64 // scratch for steepest
 	workers   []*worker
 	passes    int
+	// A pass gives up once its loss is above the ceiling. Weights that far off need
+	// the slow forward–backward, which a large corpus cannot afford for a useless point.
+	ceiling float64
 
 	packed *packed   // for a large corpus
 	table  []float64 // its full rows of weights
@@ -97,7 +100,7 @@ func (o Objective) evaluator(ctx context.Context, weights []float64) (*evaluator
 	case len(weights) != d.Size():
 		return nil, nil, ErrWeights
 	}
-	e, w := &evaluator{Objective: o, ctx: ctx}, slices.Clone(weights)
+	e, w := &evaluator{Objective: o, ctx: ctx, ceiling: math.MaxFloat64}, slices.Clone(weights)
 	if d.tie != nil {
 		e.theta, e.expected = make([]float64, len(d.tie)), make([]float64, len(w))
 		if err := e.forbid(w); err != nil {

@@ -82,13 +82,14 @@ func (e *evaluator) pass() float64 {
 			k.clearTable()
 			defer k.emptyTable()
 		}
-		for b := int(taken.Add(1)) - 1; b < len(losses) && e.ctx.Err() == nil; b = int(taken.Add(1)) - 1 {
+		own := 0.0
+		for b := int(taken.Add(1)) - 1; b < len(losses) && own <= e.ceiling && e.ctx.Err() == nil; b = int(taken.Add(1)) - 1 {
 			loss := 0.0
 			for s := blocks[b]; s < blocks[b+1]; s++ {
 				loss += k.visit(s)
 			}
 			k.flush()
-			losses[b] = loss
+			losses[b], own = loss, own+loss
 		}
 		k.inPass = false
 	}
@@ -112,7 +113,10 @@ func (e *evaluator) pass() float64 {
 		clear(e.expected)
 		e.gather(e.expected, counts)
 	}
-	return floats.Sum(losses)
+	if loss := floats.Sum(losses); loss <= e.ceiling {
+		return loss
+	}
+	return math.Inf(1)
 }
 
 // visit returns −count × ln P(y|x) for sequence s, and adds its expected counts.

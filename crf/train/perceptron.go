@@ -44,6 +44,13 @@ func (r *run) perceptron() stepper {
 			floats.AddScaled(r.trial.w, -1/seen, late)
 			u.Current = r.public(w)
 		}
-		return r.move()
+		if !r.SkipLoss {
+			return r.move()
+		}
+		if !(floats.Norm(r.trial.w, 2) < largestNorm) {
+			return Diverged
+		}
+		r.accept()
+		return running
 	}
 }

@@ -53,7 +53,10 @@ func Run(ctx context.Context, o Objective, start []float64, settings Settings, r
 	if err != nil {
 		return Result{}, err
 	}
-	e.ctx = ctx
+	if e.ctx = ctx; e.packed != nil && !r.Method.IsPerceptron() {
+		guessing := float64(len(o.Data.seqs.Gold)) * math.Log(float64(o.Data.layout.Labels))
+		e.ceiling = 20 * max(r.at.loss, guessing, 1)
+	}
 
 	var last Update
 	outcome := running
@@ -102,10 +105,16 @@ func (r *run) describe(u *Update) {
 	}
 	u.Point = Point{Loss: r.at.loss, LogLikelihood: -r.at.nll, Expected: r.expected, Gradient: r.steepest(r.at)}
 	r.losses = append(r.losses, r.at.loss)
+	if r.SkipLoss && r.Method.IsPerceptron() {
+		u.Point = Point{}
+	}
 }
 
 // restore mends the last update after a failed one has reused its memory.
 func (r *run) restore(u *Update) {
+	if u.Expected == nil {
+		return
+	}
 	for k, observed := range r.Data.observed {
 		u.Expected[k] = r.at.gradient[k] + observed - r.L2*r.at.w[k]
 	}

@@ -46,6 +46,8 @@ type Settings struct {
 	Batch int
 	// Seed, if not 0, shuffles the examples before each pass of SGD or a perceptron.
 	Seed uint64
+	// SkipLoss spares the perceptrons, which do not use it, the evaluation of each [Update.Point].
+	SkipLoss bool
 	// Explain fills in [Update.Batches], [Update.Mistakes] and [Update.Equations].
 	Explain bool
 }

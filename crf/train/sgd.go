@@ -99,16 +99,17 @@ func (d *descent) pass(examples []int, step float64, record *[]Batch) bool {
 	clear(k.counts)
 	clear(d.paid) // debts from the long steps of early passes would outweigh all later ones
 	d.owed = 0
+	loss := 0.0
 	for batch := range slices.Chunk(examples, max(1, d.Batch)) {
 		d.load(d.v)
 		k.scale = d.scale
-		loss, share := 0.0, 0.0
+		share := 0.0
 		for _, s := range batch {
 			loss += k.visit(s)
 			share += d.Data.counts[s] / d.total
 		}
 		k.flush()
-		if math.IsNaN(loss) || math.IsInf(loss, 0) || d.ctx.Err() != nil {
+		if !(loss <= d.ceiling) || d.ctx.Err() != nil {
 			return false
 		}
 		if d.Data.tie == nil && record == nil {

@@ -102,7 +102,7 @@ func (s *session) learn() ([]say.Text, error) {
 // run runs one method from the session's weights. A patience of 0 marks a warm-up.
 func (s *session) run(settings train.Settings, best *keeper, patience int) (train.Result, error) {
 	objective := train.Objective{Data: s.data, L2: s.L2, L1: s.L1, Local: s.model.Type == corpus.MEMM, Threads: s.Threads}
-	best.improved = 0
+	best.improved, settings.SkipLoss = 0, true
 	result, err := train.Run(s.ctx, objective, s.weights, settings, func(u *train.Update) bool {
 		s.weights = nil // the run has its own copy
 		p := Progress{Method: settings.Method, Warming: patience == 0, Update: u.Iteration, Loss: u.Loss, Wrong: u.Wrong, HasDev: s.dev != nil}

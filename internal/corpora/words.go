@@ -59,8 +59,10 @@ func (p Progress) Line() say.Text {
 	if p.Warming {
 		parts[0] = say.T("warm-up {1}", "预热 {1}", say.N(p.Update))
 	}
-	if p.Method.IsPerceptron() && p.Update > 0 {
-		parts = append(parts, say.T("wrong {1}", "错句 {1}", say.N(p.Wrong)))
+	if p.Method.IsPerceptron() {
+		if parts = parts[:1]; p.Update > 0 {
+			parts = append(parts, say.T("wrong sentences {1}", "错句 {1}", say.N(p.Wrong)))
+		}
 	}
 	if p.HasDev {
 		parts = append(parts, say.T("training {1}  held-out {2}", "训练集 {1}  验证集 {2}", percent(p.Training), percent(p.HeldOut)))
@@ -76,7 +78,9 @@ func (s *session) ending(result train.Result, kept Progress, patience int) []say
 	case train.Converged:
 		why = say.T("Converged after {1}.", "经过 {1}后收敛。", updates)
 	case train.Stopped:
-		why = say.T("Interrupted after {1}.", "经过 {1}后被中断。", updates)
+		if why = say.T("Interrupted after {1}.", "经过 {1}后被中断。", updates); result.Iteration == 0 {
+			why = say.T("Interrupted during the warm-up.", "在预热阶段被中断。")
+		}
 		if s.ctx.Err() == nil {
 			why = say.T("Stopped early after {1}: the last {2} brought no better held-out accuracy.", "经过 {1}后提前停止：最近 {2} 次都没有提高验证集的准确率。", updates, say.N(patience))
 		}
@@ -88,10 +92,14 @@ func (s *session) ending(result train.Result, kept Progress, patience int) []say
 		why = say.T("Stopped after {1}. Without a penalty these weights have no best value and would grow for ever; give --l2.",
 			"经过 {1}后停止。没有正则化时，这些权值没有最优值，会无限增大；请加上 --l2。", updates)
 	}
-	if kept.Update == result.Iteration {
-		return []say.Text{say.Sentences(why, say.T("The loss is {1}.", "损失为 {1}。", lossText(kept.Loss)))}
+	state := say.T("The loss is {1}.", "损失为 {1}。", lossText(kept.Loss))
+	if kept.Method.IsPerceptron() {
+		state = say.T("That pass got {1} wrong.", "那一遍标错了 {1}。", counted(kept.Wrong, "sentence", "sentences", "个句子"))
 	}
-	return []say.Text{why, say.T("Kept the best, update {1}, whose loss is {2}.", "保留了最好的第 {1} 次更新，其损失为 {2}。", say.N(kept.Update), lossText(kept.Loss))}
+	if kept.Update == result.Iteration {
+		return []say.Text{say.Sentences(why, state)}
+	}
+	return []say.Text{why, say.Sentences(say.T("Kept the best, update {1}.", "保留了最好的第 {1} 次更新。", say.N(kept.Update)), state)}
 }
 
 func (s *session) heldOutScore() say.Text {
