@@ -118,7 +118,7 @@ func (g *model) potentialStep(i int, v lesson.View) lesson.Step {
 	return lesson.Step{
 		Title:   say.T("potential {1} of {2}", "第 {1} 个势函数，共 {2} 个", say.N(i), say.N(len(g.maximalCliques()))),
 		Cells:   ws.Cells{N: table.Rows, At: func(k int) ws.ID { return n.id("psiC", about(n.row(clique, k)...).at(i)) }},
-		Figures: figures(table, g.drawClique(clique).Graph), Says: say.Sentences(says, g.invented()),
+		Figures: figures(table, g.drawClique(clique).Graph), More: n.factorTables(n.factorsIn(i - 1)), Says: say.Sentences(says, g.invented()),
 	}
 }
 

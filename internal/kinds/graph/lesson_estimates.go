@@ -158,7 +158,7 @@ func (g *model) roundMessage(round, port int, v lesson.View) lesson.Step {
 	from, to := g.net().From(port), g.net().Ports[port].To
 	cells := g.eachValue("raw", g.messageCell(port, 0).at(round))
 	return lesson.Step{
-		Title: say.T("round {1}: {2} to {3}", "第 {1} 轮：{2} 到 {3}", say.N(round), g.list(from), g.say(to)), Cells: cells, Knob: ws.Named("damping"),
+		Title: say.T("round {1}: {2} to {3}", "第 {1} 轮：{2} 到 {3}", say.N(round), g.list(from), g.say(to)), Cells: cells, Knob: ws.Named("damping"), More: g.linkTables(port),
 		Figures: figures(g.drawMessage(port), g.valueTable(to, v.Among(cells.N), g.message(channel{"raw", round}, port, graph.Free), g.message(channel{"msg", round}, port, graph.Free))),
 		Says: say.T("For each value of {2}, sum over {1}, weighing in the old messages from every other side. Then divide by the total, so that the numbers do not run away.",
 			"对 {2} 的每个取值，把 {1} 的各种取值求和，并乘上其他各方向的旧消息。再除以总和，免得数值越滚越大。", g.list(from), g.say(to)),

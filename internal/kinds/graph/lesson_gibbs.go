@@ -43,7 +43,7 @@ func (g *model) drawStep(draw int, view lesson.View) lesson.Step {
 	return lesson.Step{
 		Title: say.T("draw {1}: {2}", "第 {1} 次抽取：{2}", say.N(draw), g.say(v)), Knob: ws.Named("seed"),
 		Cells:   cells.Then(ws.Listed(g.id("draw", about().at(draw)))),
-		Figures: figures(d.Graph, g.valueTable(v, view.Among(cells.N), g.id("cond", whole))),
+		Figures: figures(d.Graph, g.valueTable(v, view.Among(cells.N), g.id("cond", whole))), More: g.factorTables(g.m.Touching(v)),
 		Says: say.T("Weigh each value of {1} with the others held still. The random number is {2}; adding up the probabilities in order, they pass it at {3}.",
 			"固定其余变量，算出 {1} 各个取值的概率。随机数是 {2}；把概率依次累加，到 {3} 时超过了它。", g.say(v), view.Val(g.id("u", about().at(draw))), g.said(term{v, y[v]})),
 	}
@@ -100,7 +100,7 @@ func (g *model) updateStep(v int, view lesson.View) lesson.Step {
 	d := g.drawMoral(v).lightAround(v).mark(lesson.Subject, say.T("updated", "更新"), v).mark(lesson.Object, say.T("averaged over", "取平均"), g.undirected.Neighbours(v)...)
 	return lesson.Step{
 		Title: say.T("sweep 1: {1}", "第 1 遍：{1}", g.say(v)), Cells: cells.Then(g.eachValue("q", whole.at(1))),
-		Figures: figures(d.Graph, g.valueTable(v, view.Among(2*cells.N)%cells.N, g.id("field", whole.at(1)), g.id("q", whole.at(1)))),
+		Figures: figures(d.Graph, g.valueTable(v, view.Among(2*cells.N)%cells.N, g.id("field", whole.at(1)), g.id("q", whole.at(1)))), More: g.factorTables(g.m.Touching(v)),
 		Says: say.T("For each value of {1}, average ln ψ over its neighbours' latest q. Taking exp and normalising gives its new q.",
 			"对 {1} 的每个取值，按邻居最新的 q 求 ln ψ 的平均。取指数再规范化，就是它的新 q。", g.say(v)),
 	}

@@ -71,9 +71,9 @@ func (g *model) productRule() lesson.Rule {
 	return lesson.Rule{rule}
 }
 
-func (g *model) factorStep(i int, v lesson.View) lesson.Step {
-	k := i - 1
-	over, cells := g.factors[k].Over, g.entries(k)
+// factorTable has a column for each value of a factor's last variable, and a row for each assignment of the others.
+func (g *model) factorTable(k int) lesson.Table {
+	over := g.factors[k].Over
 	rows, last := over[:len(over)-1], over[len(over)-1]
 	var head []say.Text
 	for value := range g.m.Size(last) {
@@ -85,7 +85,24 @@ func (g *model) factorStep(i int, v lesson.View) lesson.Step {
 		}
 		return line
 	})
-	table.Title, table.Row = say.S(g.factorName(k)), v.Among(cells.N)/g.m.Size(last)
+	table.Title = say.S(g.factorName(k))
+	return table
+}
+
+// factorTables shows the first few of some factors beside a step that reads them.
+func (g *model) factorTables(factors []int) (tables []lesson.Figure) {
+	const most = 4
+	for _, k := range factors[:min(len(factors), most)] {
+		tables = append(tables, g.factorTable(k))
+	}
+	return tables
+}
+
+func (g *model) factorStep(i int, v lesson.View) lesson.Step {
+	k := i - 1
+	over, cells, table := g.factors[k].Over, g.entries(k), g.factorTable(k)
+	rows, last := over[:len(over)-1], over[len(over)-1]
+	table.Row = v.Among(cells.N) / g.m.Size(last)
 	d, best := g.draw(last).light(over...), 0
 	for e, w := range g.factors[k].Table {
 		if w.Cmp(g.factors[k].Table[best]) > 0 {

@@ -126,7 +126,12 @@ func (g *model) messageStep(p passing, port int, v lesson.View) lesson.Step {
 	if vectors, _ := g.incoming(p.channel(), from[0], g.net().Ports[port].Link); len(vectors) > 0 {
 		step.More = figures(g.valueTable(from[0], 0, vectors...))
 	}
+	step.More = append(step.More, g.linkTables(port)...)
 	return step
+}
+
+func (g *model) linkTables(port int) []lesson.Figure {
+	return g.factorTables(g.net().Links[g.net().Ports[port].Link].Parts)
 }
 
 // gathering shows all that a variable hears, and what comes of it.
