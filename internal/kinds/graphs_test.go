@@ -3,6 +3,7 @@ package kinds_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -249,5 +250,34 @@ func BenchmarkNudge(b *testing.B) {
 				draw.Pen{Style: draw.Style{Digits: 5}, Sheet: next.Model.Sheet}.Page(step, step.Focus, 139, 36)
 			}
 		})
+	}
+}
+
+// Whatever a click or a nudge types must be taken, and must leave a model whose lessons still hold.
+func TestClicksAndNudgesAreTaken(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for _, name := range []string{"cancer", "ex11.1", "chain", "denoise", "segments"} {
+		d := opened(t, name)
+		for range 60 {
+			k := r.IntN(len(d.Model.Lessons))
+			step := d.Model.FinishedStep(lesson.Place{Lesson: k, Step: r.IntN(d.Model.Lessons[k].Len())}, 5)
+			var edits []draw.Span
+			if !step.Knob.IsZero() && d.Model.Sheet.Input(step.Knob).Nudge != nil {
+				edits = append(edits, draw.Span{Cell: step.Knob, Choose: d.Model.Sheet.Input(step.Knob).Nudge(2*r.IntN(2) - 1)})
+			}
+			for _, line := range (draw.Pen{Style: draw.Style{Digits: 5}, Sheet: d.Model.Sheet}).Page(step, step.Focus, 79, 20) {
+				edits = append(edits, slices.DeleteFunc(line, func(span draw.Span) bool { return span.Choose == "" })...)
+			}
+			if len(edits) == 0 {
+				continue
+			}
+			edit := edits[r.IntN(len(edits))]
+			next, err := d.With(edit.Cell, edit.Choose)
+			if err != nil {
+				t.Fatalf("%s: %s = %s: %v", name, edit.Cell, edit.Choose, err)
+			}
+			d = next
+		}
+		modeltest.Derivations(t, d.Model)
 	}
 }

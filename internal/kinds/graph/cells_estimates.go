@@ -31,8 +31,8 @@ func (g *model) effort(lengths ...int) int {
 	return lengths[0]
 }
 
-func (g *model) loopyRounds() int     { return g.effort(200, 50, 10) }
-func (g *model) meanFieldSweeps() int { return g.effort(100, 50, 10) }
+func (g *model) loopyRounds() int     { return g.effort(200, 100, 50, 10) }
+func (g *model) meanFieldSweeps() int { return g.effort(100, 100, 50, 10) }
 
 // between is the check of a position that counts rounds, sweeps or draws.
 func between(first, last int) func(*cell) error {
