@@ -74,12 +74,8 @@ func (m *Model) askExport() {
 	suggestion := m.stem() + "-" + m.lesson().Name + "-" + strconv.Itoa(place.Step+1) + ".md"
 	help := say.T("write it as .md, .tex, .txt or .json", "按扩展名导出为 .md、.tex、.txt 或 .json")
 	m.askFile(say.T("Write this step to", "把这一步导出到"), suggestion, help, func(doc *document.Document, path string, overwrite bool) (*document.Document, error) {
-		format, known := map[string]string{".md": "markdown", ".tex": "latex", ".json": "json"}[strings.ToLower(filepath.Ext(path))]
-		if !known {
-			format = "text"
-		}
 		var content bytes.Buffer
-		if err := report.Write(&content, format, report.Job{Style: style, Model: doc.Model, Scope: report.Scope{Place: &place}, Width: 100}); err != nil {
+		if err := report.Write(&content, report.FormatOf(path), report.Job{Style: style, Model: doc.Model, Scope: report.Scope{Place: &place}, Width: 100}); err != nil {
 			return nil, err
 		}
 		return doc, textfile.Write(path, content.Bytes(), overwrite)

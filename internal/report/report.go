@@ -6,7 +6,9 @@ import (
 	"io"
 	"iter"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"crfx/internal/draw"
 	"crfx/internal/lesson"
@@ -32,8 +34,10 @@ type Job struct {
 
 // printers holds a printer for each format. They leave write errors to the final flush.
 var printers = map[string]func(*bufio.Writer, Job){
-	"text": printText,
-	"json": printJSON,
+	"text":     printText,
+	"json":     printJSON,
+	"markdown": printMarkdown,
+	"latex":    printLaTeX,
 }
 
 // Formats returns the names of the formats.
@@ -95,3 +99,18 @@ func (j Job) picks(place lesson.Place, step lesson.Step) iter.Seq[lesson.Step] {
 }
 
 func (j Job) pen() draw.Pen { return draw.Pen{Style: j.Style, Sheet: j.Model.Sheet} }
+
+var extensions = map[string]string{"text": ".txt", "markdown": ".md", "latex": ".tex", "json": ".json"}
+
+// Extension returns how the name of a file in a format ends.
+func Extension(format string) string { return extensions[format] }
+
+// FormatOf returns the format that a file's name asks for, which is text unless it says otherwise.
+func FormatOf(path string) string {
+	for format, extension := range extensions {
+		if strings.EqualFold(filepath.Ext(path), extension) {
+			return format
+		}
+	}
+	return "text"
+}

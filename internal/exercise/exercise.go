@@ -1,0 +1,159 @@
+// Package exercise sets problems: fresh ones drawn from a seed, or questions on a
+// lecturer's own model, with other numbers for each student on a roster.
+package exercise
+
+import (
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+
+	"crfx/crf"
+	"crfx/internal/document"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+)
+
+// Plan says what exercise to set.
+type Plan struct {
+	// Own is the lecturer's model. If it is nil, problems are drawn by the Recipe.
+	Own    *document.Document
+	Recipe Recipe
+	Seed   uint64
+	// Lessons are those whose cells are asked, and Asks further questions, as CELL or CELL:POINTS.
+	// Without either, a fresh problem asks for the forward and Viterbi lessons, and a model for the one it opens on.
+	Lessons, Asks []string
+	// Roster, if not empty, lists students who each get other numbers.
+	Roster []Student
+}
+
+// Problem is what one student, or a whole class, is asked.
+type Problem struct {
+	Student Student // zero if it is for everyone
+	*document.Document
+	Questions []Question
+}
+
+// Draws before giving up: on a problem at all, and on one whose answers no other student has.
+const (
+	mostDraws     = 20_000
+	mostRedraws   = 200
+	freshTitleKey = "title: {en: Exercise, zh: 习题}\n"
+)
+
+// Set returns the plan's problem, or one for each student on its roster. A student's
+// numbers follow from the seed and their ID, so a name added at the end changes nobody else's.
+func (p Plan) Set() ([]Problem, error) {
+	draw, err := p.drawer()
+	if err != nil {
+		return nil, err
+	}
+	if len(p.Roster) == 0 {
+		problem, err := draw(dice{crf.NewDice(p.Seed, 0)})
+		return []Problem{problem}, err
+	}
+	problems, taken := make([]Problem, len(p.Roster)), map[string]bool{}
+	for k, student := range p.Roster {
+		stream := fnv.New64a()
+		_, _ = stream.Write([]byte(student.ID)) // a hash takes everything
+		d := dice{crf.NewDice(p.Seed, stream.Sum64())}
+		// Other answers are best; but where few are possible, as for a path alone, other numbers will do.
+		for redraws := 0; ; redraws++ {
+			if problems[k], err = draw(d); err != nil {
+				return nil, err
+			}
+			text, key := problems[k].File.Text, problems[k].answers()
+			if !taken[text] && (!taken[key] || redraws >= 3) {
+				taken[text], taken[key] = true, true
+				break
+			}
+			if redraws == mostRedraws {
+				return nil, say.Fail("this model has too few numbers to give {1} students different ones", "这个模型的数太少，无法让 {1} 名学生各不相同", say.N(len(p.Roster)))
+			}
+		}
+		problems[k].Student = student
+	}
+	return problems, nil
+}
+
+func (p Plan) drawer() (func(dice) (Problem, error), error) {
+	if p.Own == nil {
+		return p.fresh, p.Recipe.check()
+	}
+	own, err := p.ask(p.Own, p.Own.Model.Lessons[p.Own.Model.Opening().Lesson].Name)
+	if err != nil || len(p.Roster) == 0 {
+		return func(dice) (Problem, error) { return own, nil }, err
+	}
+	return variedFrom(own)
+}
+
+func (p Plan) ask(d *document.Document, usual ...string) (Problem, error) {
+	if len(p.Lessons)+len(p.Asks) > 0 {
+		usual = p.Lessons
+	}
+	questions, err := questionsOn(d.Model, usual, p.Asks)
+	return Problem{Document: d, Questions: questions}, err
+}
+
+func (p Plan) fresh(d dice) (Problem, error) {
+	heading := "# Drawn by crfx exercise --seed " + strconv.FormatUint(p.Seed, 10) + "\n" + freshTitleKey
+	for range mostDraws {
+		drawn, err := document.FromText("model.yaml", heading+p.Recipe.draw(d))
+		if err == nil && p.Recipe.instructive(drawn.Model) { // a draw may have no feature at all
+			return p.ask(drawn, "forward", "viterbi")
+		}
+	}
+	return Problem{}, say.Fail("no problem of this size without ties was found. Try another --seed, or a smaller one.", "没有找到这种规模且没有并列的题。请换一个 --seed，或把规模改小。")
+}
+
+// variedFrom returns what draws a problem like the lecturer's: the same questions on other numbers.
+func variedFrom(own Problem) (func(dice) (Problem, error), error) {
+	file := own.File
+	for _, stale := range []string{"note", "remarks", "printings"} { // they speak of the old numbers
+		var err error
+		if file, err = file.Without(stale); err != nil {
+			return nil, err
+		}
+	}
+	numbers, err := newVariation(file, own.Model)
+	if err != nil {
+		return nil, err
+	}
+	return func(d dice) (Problem, error) {
+		for range mostRedraws {
+			text, err := numbers.draw(d)
+			if err != nil {
+				return Problem{}, err
+			}
+			if drawn, err := document.FromText(own.Name, text); err == nil && own.suits(drawn.Model) {
+				return Problem{Document: drawn, Questions: own.Questions}, nil
+			}
+		}
+		return Problem{}, say.Fail("no other numbers were found that suit this model. Leave --roster out to give everyone the same paper.",
+			"没有找到适合这个模型的其他数值。去掉 --roster，全班就用同一份题。")
+	}, nil
+}
+
+// suits reports whether the problem's questions can be put on a model with other numbers, with no doubt or tie that its own lacks.
+func (p Problem) suits(m *lesson.Model) bool {
+	return len(m.Notices) <= len(p.Model.Notices) && !slices.ContainsFunc(p.Questions, func(q Question) bool {
+		return !m.Sheet.Has(q.Cell) || (hasTie(m.Sheet, q.Cell) && !hasTie(p.Model.Sheet, q.Cell))
+	})
+}
+
+// answers returns all the answers as one text, by which to compare problems.
+func (p Problem) answers() string {
+	var out strings.Builder
+	for _, q := range p.Questions {
+		out.WriteString(answer(p.Model.Sheet, q.Cell) + "\n")
+	}
+	return out.String()
+}
+
+// Points returns what all the questions are worth.
+func (p Problem) Points() (total float64) {
+	for _, q := range p.Questions {
+		total += q.Points
+	}
+	return total
+}

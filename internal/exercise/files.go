@@ -1,0 +1,109 @@
+package exercise
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	"crfx/internal/textfile"
+)
+
+// File is one file of an exercise. Its path has forward slashes, and starts with student or teacher.
+type File struct {
+	Path    string
+	Content []byte
+}
+
+// Printer prints a paper or a solution.
+type Printer struct {
+	Lang      say.Lang
+	Extension string // of the files, with its dot
+	Print     func(*lesson.Model) ([]byte, error)
+}
+
+// Files returns what students get and what the teacher keeps.
+func Files(problems []Problem, printer Printer) (files []File, err error) {
+	for _, p := range problems {
+		paper, err := printer.Print(p.Paper())
+		if err != nil {
+			return nil, err
+		}
+		solution, err := printer.Print(p.Solution())
+		if err != nil {
+			return nil, err
+		}
+		student, teacher := path.Join("student", p.Student.ID), path.Join("teacher", p.Student.ID)
+		files = append(files,
+			File{student + "/paper" + printer.Extension, paper},
+			File{student + "/blank.txt", []byte(p.Blank(printer.Lang))},
+			File{teacher + "/model.yaml", []byte(p.File.Text)},
+			File{teacher + "/key.txt", []byte(p.Key())},
+			File{teacher + "/solution" + printer.Extension, solution})
+	}
+	return files, nil
+}
+
+// Write puts an exercise's files under dir. A file that is there with the same content is left alone.
+// If one differs and replace is not set, nothing at all is written.
+func Write(dir string, files []File, replace bool) error {
+	var fresh, changed []File
+	for _, f := range files {
+		switch old, err := os.ReadFile(filepath.Join(dir, f.Path)); {
+		case errors.Is(err, fs.ErrNotExist):
+			fresh = append(fresh, f)
+		case err != nil:
+			return err
+		case !bytes.Equal(old, f.Content):
+			changed = append(changed, f)
+		}
+	}
+	if len(changed) > 0 && !replace {
+		return say.At(filepath.Join(dir, changed[0].Path), 0, say.Fail(
+			"this file exists and would change, so nothing was written. Choose another folder with -o, or add --force to replace it.",
+			"这个文件已经存在且内容会改变，所以什么都没有写入。请用 -o 换一个文件夹，或加上 --force 覆盖它。"))
+	}
+	if stray, found := leftOver(dir, files, len(changed) > 0); found {
+		return say.At(filepath.Join(dir, stray), 0, say.Fail(
+			"this belongs to another exercise and would be mixed up with the new one, so nothing was written. Choose another folder with -o, or move the old files away.",
+			"这个文件属于另一份习题，会和新的混在一起，所以什么都没有写入。请用 -o 换一个文件夹，或先把旧文件移走。"))
+	}
+	for _, f := range fresh {
+		target := filepath.Join(dir, f.Path)
+		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+			return err
+		}
+		if err := textfile.Create(target, f.Content); err != nil {
+			return err
+		}
+	}
+	for _, f := range changed {
+		if err := textfile.Replace(filepath.Join(dir, f.Path), f.Content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// leftOver finds a key that the new files would leave in place, against which sheets
+// might be marked; and if the exercise changes, a paper in another format, which might be handed out.
+func leftOver(dir string, files []File, changes bool) (stray string, found bool) {
+	patterns := []string{"teacher/key.txt", "teacher/*/key.txt"}
+	if changes {
+		patterns = append(patterns, "student/paper.*", "student/*/paper.*")
+	}
+	for _, pattern := range patterns {
+		matches, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are well formed
+		for _, match := range matches {
+			if !slices.ContainsFunc(files, func(f File) bool { return f.Path == match }) {
+				return match, true
+			}
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,125 @@
+package exercise
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// section returns a lesson of steps that are already built.
+func section(name string, title say.Text, steps ...lesson.Step) lesson.Lesson {
+	return lesson.Lesson{Name: name, Title: title, Runs: []lesson.Run{
+		{Last: len(steps) - 1, Step: func(k int, _ lesson.View) lesson.Step { return steps[k] }},
+	}}
+}
+
+func points(n float64) string { return strconv.FormatFloat(n, 'g', 10, 64) }
+
+// Paper returns what a student is given, for a report to print. Its worksheet is empty, so it cannot show a computed value.
+func (p Problem) Paper() *lesson.Model {
+	sheet := p.Model.Sheet
+	rows := make([][]say.Text, len(p.Questions))
+	for k, q := range p.Questions {
+		rows[k] = []say.Text{say.N(k + 1), say.S(sheet.Shown(q.Cell)), sheet.About(q.Cell), say.S(points(q.Points))}
+	}
+	questions := textTable(say.Text{}, []say.Text{say.T("no.", "题号"), say.T("find", "求"), say.T("which is", "含义"), say.T("points", "分值")}, rows)
+	questions.Foot = []lesson.Entry{lesson.Label(" "), lesson.Label(" "), {Text: say.T("in all", "合计")}, lesson.Label(points(p.Points()))}
+	return &lesson.Model{Title: p.Model.Title, Note: p.Student.line(), Sheet: ws.NewSheet(), Lessons: []lesson.Lesson{
+		section("model", say.T("Model", "模型"), lesson.Step{Says: p.reading()}, p.statement()),
+		section("questions", say.T("Questions", "问题"), lesson.Step{Says: instructions}, lesson.Step{Figures: []lesson.Figure{questions}}),
+	}}
+}
+
+var instructions = say.T("Write your answers in blank.txt, to three or more significant digits. List a vector's entries in the order of the labels.",
+	"请把答案填入 blank.txt，至少保留三位有效数字。向量的各分量按标记的顺序排列。")
+
+func (s Student) line() say.Text {
+	if s.ID == "" {
+		return say.Text{}
+	}
+	return say.Join(say.S(" · "), say.S(s.Name), say.T("ID {1}", "学号 {1}", say.S(s.ID)))
+}
+
+// Solution returns what the teacher keeps, for a report to print: the answers, then the lessons that work them out.
+func (p Problem) Solution() *lesson.Model {
+	m := p.Model
+	answers := lesson.Table{
+		Head: []say.Text{say.T("no.", "题号"), say.T("find", "求"), say.T("answer", "答案"), say.T("points", "分值")}, Rows: len(p.Questions),
+		At: func(k int) []lesson.Entry {
+			q := p.Questions[k]
+			return []lesson.Entry{{Text: say.N(k + 1)}, lesson.Label(m.Sheet.Shown(q.Cell)), lesson.Value(q.Cell), lesson.Label(points(q.Points))}
+		},
+	}
+	solution := &lesson.Model{Title: say.T("{1}: solution", "{1}：解答", m.Title), Note: p.Student.line(), Sheet: m.Sheet}
+	solution.Lessons = []lesson.Lesson{section("answers", say.T("Answers", "答案"), lesson.Step{Figures: []lesson.Figure{answers}})}
+	needed, untaught := p.working()
+	for k, l := range m.Lessons {
+		if needed[k] {
+			solution.Lessons = append(solution.Lessons, l)
+		}
+	}
+	if len(untaught) > 0 {
+		solution.Lessons = append(solution.Lessons, section("working", say.T("Working", "计算过程"), lesson.Step{Cells: ws.Listed(untaught...)}))
+	}
+	return solution
+}
+
+// working follows the questions down their derivations. It returns the lessons
+// that fill the cells met, and the cells that no lesson fills, each after its operands.
+func (p Problem) working() (lessons map[int]bool, untaught []ws.ID) {
+	const mostCells = 2000
+	m, lessons, seen := p.Model, map[int]bool{}, map[ws.ID]bool{}
+	var visit func(id ws.ID, from lesson.Place, asked bool)
+	visit = func(id ws.ID, from lesson.Place, asked bool) {
+		derivation := m.Sheet.Derive(id)
+		if seen[id] || (!asked && (len(seen) > mostCells || derivation.Op == ws.OpGiven || isGiven(m.Sheet, id))) {
+			return
+		}
+		seen[id] = true
+		home, taught := m.Find(id, from)
+		if taught {
+			lessons[home.Lesson] = true
+		}
+		_, isGrid := m.Sheet.Value(id).(ws.Grid)
+		// What a taught cell rests on is taught with it, or too plain to be. It is followed only to find those lessons.
+		for ref := range derivation.Refs {
+			visit(ref.Ref, lesson.Place{Lesson: home.Lesson}, asked && !taught && m.Sheet.Derive(ref.Ref).Op != ws.OpGiven && len(untaught) < MaxQuestions)
+		}
+		if asked && !taught && !isGrid {
+			untaught = append(untaught, id)
+		}
+	}
+	for _, q := range p.Questions {
+		visit(q.Cell, lesson.Place{Lesson: q.lesson}, true)
+	}
+	return lessons, untaught
+}
+
+// Key returns the sheet of right answers, against which crfx check marks.
+func (p Problem) Key() string {
+	var out strings.Builder
+	for _, q := range p.Questions {
+		fmt.Fprintf(&out, "%s = %s", q.Cell, answer(p.Model.Sheet, q.Cell))
+		if q.Points != 1 {
+			out.WriteString("  # points: " + points(q.Points))
+		}
+		out.WriteString("\n")
+	}
+	return out.String()
+}
+
+// Blank returns the sheet that a student fills in.
+func (p Problem) Blank(lang say.Lang) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "name:\n%s\n\n", strings.TrimSpace("id: "+p.Student.ID))
+	out.WriteString(say.T("# Write each answer after its sign: a number, a label, a vector [a, b], a matrix [[a, b], [c, d]] or a path (a, b, c).\n",
+		"# 把答案写在等号后面：数、标记、向量 [a, b]、矩阵 [[a, b], [c, d]] 或路径 (a, b, c)。\n").In(lang))
+	for k, q := range p.Questions {
+		fmt.Fprintf(&out, "\n# %d. %s\n%s =\n", k+1, say.Safe(p.Model.Sheet.About(q.Cell).In(lang)), q.Cell)
+	}
+	return out.String()
+}

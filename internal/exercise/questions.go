@@ -1,0 +1,199 @@
+package exercise
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"crfx/internal/arith"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// Question asks for one cell, which may be a whole vector or matrix.
+type Question struct {
+	Cell   ws.ID
+	Points float64
+
+	lesson int // where to look first for its working
+}
+
+// MaxQuestions is the most questions that lessons may set on one paper.
+const MaxQuestions = 60
+
+// questionsOn returns a question for each cell that the named lessons work out, then those asked as CELL or CELL:POINTS.
+// Asking for a cell that a lesson has set already gives it its points.
+func questionsOn(m *lesson.Model, lessons, asks []string) (questions []Question, err error) {
+	for _, name := range lessons {
+		k, err := m.Lesson(name)
+		if err != nil {
+			return nil, err
+		}
+		cells, err := workedOut(m, k)
+		if err != nil {
+			return nil, err
+		}
+		for _, cell := range cells {
+			if indexOf(questions, cell) < 0 {
+				questions = append(questions, Question{cell, 1, k})
+			}
+		}
+	}
+	questions = discreet(m.Sheet, questions)
+	set := len(questions)
+	for _, typed := range asks {
+		q, err := parseQuestion(m.Sheet, typed)
+		switch at := indexOf(questions, q.Cell); {
+		case err != nil:
+			return nil, err
+		case at >= set:
+			return nil, say.Fail("{1} is asked twice", "{1} 问了两次", say.S(q.Cell.String()))
+		case at >= 0:
+			questions[at].Points = q.Points
+		default:
+			questions = append(questions, q)
+		}
+	}
+	if len(questions) == 0 {
+		return nil, say.Fail("the lesson {1} works nothing out that could be asked. Name another with --lesson, or cells with --ask.",
+			"{1} 这一课没有可以提问的计算。请用 --lesson 换一课，或用 --ask 指定单元格。", say.List(lessons))
+	}
+	return questions, nil
+}
+
+func indexOf(questions []Question, cell ws.ID) int {
+	return slices.IndexFunc(questions, func(q Question) bool { return q.Cell == cell })
+}
+
+func parseQuestion(sheet *ws.Sheet, typed string) (q Question, err error) {
+	name, points := typed, "1"
+	// A colon inside a cell's brackets belongs to a label.
+	if at := strings.LastIndexAny(typed, ":："); at > strings.LastIndexAny(typed, ")）") {
+		name, points = typed[:at], strings.TrimLeft(typed[at:], ":：")
+	}
+	number, err := arith.Number(points)
+	if q.Points = number.Float64(); err != nil || q.Points <= 0 || q.Points > 1000 {
+		return q, say.Fail("--ask {1}: the points after the colon must be above 0 and at most 1000, as in Z:2", "--ask {1}：冒号后的分值必须大于 0 且不超过 1000，如 Z:2", say.Quote(typed))
+	}
+	if q.Cell, err = sheet.Resolve(name); err == nil && isGiven(sheet, q.Cell) {
+		err = say.Fail("{1} is given in the model, so the paper would show the answer. Ask for a cell that is computed.",
+			"{1} 是模型里给定的，题面上就有答案。请改问需要计算的单元格。", say.S(q.Cell.String()))
+	}
+	return q, err
+}
+
+// isGiven reports whether a cell stands in the model file.
+func isGiven(sheet *ws.Sheet, id ws.ID) bool {
+	if grid, ok := sheet.Value(id).(ws.Grid); ok {
+		id = grid.Cell(0, 0)
+	}
+	return sheet.Input(id) != nil
+}
+
+// workedOut returns the cells that a lesson computes, as whole vectors and matrices where it fills all of one.
+func workedOut(m *lesson.Model, k int) (cells []ws.ID, err error) {
+	l, needsWork := m.Lessons[k], map[ws.ID]bool{}
+	tooMany := say.Fail("the lesson {1} would set more than {2} questions on this model. Choose cells with --ask.",
+		"在这个模型上，{1} 这一课会出 {2} 道以上的题。请用 --ask 指定单元格。", say.S(l.Name), say.N(MaxQuestions))
+	for number := range l.Len() {
+		at := lesson.Place{Lesson: k, Step: number}
+		step := m.StepAt(at, ws.DefaultDigits)
+		if number > 10*MaxQuestions || step.Cells.N > 10*MaxQuestions {
+			return nil, tooMany
+		}
+		for pick := range step.Cells.N {
+			id := step.Cells.At(pick)
+			if home, ok := m.Find(id, at); !ok || home.Lesson != k || isGiven(m.Sheet, id) || !takesWork(m.Sheet, id, needsWork) {
+				continue
+			}
+			if id = gathered(m.Sheet, id, step.Cells); !slices.Contains(cells, id) {
+				cells = append(cells, id)
+			}
+		}
+		if len(cells) > MaxQuestions {
+			return nil, tooMany
+		}
+	}
+	return cells, nil
+}
+
+// takesWork reports whether a number depends on any of the model's, unlike βₙ = 1.
+func takesWork(sheet *ws.Sheet, id ws.ID, known map[ws.ID]bool) bool {
+	if takes, ok := known[id]; ok {
+		return takes
+	}
+	_, isNumber := sheet.Value(id).(ws.Number)
+	derivation := sheet.Derive(id)
+	takes := !isNumber || sheet.Input(id) != nil || derivation.Op == ws.OpSolved
+	for ref := range derivation.Refs {
+		if takes = takes || takesWork(sheet, ref.Ref, known); takes {
+			break
+		}
+	}
+	known[id] = takes
+	return takes
+}
+
+// gathered returns the vector or matrix that a cell belongs to if all of it is among the cells, and otherwise the cell.
+func gathered(sheet *ws.Sheet, id ws.ID, cells ws.Cells) ws.ID {
+	all := id
+	if all.Args = ""; !sheet.Has(all) {
+		return id
+	}
+	grid, ok := sheet.Value(all).(ws.Grid)
+	if !ok || grid.Rows*grid.Cols > cells.N {
+		return id
+	}
+	holds := false
+	for entry := range ws.GridExpr(grid).Refs {
+		if holds = holds || entry.Ref == id; cells.Index(entry.Ref) < 0 {
+			return id
+		}
+	}
+	if holds {
+		return all
+	}
+	return id
+}
+
+// discreet drops the questions that a path among the answers makes needless or that would
+// give it away: its own labels one by one, and cells that are named after it.
+func discreet(sheet *ws.Sheet, questions []Question) []Question {
+	for _, q := range slices.Clone(questions) {
+		if path, ok := sheet.Value(q.Cell).(ws.Path); ok {
+			questions = slices.DeleteFunc(questions, func(other Question) bool {
+				return other != q && (other.Cell.Name == q.Cell.Name || (other.Cell.Pos == ws.NoPos && endsWith(other.Cell.List(), path.Labels)))
+			})
+		}
+	}
+	return questions
+}
+
+func endsWith(list, end []string) bool {
+	return len(list) >= len(end) && slices.Equal(list[len(list)-len(end):], end)
+}
+
+// keyDigits is finer than any hand calculation, and coarse enough for every platform to agree.
+const keyDigits = 9
+
+// answer writes a cell's value as a sheet would.
+func answer(sheet *ws.Sheet, id ws.ID) string {
+	switch value := sheet.Value(id).(type) {
+	case ws.Path:
+		return sheet.Show(value, keyDigits, math.MaxInt32).EN
+	case ws.Choice:
+		return ws.Quote(value.Tied[0])
+	case ws.Grid:
+		rows := make([]string, value.Rows)
+		for r := range rows {
+			rows[r] = list(value.Cols, func(c int) string { return answer(sheet, value.Cell(r, c)) })
+		}
+		if len(rows) == 1 {
+			return rows[0]
+		}
+		return list(len(rows), func(r int) string { return rows[r] })
+	default:
+		return sheet.Bare(value, keyDigits)
+	}
+}

@@ -1,0 +1,219 @@
+package report
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"crfx/internal/draw"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// typesetter writes the parts of a handout in one markup.
+type typesetter interface {
+	heading(level int, text string)
+	paragraph(text string)
+	note(text string)
+	// display sets rows of TeX under one another, lined up at their &.
+	display(rows []string)
+	figures(figures []figure)
+}
+
+// A handout is read, not stepped through. So it says and draws each thing once, and abridges what is too long to read.
+const (
+	longestRun      = 40 // steps of a kind; of more, only the first and last few are printed
+	mostWorked      = 48 // cells worked out in one step
+	mostTerms       = 32 // operands of one sum
+	formulaWidth    = 80 // about the characters that fit across a page
+	mostAlike       = 4  // sentences of a lesson that differ only in their numbers
+	keptAtEitherEnd = 3
+)
+
+// handout lays a job out for a typesetter.
+type handout struct {
+	Job
+	draw.Pen
+	typesetter
+	said   map[string]int  // in the present lesson: sentences, formulas and the shapes of sentences
+	worked map[string]bool // the formulas of all lessons so far
+}
+
+// page is a step with what is left to print of it.
+type page struct {
+	place   lesson.Place
+	step    lesson.Step
+	skipped int // steps left out before it
+
+	title, says, note string
+	figures           []figure
+	working           []string // rows of TeX
+	unworked          int      // cells past those
+}
+
+func writeHandout(job Job, out typesetter) {
+	job.ASCII = false // formulas are typeset from their signs
+	h := &handout{Job: job, Pen: job.pen(), typesetter: out, worked: map[string]bool{}}
+	// A lesson handed out alone must still say what model it is about.
+	if first := job.Model.Lessons[0]; job.Place == nil && first.Name == "model" && !slices.Contains(job.lessons(), 0) {
+		h.heading(1, h.text(first.Title))
+		h.figures(h.convert(job.Model.FinishedStep(lesson.Place{}, job.Digits).Figures, nil))
+	}
+	for _, k := range job.lessons() {
+		h.said = map[string]int{}
+		h.heading(1, h.text(job.Model.Lessons[k].Title))
+		pages := h.pages(k)
+		dropRepeats(pages)
+		// The trellis that a lesson goes on to fill in stands at its head.
+		if len(pages) > 1 && len(pages[0].figures) > 0 && pages[0].figures[0].gathers() {
+			h.figures(pages[0].figures[:1])
+			pages[0].figures = pages[0].figures[1:]
+		}
+		for _, p := range pages {
+			h.word(p)
+		}
+		for _, p := range joinBare(pages) {
+			h.page(p)
+		}
+	}
+}
+
+func (h *handout) text(t say.Text) string { return h.Pen.Plain(t) }
+
+func (h *handout) pages(k int) (pages []*page) {
+	add := func(place lesson.Place, skipped int) {
+		step := h.Model.FinishedStep(place, h.Pen.Digits)
+		rules := slices.DeleteFunc(slices.Clone(step.More), func(f lesson.Figure) bool { _, isRule := f.(lesson.Rule); return !isRule })
+		p := &page{place: place, step: step, skipped: skipped}
+		p.figures = h.convert(slices.Concat(step.Figures, rules), p)
+		pages = append(pages, p)
+	}
+	if h.Place != nil {
+		add(*h.Place, 0)
+		return pages
+	}
+	before := 0
+	for _, run := range h.Model.Lessons[k].Runs {
+		n := max(0, run.Last-run.First+1)
+		for s := 0; s < n; s++ {
+			skipped := 0
+			if n > longestRun && s == keptAtEitherEnd {
+				skipped = n - 2*keptAtEitherEnd
+				s += skipped
+			}
+			add(lesson.Place{Lesson: k, Step: before + s}, skipped)
+		}
+		before += n
+	}
+	return pages
+}
+
+// word gives a page its working and what it has to say afresh.
+func (h *handout) word(p *page) {
+	h.work(p)
+	times := mostAlike
+	if len(p.working) > 0 { // which has the numbers
+		times = 1
+	}
+	p.title, p.says, p.note = capitalised(h.text(p.step.Title)), h.unsaid(p.step.Says, times), h.unsaid(p.step.Note, mostAlike)
+	if !slices.ContainsFunc(p.figures, func(f figure) bool { return f.table != nil }) {
+		p.says = pointer.ReplaceAllString(p.says, "")
+	}
+}
+
+func (h *handout) page(p *page) {
+	if p.skipped > 0 {
+		h.paragraph(h.text(say.T("The next {1} steps go the same way, and are left out.", "接下来的 {1} 步做法相同，从略。", say.N(p.skipped))))
+	}
+	if p.says+p.note == "" && len(p.working)+len(p.figures) == 0 {
+		return
+	}
+	if p.title != "" {
+		h.heading(2, p.title)
+	}
+	if p.says != "" {
+		h.paragraph(p.says)
+	}
+	h.figures(p.figures)
+	if len(p.working) > 0 {
+		h.display(p.working)
+	}
+	if p.unworked > 0 {
+		h.paragraph(h.text(say.T("The other {1} are found the same way.", "其余 {1} 个的算法相同。", say.N(p.unworked))))
+	}
+	if p.note != "" {
+		h.note(p.note)
+	}
+}
+
+var plainWord = regexp.MustCompile(`^[a-z]+( |$)`)
+
+// capitalised starts a heading with a capital, unless it starts with a symbol.
+func capitalised(title string) string {
+	if word := plainWord.FindString(title); len(strings.TrimSpace(word)) > 2 && !texFunctions[strings.TrimSpace(word)] || word == "a " {
+		return strings.ToUpper(title[:1]) + title[1:]
+	}
+	return title
+}
+
+// work sets the derivations of a page's cells, unless the handout has shown every one of them.
+func (h *handout) work(p *page) {
+	var names, stated []string
+	var equations [][]draw.Stage
+	widest, seen, isNew := 0, 0, false
+	for picked := range h.picks(p.place, p.step) {
+		if seen++; seen > mostWorked {
+			p.unworked = p.step.Cells.N - mostWorked
+			break
+		}
+		derivation := picked.Derivation(h.Sheet, picked.Focus)
+		if derivation.Op == ws.OpGiven {
+			continue // a figure has shown it
+		}
+		name, stages := h.text(say.S(h.Sheet.Shown(picked.Focus))), h.Stages(picked.Focus, derivation, mostTerms, formulaWidth*3/4)
+		// ψ compares the same candidates as δ, so only their values are given again.
+		for derivation.Op == ws.OpArgmax && len(stages) > 2 && slices.ContainsFunc(stated, func(s string) bool {
+			return strings.HasPrefix("arg"+s, stages[0].Line().String())
+		}) {
+			stages = stages[1:]
+		}
+		whole := name
+		for _, stage := range stages {
+			stated, whole = append(stated, stage.Line().String()), whole+"="+stage.Line().String()
+		}
+		isNew, h.worked[whole] = isNew || !h.worked[whole], true
+		if h.again("formula", whole) == 0 {
+			names, equations = append(names, name), append(equations, stages)
+			if width := ansi.StringWidth(name); width <= formulaWidth/3 {
+				widest = max(widest, width)
+			}
+		}
+	}
+	if !isNew {
+		p.unworked = 0
+		return
+	}
+	for k, name := range names {
+		left := mathTeX(name)
+		if ansi.StringWidth(name) > widest { // too long to stand beside its working
+			for _, line := range h.Pen.Prose(say.S(name), draw.Text, formulaWidth-widest) {
+				p.working = append(p.working, "&"+mathTeX(line.String()))
+			}
+			left = ""
+		}
+		for _, line := range h.Equation(equations[k], formulaWidth-widest) {
+			p.working, left = append(p.working, alignedRow(left, mathTeX(line.String()))), ""
+		}
+	}
+}
+
+// alignedRow puts the & before an equals sign, and indents a line that only carries on.
+func alignedRow(left, right string) string {
+	if strings.HasPrefix(right, "=") {
+		return strings.TrimSpace(left + " &" + right)
+	}
+	return left + `&\qquad ` + right
+}
