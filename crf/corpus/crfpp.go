@@ -35,7 +35,7 @@ type crfppFile struct {
 func (f *crfppFile) block(visit func(line []byte) bool) {
 	for f.err == nil && f.lines.Scan() {
 		f.number++
-		switch line := f.lines.Bytes(); {
+		switch line := bytes.Trim(f.lines.Bytes(), " \t"); {
 		case len(line) == 0:
 			return
 		case !utf8.Valid(line) && f.ended:
@@ -81,7 +81,7 @@ func readCRFPP(r io.Reader) (*Model, error) {
 	})
 	var weights []float64
 	f.block(func(line []byte) bool {
-		w, err := strconv.ParseFloat(string(bytes.TrimSpace(line)), 64)
+		w, err := strconv.ParseFloat(string(line), 64)
 		weights = append(weights, w*header["cost-factor"])
 		return err == nil
 	})

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"crfx/crf"
 )
 
 // sample is the first rows of a file.
@@ -61,6 +63,9 @@ func takeSample(head []byte) (s sample) {
 		advance, line, _ := scanLines(head, true)
 		head = head[advance:]
 		row := split(nil, string(line))
+		if len(row) == 1 && hasHan(row[0]) {
+			row = strings.Fields(row[0]) // some segmented corpora part words by ideographic spaces
+		}
 		if len(row) == 0 || row[0] == documentStart {
 			gap = len(s.rows) > 0
 			continue
@@ -132,7 +137,13 @@ func (s *sample) format() (Format, error) {
 
 // formatFor tells the format of what a model is to tag.
 func (s *sample) formatFor(m *Model, untagged bool) (Format, error) {
-	endsInLabel := s.share(func(row []string) bool { return len(row) > 1 && slices.Contains(m.Labels, row[len(row)-1]) }) >= 0.5
+	endsInLabel := s.share(func(row []string) bool {
+		last := row[len(row)-1] // a full stop may be a label, but also ends sentences
+		_, inScheme := crf.ParseTag(last)
+		return len(row) > 1 && strings.ContainsFunc(last, unicode.IsLetter) && (slices.Contains(m.Labels, last) || (inScheme && len(last) > 1 && unicode.IsUpper(rune(last[0]))))
+	}) >= 0.5
+	const tooManyForChance = 10
+	even := len(s.rows) >= tooManyForChance && s.share(func(row []string) bool { return len(row) == s.width }) >= 0.9
 	oneTokenARow := s.share(func(row []string) bool {
 		return len(row) >= m.Columns() && len(row) <= m.Width && (!m.Characters || utf8.RuneCountInString(row[0]) == 1)
 	}) >= 0.8
@@ -154,7 +165,7 @@ func (s *sample) formatFor(m *Model, untagged bool) (Format, error) {
 		return Segmented, nil
 	case oneTokenARow && untagged && !s.isSlashed():
 		return Columns, nil
-	case !untagged && s.width > m.Width:
+	case s.width > m.Width && (!untagged || (even && s.gaps && !s.isSlashed())):
 		return Columns, nil
 	}
 	return Text, nil

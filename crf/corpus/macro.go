@@ -10,7 +10,7 @@ import (
 func ParseTemplates(text string) ([]Template, error) {
 	var templates []Template
 	number := 0
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		number++
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			templates = append(templates, Template{Kind: Macro, Pattern: line, Line: number})

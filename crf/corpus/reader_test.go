@@ -54,8 +54,9 @@ func TestFormatsAreToldApart(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"我 爱 天安门\n你好\u3000吗 ？ 好 了\n": "我,爱,天,安,门=S,S,B,M,E ; 你,好,吗,？,好,了=B,E,S,S,S,S",
-		"我 来 。\n": "我,来,。=S,S,S",
-		"我 代词\n来 动词\n\n好 形容词\n": "我,来=代词,动词 ; 好=形容词",
+		"我\u3000来\u3000。\n":          "我,来,。=S,S,S",
+		"我 来 。\n":                    "我,来,。=S,S,S",
+		"我 代词\n来 动词\n\n好 形容词\n":      "我,来=代词,动词 ; 好=形容词",
 		"我/r 1/2/m\n":                "我,1/2=r,m",
 		"in\tO\nNew York\tB\n.\tO\n": "in,New York,.=O,B,O",
 		"\u3000 O\n":                 "\u3000=O",
@@ -97,6 +98,8 @@ func TestInputIsReadAsItsModelNeeds(t *testing.T) {
 	}{
 		{names, "Mr. Li's well-off, 3.5 U.S. ran.\nHi there\n", "Mr.,Li,'s,well-off,,,3.5,U.S.,ran,.= ; Hi,there="},
 		{names, "Hello world\n", "Hello,world="},
+		{names, "Li B-NEW\n", "Li,B-NEW="},
+		{model("go VB\n. .\n"), "we go .\n", "we,go,.="},
 		{names, "Li\nran\n", "Li,ran="},
 		{names, "Li B\nran X\n", "Li,B,ran,X="},
 		{chunks, "cats NN\nrun VB\n", "cats,NN,run,VB="},

@@ -108,7 +108,9 @@ func (s *session) run(settings train.Settings, best *keeper, patience int) (trai
 		p := Progress{Method: settings.Method, Warming: patience == 0, Update: u.Iteration, Loss: u.Loss, Wrong: u.Wrong, HasDev: s.dev != nil}
 		if p.HasDev {
 			var both sync.WaitGroup
-			both.Go(func() { p.Training = s.training(u.Weights) })
+			if both.Go(func() { p.Training = s.training(u.Weights) }); s.Threads == 1 {
+				both.Wait()
+			}
 			p.HeldOut = s.heldOut(u.Weights)
 			both.Wait()
 		}
