@@ -39,9 +39,9 @@ remarks:
     zh: 如果你的书上 t2 的权值是 0.5，请加上 --set t2=0.5。
   - lesson: viterbi
     at: delta2(1)
-    en: "An early printing drops s3 and has δ₂(1) = 1.6; it is {delta2(1)}. If your book gives t2 the weight 0.5, add --set t2=0.5."
-    zh: 早期印次漏了 s3，印成 δ₂(1) = 1.6，应为 {delta2(1)}。若你的书上 t2 的权值是 0.5，请加 --set t2=0.5。
+    en: "An early printing drops s3 and has δ₂(1) = 1.6; with s3 it is {delta2(1)}. If your book gives t2 the weight 0.5, add --set t2=0.5."
+    zh: 早期印次漏了 s3，印成 δ₂(1) = 1.6，算上 s3 应为 {delta2(1)}。若你的书上 t2 的权值是 0.5，请加 --set t2=0.5。
   - lesson: viterbi
     at: delta3(2)
-    en: "An early printing has δ₃(2) = 3.2, carried over from its δ₂(1); it is {delta3(2)}."
+    en: "An early printing has δ₃(2) = 3.2, from its wrong δ₂(1); here it is {delta3(2)}."
     zh: 早期印次的 δ₃(2) = 3.2 是沿用了错误的 δ₂(1)，应为 {delta3(2)}。

@@ -98,7 +98,10 @@ type cellHolder interface {
 	survives(*worksheet.Sheet) bool
 }
 
-func (w *why) survives(sheet *worksheet.Sheet) bool { return sheet.Has(w.cell) }
+func (w *why) survives(sheet *worksheet.Sheet) bool {
+	w.home = nil
+	return sheet.Has(w.cell)
+}
 
 // warm does ahead what later steps will need.
 func (m *Model) warm() tea.Cmd {

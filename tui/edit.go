@@ -123,7 +123,8 @@ func (m *Model) setTyped(e *editor) tea.Cmd {
 
 func (e *editor) dress(m *Model, f *frame) {
 	sheet := m.model().Sheet
-	f.footer = []draw.Line{m.style.Shortened(draw.Line{m.style.Say(say.T(" What if ", " 试一试 "), draw.Focus), draw.Gap(1), m.style.Say(sheet.About(e.input), draw.Quiet)}, m.width-1)}
+	heading := m.style.Shortened(draw.Line{m.style.Say(say.T(" What if ", " 试一试 "), draw.Focus), m.style.Say(say.T(" {1} ", " {1} ", sheet.About(e.input)), draw.Text)}, m.width-1)
+	f.footer = []draw.Line{append(heading, m.style.Rule("─", m.width-1-heading.Width(), draw.Quiet))}
 	e.line.dress(m, f, draw.Line{m.style.Span(sheet.Shown(e.input)+" = ", draw.Strong)})
 	f.hints = []hint{{"Enter", say.T("set what you type", "采用输入的值")}, {"↑↓", say.T("another input", "换一个输入")}, hintBack}
 	if e.nudges(m) {

@@ -104,7 +104,7 @@ type hint struct {
 
 var (
 	hintBack = hint{"Esc", say.T("back", "返回")}
-	hintMenu = hint{"Space", say.T("menu", "菜单")}
+	hintMenu = hint{"?", say.T("help", "帮助")}
 	hintQuit = hint{"q", say.T("quit", "退出")}
 
 	lessonHints = []hint{

@@ -4,6 +4,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"crfx/internal/draw"
+	"crfx/internal/lesson"
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
 )
@@ -12,6 +13,16 @@ import (
 type why struct {
 	cell worksheet.ID
 	row  int
+	home *lesson.Place // the step that fills the cell, once looked for
+}
+
+// figures returns the figures of the step that fills the cell.
+func (w *why) figures(m *Model) []lesson.Figure {
+	if w.home == nil {
+		place, _ := m.model().Find(w.cell, m.place)
+		w.home = &place
+	}
+	return m.model().StepAt(*w.home, m.style.Digits).Figures
 }
 
 func (m *Model) askWhy() {
@@ -82,7 +93,7 @@ func (w *why) dress(m *Model, f *frame) {
 	}
 	f.header[1] = append(draw.Line{m.style.Say(say.T(" Why ", " 为什么 "), draw.Focus)}, trail...)
 	f.body = func(width, height int) []draw.Line {
-		return m.pen().Why(w.cell, w.derivation(m), max(0, min(w.row, w.reasons(m).Len()-1)), width, height)
+		return m.pen().Why(w.cell, w.derivation(m), max(0, min(w.row, w.reasons(m).Len()-1)), width, height, w.figures(m)...)
 	}
 	if m.top() != panel(w) {
 		return

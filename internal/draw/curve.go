@@ -75,9 +75,10 @@ func (p Pen) curve(c lesson.Curve, width, height int) []Line {
 	rows, cols := max(3, min(height-len(lines)-1, 14)), max(2, min(width-margin-1, 90))
 	for r, row := range p.plot(series, xs, ys, rows, cols) {
 		label, axis := Line{}, "│"
-		if r == 0 {
+		switch r {
+		case 0:
 			label, axis = top, "┤"
-		} else if r == rows-1 {
+		case rows - 1:
 			label, axis = bottom, "┤"
 		}
 		lines = append(lines, append(append(append(Line{Gap(margin - label.Width())}, label...), p.Span(axis, Quiet)), row...))

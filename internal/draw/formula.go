@@ -149,7 +149,7 @@ func (w writer) write(e ws.Expr, around int, top bool) Stage {
 		default:
 			operand[0] = append(Line{w.Span(between, Text)}, operand[0]...)
 		}
-		if e.N > 1 && operand.Line().Width() <= w.room/2 {
+		if e.N > 1 && operand.Line().Width() <= w.room {
 			operand = Stage{operand.Line()}
 		}
 		stage = append(stage, operand...)
@@ -161,11 +161,10 @@ func (w writer) write(e ws.Expr, around int, top bool) Stage {
 // number prints an expression's value, in brackets if it is negative or a sum and stands beside a sign.
 func (w writer) number(e ws.Expr, around int) Line {
 	var span Span
-	switch ink, _, _ := roleInk(e.Role); {
-	case e.Op == ws.OpRef:
-		span = w.value(e.Ref, ink, w.room/2)
-	default:
-		span = w.evaluated(e, Text, w.room/2)
+	if ink, _, _ := roleInk(e.Role); e.Op == ws.OpRef {
+		span = w.value(e.Ref, ink, w.room*3/4)
+	} else {
+		span = w.evaluated(e, Text, w.room*3/4)
 	}
 	if (around > loose && strings.HasPrefix(span.Text, "-")) || (around > additive && strings.ContainsAny(span.Text, " ")) {
 		return Line{w.Span("(", Text), span, w.Span(")", Text)}
@@ -227,6 +226,9 @@ func (p Pen) formula(id ws.ID, e ws.Expr, width, height int, withValue bool) (li
 		stages := p.Stages(id, e, keep, width-hang(name, width)-3)
 		if !withValue && len(stages) > 1 {
 			stages = stages[:len(stages)-1]
+		}
+		if !withValue && e.Op == ws.OpRef {
+			stages = stages[:1]
 		}
 		if lines = p.equation(name, stages, width, false); len(lines) > height {
 			lines = p.equation(name, stages, width, true)

@@ -98,7 +98,10 @@ func (p Pen) matrix(m lesson.Matrix, cols, height int, headed bool, entry func(r
 	if columns[0] > 0 {
 		add(nil, same("…"))
 	}
-	for _, c := range columns {
+	for place, c := range columns {
+		if place > 0 {
+			add(nil, same(" "))
+		}
 		add(named(m.ColNames, c), func(k int) Line {
 			if k >= len(rows) {
 				return Line{Gap(1), p.Span("⋮", Quiet)}

@@ -44,7 +44,7 @@ func (p Pen) Page(step lesson.Step, selected ws.ID, width, height int) []Line {
 	if reasons := p.Operands(derivation); reasons.N > 0 && p.roomy && p.Hidden == nil {
 		more = append([]lesson.Figure{p.reasonsTable(Reasons{Operands: reasons}, -1)}, more...)
 	}
-	if extra := p.extras(more, width, height-len(lines)-1); extra != nil {
+	if extra := p.extras(more, width, height-len(lines)-2); extra != nil {
 		lines = slices.Concat(lines, []Line{nil}, extra)
 	}
 	if side == nil {

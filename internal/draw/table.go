@@ -60,7 +60,7 @@ func (p Pen) columns(rows [][]lesson.Entry, width int) []Line {
 				isBar[c], widths[c] = true, max(widths[c], shortestBar+1)
 				continue
 			}
-			room := width / 3
+			room := 2 * width / max(3, len(row)-1)
 			if !entry.Text.IsZero() {
 				room = width
 			}

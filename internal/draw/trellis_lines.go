@@ -108,7 +108,7 @@ func (v trellisView) fan() []Line {
 			weights[k], ink = heavy, Lit
 		}
 		if f.Total != nil && v.Hidden == nil {
-			totals[k] = Line{v.Span("= ", Text), v.evaluated(f.Total(y), ink, v.room), Gap(1)}
+			totals[k] = Line{v.Span(" = ", Text), v.evaluated(f.Total(y), ink, v.room), Gap(1)}
 		}
 	}
 	above, below := v.bus(weights, v.Row)
@@ -131,9 +131,9 @@ func (v trellisView) fan() []Line {
 			arm, tip = out, v.Span(map[bool]string{true: "▸", false: "◂"}[forward], []Ink{Text, Quiet, Lit}[out])
 		}
 		if forward {
-			lines = append(lines, slices.Concat(Line{v.stroke(weight, 1), sign}, label, Line{v.stroke(weight, 2), v.junction(above[k], below[k], weight, arm)}, then, Line{v.stroke(arm, 1), tip}))
+			lines = append(lines, slices.Concat(Line{Gap(1), v.stroke(weight, 1), sign}, label, Line{v.stroke(weight, 2), v.junction(above[k], below[k], weight, arm)}, then, Line{v.stroke(arm, 1), tip}))
 		} else {
-			lines = append(lines, slices.Concat(Line{tip, v.stroke(arm, 1), v.junction(above[k], below[k], arm, weight), v.stroke(weight, 2)}, label, Line{sign, v.stroke(weight, 1)}))
+			lines = append(lines, slices.Concat(Line{tip, v.stroke(arm, 1), v.junction(above[k], below[k], arm, weight), v.stroke(weight, 2)}, label, Line{sign, v.stroke(weight, 1), Gap(1)}))
 		}
 	}
 	return lines

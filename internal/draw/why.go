@@ -111,7 +111,8 @@ func (p Pen) reasonsTable(r Reasons, selected int) lesson.Table {
 }
 
 // Why draws what a cell is, its formula, and its reasons with one selected, or none for −1.
-func (p Pen) Why(id ws.ID, e ws.Expr, selected, width, height int) []Line {
+// Figures in which the cell stands follow as far as there is room.
+func (p Pen) Why(id ws.ID, e ws.Expr, selected, width, height int, figures ...lesson.Figure) []Line {
 	p = p.Focused(id, e)
 	about := p.Sheet.About(id)
 	if input := p.Sheet.Input(id); input != nil && input.Line > 0 {
@@ -125,6 +126,9 @@ func (p Pen) Why(id ws.ID, e ws.Expr, selected, width, height int) []Line {
 	lines = slices.Concat(lines, []Line{nil}, formula)
 	if reasons := p.Reasons(id, e); reasons.Len() > 0 {
 		lines = slices.Concat(lines, []Line{nil}, p.table(p.reasonsTable(reasons, selected), width, height-len(lines)-1))
+	}
+	if context := p.extras(figures, width, height-len(lines)-2); context != nil {
+		lines = slices.Concat(lines, []Line{nil}, context)
 	}
 	return lines
 }

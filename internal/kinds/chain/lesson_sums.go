@@ -40,7 +40,7 @@ func (c *Chain) forwardStep(i int, v lesson.View) lesson.Step {
 		"α₀ 在 start 处为 1，其余为 0，所以前向向量 α₁ 就是 M₁ 的 start 行：每个标记暂时只有一条路径。此后，αᵢ(y) 表示到达位置 i 标记 y 的所有路径的权重之和。")
 	if i > 1 {
 		trellis.Fan = &lesson.Fan{From: i - 1, Sign: g.Sign, Edge: func(a int) ws.ID { return c.Step(g.Edge, i, a, b) }}
-		says = say.T("{1} paths reach label {2} at {3}, each through a node of the column before. α adds their weights, so no later position needs to look back further than one column.",
+		says = say.T("Label {2} at {3} is reached by {1} paths, each through a node of the column before. α adds their weights, so no later position needs to look back further than one column.",
 			"到达{3} 标记 {2} 的路径有 {1} 条，每条都经过前一列的某个结点。α 把它们的权重加在一起，后面的位置就只需回看一列。", c.PathCount(i-1), c.Name(b), c.Position(i))
 		says = say.Sentences(says, c.largestShare(c.deriveAlpha(Weights, i, b), c.Node("alpha", i, b), v))
 	}
@@ -71,7 +71,7 @@ func (c *Chain) largestShare(sum ws.Expr, total ws.ID, v lesson.View) say.Text {
 	label := ws.Eval(largest, c.Sheet.Value).(ws.Choice).Tied[0]
 	y, _ := c.Labels.Index(label)
 	share := ws.Eval(sum.Arg(y), c.Sheet.Value).(ws.Number).Div(whole).Mul(crf.Float(100))
-	return say.T("{1}% of {2} goes through label {3}.", "{2} 中有 {1}% 经过标记 {3}。", say.S(share.Text(3)), v.Val(total), say.S(label))
+	return say.T("The term for label {3} gives {1}% of the {2}.", "{2} 中有 {1}% 来自标记 {3} 那一项。", say.S(share.Text(3)), v.Val(total), say.S(label))
 }
 
 func (c *Chain) forwardZ(v lesson.View) lesson.Step {

@@ -78,9 +78,21 @@ func (c *Chain) nextFactor(i int, rows []int, v lesson.View) lesson.Step {
 	if c.Symbols == nil || i == 2 { // later polynomials are too wide, and stand below as terms
 		picture = append(picture, c.productFigure("=", i, rows, b))
 	}
-	return lesson.Step{
-		Title: c.productTitle(i), Cells: cells, Says: says, More: c.More(i, zRule),
-		Figures: append([]lesson.Figure{picture}, c.terms(c.product(i, crf.Start, b), i, b)...),
+	figures := append([]lesson.Figure{picture}, c.terms(c.product(i, crf.Start, b), i, b)...)
+	if c.Symbols != nil && i > 3 {
+		figures[0] = c.rowTimesColumn(i, b)
+	}
+	return lesson.Step{Title: c.productTitle(i), Cells: cells, Says: says, More: c.More(i, zRule), Figures: figures}
+}
+
+// rowTimesColumn stands the product's start row on end, for polynomials too long to stand side by side.
+func (c *Chain) rowTimesColumn(i, b int) lesson.Table {
+	return lesson.Table{
+		Head: []say.Text{{}, say.T("row start of {1}", "{1} 的 start 行", say.S(productName(i-1))), {}, say.T("column {1} of {2}", "{2} 的 {1} 列", c.Name(b), say.S("M"+say.Sub(i)))},
+		Rows: c.M,
+		At: func(y int) []lesson.Entry {
+			return []lesson.Entry{lesson.Remark(c.Name(y)), lesson.Value(c.product(i-1, crf.Start, y)), lesson.Label("×"), lesson.Value(c.Step("M", i, y, b))}
+		},
 	}
 }
 
@@ -89,6 +101,14 @@ func (c *Chain) readOffZ(rows []int, v lesson.View) lesson.Step {
 	product := c.productFigure("", last, rows, crf.Stop)
 	if product.ColNames = c.axis(last); len(rows) == c.M {
 		product.RowNames = c.axis(0)
+	}
+	if entry := product.At; c.Symbols != nil { // the polynomial stands in full below
+		product.At = func(r, b int) lesson.Entry {
+			if rows[r] == c.StartLabel && b == c.StopLabel {
+				return lesson.Entry{Cell: z, Text: say.S("Z")}
+			}
+			return entry(r, b)
+		}
 	}
 	step := lesson.Step{
 		Title: say.T("the normaliser", "规范化因子"), Cells: ws.Listed(z), Via: ws.Ref(c.product(last, crf.Start, crf.Stop), ws.Previous),
