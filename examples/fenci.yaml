@@ -2,7 +2,7 @@
 # 中文分词：B 是词首，E 是词尾，S 是单字词。可以用 -x '他 说 的 确 好' 换一个句子。
 title: {en: Segmenting Chinese, zh: 中文分词}
 note:
-  en: Is it 的确 / 实在 or 的 / 确实 / 在? Features that read Chinese characters
+  en: Is it 的确/实在 or 的/确实/在? Features that read Chinese
   zh: 是“的确/实在”还是“的/确实/在”？会看汉字的特征
 labels: [B, E, S]
 x: 说 的 确 实 在 理

@@ -156,7 +156,7 @@ func (m *Model) watch(last stamp) tea.Cmd {
 	if m.doc() != nil {
 		path = m.doc().Path
 	}
-	return tea.Tick(250*time.Millisecond, func(time.Time) tea.Msg {
+	return m.after(250*time.Millisecond, func(time.Time) tea.Msg {
 		info, err := os.Stat(path)
 		if err != nil || !info.Mode().IsRegular() {
 			return fileMsg{stamp: last}

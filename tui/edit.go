@@ -123,8 +123,7 @@ func (m *Model) setTyped(e *editor) tea.Cmd {
 
 func (e *editor) dress(m *Model, f *frame) {
 	sheet := m.model().Sheet
-	heading := m.style.Shortened(draw.Line{m.style.Say(say.T(" What if ", " 试一试 "), draw.Focus), m.style.Say(say.T(" {1} ", " {1} ", sheet.About(e.input)), draw.Text)}, m.width-1)
-	f.footer = []draw.Line{append(heading, m.style.Rule("─", m.width-1-heading.Width(), draw.Quiet))}
+	f.footer = []draw.Line{m.bannerLine(say.T(" What if ", " 试一试 "), sheet.About(e.input))}
 	e.line.dress(m, f, draw.Line{m.style.Span(sheet.Shown(e.input)+" = ", draw.Strong)})
 	f.hints = []hint{{"Enter", say.T("set what you type", "采用输入的值")}, {"↑↓", say.T("another input", "换一个输入")}, hintBack}
 	if e.nudges(m) {

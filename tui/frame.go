@@ -113,6 +113,12 @@ func (m *Model) titleLine(left, right draw.Line) draw.Line {
 	return slices.Concat(draw.Line{draw.Gap(1)}, left.Padded(m.width-right.Width()-2), right)
 }
 
+// bannerLine parts a panel at the foot of the screen from the step above it.
+func (m *Model) bannerLine(title, remark say.Text) draw.Line {
+	line := m.style.Shortened(draw.Line{m.style.Say(title, draw.Focus), draw.Gap(1), m.style.Say(remark, draw.Text), draw.Gap(1)}, m.width-1)
+	return append(line, m.style.Rule("─", m.width-1-line.Width(), draw.Quiet))
+}
+
 // progressLine is the rule under the header, heavy as far as the lesson has come.
 func (m *Model) progressLine(done, total int) draw.Line {
 	width := max(0, m.width-2)

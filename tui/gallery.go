@@ -67,7 +67,9 @@ func (g *gallery) list(m *Model, width, height int) (lines []draw.Line, rows []i
 		if width >= 120 {
 			line = append(line, s.Shortened(draw.Line{s.Say(exhibit.Title, ink)}, titleWidth-2).Padded(titleWidth)...)
 		}
-		lines, rows = append(lines, s.Shortened(append(line, s.Say(exhibit.Note, ink)), width)), append(rows, k)
+		for _, part := range draw.Beside([]draw.Line{line}, line.Width(), s.Prose(exhibit.Note, ink, width-line.Width())) {
+			lines, rows = append(lines, part), append(rows, k)
+		}
 	}
 	shown := draw.Window(len(lines), height, selected)
 	first, last := shown[0], shown[len(shown)-1]

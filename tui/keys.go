@@ -47,6 +47,8 @@ func actions() []action {
 		{keys: []string{"end"}, shown: "End", does: say.T("last step", "最后一步"), run: simply(func(m *Model) { m.goToStep(m.lesson().Len() - 1) })},
 		{keys: []string{"g", "/"}, shown: "g", does: say.T("go to a cell or position", "跳到某个单元格或位置"), run: simply((*Model).askGoTo), anywhere: true},
 		{keys: []string{"a"}, shown: "a", does: say.T("autoplay", "自动播放"), run: (*Model).autoplay},
+		{keys: []string{"z"}, shown: "z", does: say.T("quiz me on this lesson", "就这一课测验我"), run: simply((*Model).startQuiz)},
+		{keys: []string{"c"}, shown: "c", does: say.T("check my own value", "核对我算的值"), run: simply((*Model).askOwnValue), anywhere: true},
 		{keys: []string{"e"}, shown: "e", does: say.T("what if: edit an input", "试一试：修改输入"), run: simply((*Model).edit), anywhere: true},
 		{keys: []string{"+", "="}, shown: "+", does: say.T("nudge that input up", "把该输入调大"), run: by(+1, (*Model).nudgeKnob), anywhere: true},
 		{keys: []string{"-"}, shown: "-", does: say.T("nudge it down", "把该输入调小"), run: by(-1, (*Model).nudgeKnob), anywhere: true},

@@ -23,6 +23,9 @@ func (m *Model) enter(stop int) {
 	if m.tell(say.Sentences(s.Doc.Model.Notices...)); !s.At.IsZero() && s.Doc.Model.Sheet.Has(s.At) {
 		m.goToCell(s.At)
 	}
+	if s.Quiz {
+		m.startQuiz()
+	}
 }
 
 func (m *Model) goTo(place lesson.Place) {
@@ -172,7 +175,7 @@ func (m *Model) autoplay() tea.Cmd {
 func (m *Model) autoplayTimer() tea.Cmd {
 	m.tell(say.T("Playing to the end of this lesson. Any key stops.", "正在自动播放本课，按任意键停止。"))
 	play := autoplayMsg(m.playing)
-	return tea.Tick(autoplayPause, func(time.Time) tea.Msg { return play })
+	return m.after(autoplayPause, func(time.Time) tea.Msg { return play })
 }
 
 func (m *Model) autoplayStep(play int) tea.Cmd {

@@ -61,11 +61,12 @@ type Model struct {
 	plays    int
 	polling  bool
 	queue    []change
+	after    func(time.Duration, func(time.Time) tea.Msg) tea.Cmd // starts a timer
 }
 
 // New returns the explorer in its first state.
 func New(options Options) *Model {
-	m := &Model{style: options.Style, theme: options.Theme, palette: newPalette(options.Theme), width: 80, height: 24, stops: options.Stops}
+	m := &Model{style: options.Style, theme: options.Theme, palette: newPalette(options.Theme), width: 80, height: 24, stops: options.Stops, after: tea.Tick}
 	if len(m.stops) == 0 {
 		m.open(newGallery())
 	} else {
@@ -136,7 +137,7 @@ func (m *Model) pollIfPending() tea.Cmd {
 		return nil
 	}
 	m.polling = true
-	return tea.Tick(30*time.Millisecond, func(time.Time) tea.Msg { return pollMsg{} })
+	return m.after(30*time.Millisecond, func(time.Time) tea.Msg { return pollMsg{} })
 }
 
 // doc returns the open document, or nil in the gallery.

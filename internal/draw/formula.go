@@ -162,9 +162,9 @@ func (w writer) write(e ws.Expr, around int, top bool) Stage {
 func (w writer) number(e ws.Expr, around int) Line {
 	var span Span
 	if ink, _, _ := roleInk(e.Role); e.Op == ws.OpRef {
-		span = w.value(e.Ref, ink, w.room*3/4)
+		span = w.value(e.Ref, ink, w.room-4)
 	} else {
-		span = w.evaluated(e, Text, w.room*3/4)
+		span = w.evaluated(e, Text, w.room-4)
 	}
 	if (around > loose && strings.HasPrefix(span.Text, "-")) || (around > additive && strings.ContainsAny(span.Text, " ")) {
 		return Line{w.Span("(", Text), span, w.Span(")", Text)}

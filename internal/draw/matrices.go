@@ -14,6 +14,7 @@ func (p Pen) matrices(row lesson.Matrices, width, height int) []Line {
 	const narrowest, keptWhole = 5, 3
 	headed := slices.ContainsFunc(row, func(m lesson.Matrix) bool { return m.ColNames != nil })
 	widest := slices.MaxFunc(row, func(a, b lesson.Matrix) int { return a.Cols - b.Cols }).Cols
+	shortest := slices.MinFunc(row, func(a, b lesson.Matrix) int { return a.Rows - b.Rows }).Rows
 	entries := make([]map[[2]int]Line, len(row))
 	for k := range entries {
 		entries[k] = map[[2]int]Line{}
@@ -22,7 +23,7 @@ func (p Pen) matrices(row lesson.Matrices, width, height int) []Line {
 	for cols := min(widest, max(2*keptWhole, width/narrowest/len(row))); ; cols-- {
 		total := 0
 		for k, m := range row {
-			blocks[k] = p.matrix(m, cols, height, headed, func(r, c int) Line {
+			blocks[k] = p.matrix(m, cols, height, shortest, headed, func(r, c int) Line {
 				if entries[k][[2]int{r, c}] == nil {
 					entries[k][[2]int{r, c}] = p.Entry(m.At(r, c), (width-12)/min(cols, m.Cols, 2)-4)
 				}
@@ -52,7 +53,8 @@ func banded(blocks [][]Line, width int) (lines []Line) {
 }
 
 // matrix draws one matrix with its sign and title, showing at most the given number of columns.
-func (p Pen) matrix(m lesson.Matrix, cols, height int, headed bool, entry func(r, c int) Line) []Line {
+// The sign stands halfway down the shortest matrix of the row.
+func (p Pen) matrix(m lesson.Matrix, cols, height, shortest int, headed bool, entry func(r, c int) Line) []Line {
 	top := 1
 	if headed {
 		top = 2
@@ -82,7 +84,7 @@ func (p Pen) matrix(m lesson.Matrix, cols, height int, headed bool, entry func(r
 		return append(append(Line{Gap(1)}, p.Shortened(Line{p.Span(names[k], Quiet)}, nameRoom)...), Gap(1))
 	}
 	add(nil, func(k int) Line {
-		if k != (len(body)-1)/2 || m.Sign == "" {
+		if k != (min(len(body), shortest)-1)/2 || m.Sign == "" {
 			return Line{Gap(1)}
 		}
 		return Line{Gap(1), p.Span(m.Sign, Text), Gap(2)}

@@ -14,6 +14,9 @@ const (
 	longestProse = 100
 )
 
+// worthScrolling is the fewest lines in which a figure that must scroll is still worth seeing.
+const worthScrolling = 8
+
 // Page draws a step with a cell selected: its figures, that cell's formula and the
 // step's sentences, and as much more as there is room for. It may run past the
 // height only if the words and the first figure alone do.
@@ -25,11 +28,13 @@ func (p Pen) Page(step lesson.Step, selected ws.ID, width, height int) []Line {
 	}
 	p.roomy = height >= 30
 	more := step.More
-	if p.Hidden != nil { // other tables might give the answer away
-		more = slices.DeleteFunc(slices.Clone(more), func(f lesson.Figure) bool { _, isTrellis := f.(lesson.Trellis); return isTrellis })
+	if p.isHidden(selected) {
+		// A rule is the first hint, and a ranking would give a label or a path away.
+		_, isNumber := p.Sheet.Value(selected).(ws.Number)
+		more = slices.DeleteFunc(slices.Clone(more), func(f lesson.Figure) bool { _, isRule := f.(lesson.Rule); return isRule || !isNumber })
 	}
 	var side []Line
-	if sideWidth := min(width*2/5, 70); width >= twoColumns {
+	if sideWidth := min(width-84, 70); width >= twoColumns {
 		if side = p.extras(more, sideWidth-3, height); side != nil {
 			width, more = width-Widest(side)-3, nil
 		}
@@ -44,16 +49,39 @@ func (p Pen) Page(step lesson.Step, selected ws.ID, width, height int) []Line {
 	if reasons := p.Operands(derivation); reasons.N > 0 && p.roomy && p.Hidden == nil {
 		more = append([]lesson.Figure{p.reasonsTable(Reasons{Operands: reasons}, -1)}, more...)
 	}
+	if !p.roomy { // a small screen is kept for the step itself
+		more = more[:min(len(more), 2)]
+	}
 	if extra := p.extras(more, width, height-len(lines)-2); extra != nil {
 		lines = slices.Concat(lines, []Line{nil}, extra)
+	}
+	if p.roomy && p.Hidden == nil && step.Via.Op == ws.OpGiven {
+		lines = p.withFormulas(lines, step.Cells, width, height)
 	}
 	if side == nil {
 		return lines
 	}
+	side = append(side, make([]Line, max(0, len(lines)-len(side)))...)
 	for k := range side {
 		side[k] = append(Line{Gap(1), p.Span("│", Quiet), Gap(1)}, side[k]...)
 	}
 	return Beside(lines, min(width, max(Widest(lines), longestProse)), side)
+}
+
+// withFormulas adds the formulas of cells other than the focus for as long as they fit.
+func (p Pen) withFormulas(lines []Line, cells ws.Cells, width, height int) []Line {
+	const smallest, mostTried = 3, 40
+	for k := 0; k < min(cells.N, mostTried) && len(lines)+smallest < height; k++ {
+		if id := cells.At(k); id != p.focus && !id.IsZero() {
+			derivation := p.Sheet.Derive(id)
+			if formula := p.Formula(id, derivation, width, smallest); derivation.Op != ws.OpGiven && len(lines)+len(formula)+2 <= height {
+				lines = slices.Concat(lines, []Line{nil}, formula)
+			} else if derivation.Op != ws.OpGiven {
+				break
+			}
+		}
+	}
+	return lines
 }
 
 // words returns the blocks under a step's figures: the formula, the sentences and any note.
@@ -73,9 +101,9 @@ func (p Pen) words(step lesson.Step, selected ws.ID, derivation ws.Expr, width, 
 		blocks = append(blocks, formula)
 	}
 	switch {
-	case p.Hidden != nil && !selected.IsZero():
+	case p.isHidden(selected):
 		return append(blocks, Indented(p.Prose(say.T("Work out {1}: {2}.", "请计算 {1}：{2}。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), Text, prose), 1))
-	case selected != step.Focus:
+	case selected != step.Focus, p.Hidden != nil:
 		return append(blocks, Indented(p.Prose(say.T("{1}: {2}.", "{1}：{2}。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), Text, prose), 1))
 	}
 	return append(blocks, append(Indented(p.Prose(step.Says, Text, prose), 1), p.Note(step.Note, prose+1)...))
@@ -110,8 +138,9 @@ func (p Pen) figures(figures []lesson.Figure, width, height int) [][]Line {
 			}
 			left -= len(fitted[k]) + 1
 		}
-		// Doing without the blank lines is better than doing without a figure.
-		if left >= -len(blocks)-1 || len(blocks) == 1 {
+		// Doing without the blank lines is better than doing without a figure, but not cramping the first one.
+		cramped := len(fitted[0]) < min(len(blocks[0]), worthScrolling)
+		if (left >= -len(blocks)-1 && !cramped) || len(blocks) == 1 {
 			return fitted
 		}
 		blocks = blocks[:len(blocks)-1]
@@ -121,7 +150,6 @@ func (p Pen) figures(figures []lesson.Figure, width, height int) [][]Line {
 
 // extras draws those figures that fit in a space. A table of a few rows is shown whole or not at all.
 func (p Pen) extras(figures []lesson.Figure, width, height int) (lines []Line) {
-	const worthScrolling = 8
 	for _, figure := range figures {
 		room := height - len(lines)
 		if room < 1 {

@@ -90,7 +90,7 @@ func (p Pen) Focused(id worksheet.ID, derivation worksheet.Expr) Pen {
 // Focus returns the cell that the pen marks.
 func (p Pen) Focus() worksheet.ID { return p.focus }
 
-func (p Pen) isHidden(id worksheet.ID) bool { return p.Hidden != nil && p.Hidden(id) }
+func (p Pen) isHidden(id worksheet.ID) bool { return p.Hidden != nil && !id.IsZero() && p.Hidden(id) }
 
 // roleInk returns a role's ink, and the pair of marks that stands for it where there is no colour.
 func roleInk(role worksheet.Role) (ink Ink, open, closing string) {
@@ -194,10 +194,10 @@ func (p Pen) bar(e lesson.Entry, width int) Line {
 	if math.IsNaN(fraction) {
 		return nil
 	}
-	eighths := int(math.Round(min(fraction, 1) * float64(8*width)))
-	text := strings.Repeat("█", eighths/8)
-	if part := eighths % 8; part > 0 {
-		text += string([]rune("▏▎▍▌▋▊▉")[part-1])
+	// Blocks short of full height keep neighbouring bars apart, and a sliver tells a little from nothing.
+	text := strings.Repeat("▇", int(math.Round(min(fraction, 1)*float64(max(width, 0)))))
+	if text == "" && !number.IsZero() {
+		text = "▏"
 	}
 	ink := Bar
 	if e.Tone != lesson.Normal {

@@ -124,11 +124,15 @@ func (p Pen) Why(id ws.ID, e ws.Expr, selected, width, height int, figures ...le
 		formula = p.equation(Line{Gap(1), p.Span(p.Sheet.Shown(id), Strong)}, p.Stages(id, e, 0, width), width, true)
 	}
 	lines = slices.Concat(lines, []Line{nil}, formula)
-	if reasons := p.Reasons(id, e); reasons.Len() > 0 {
+	reasons := p.Reasons(id, e)
+	if reasons.Len() > 0 {
 		lines = slices.Concat(lines, []Line{nil}, p.table(p.reasonsTable(reasons, selected), width, height-len(lines)-1))
 	}
 	if context := p.extras(figures, width, height-len(lines)-2); context != nil {
 		lines = slices.Concat(lines, []Line{nil}, context)
+	}
+	if selected >= 0 {
+		lines = p.withFormulas(lines, ws.Cells{N: reasons.N, At: reasons.Cell}, width, height)
 	}
 	return lines
 }

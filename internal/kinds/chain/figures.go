@@ -124,8 +124,10 @@ func (c *Chain) More(i int, rule ...string) []lesson.Figure {
 	return figures
 }
 
-// Reference lists the features, marking those that can fire at position i.
-func (f *Features) Reference(i int) []lesson.Figure { return []lesson.Figure{f.table(i, -1)} }
+// Reference lists the features, marking those that can fire at position i, and then the matrices around it.
+func (f *Features) Reference(i int) []lesson.Figure {
+	return append([]lesson.Figure{f.table(i, -1)}, f.c.NearbyMatrices(i)...)
+}
 
 // listedInFull is the most features that a table lists while only some can fire.
 const listedInFull = 24

@@ -1,0 +1,97 @@
+package tui
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+// randomModel writes a model with a feature for every transition and five for each of fifty words.
+func randomModel(b *testing.B, n, m int) string {
+	r := rand.New(rand.NewPCG(1, 2))
+	var text strings.Builder
+	text.WriteString("labels:\n")
+	for y := range m {
+		fmt.Fprintf(&text, "  - L%d\n", y)
+	}
+	text.WriteString("x:")
+	for range n {
+		fmt.Fprintf(&text, " w%d", r.IntN(50))
+	}
+	text.WriteString("\nfeatures:\n")
+	for k := range m * m {
+		fmt.Fprintf(&text, "  - {name: t%d, from: L%d, to: L%d, weight: %.2f}\n", k, k/m, k%m, r.NormFloat64())
+	}
+	for k := range 250 {
+		fmt.Fprintf(&text, "  - {name: s%d, label: L%d, word: w%d, weight: %.2f}\n", k, r.IntN(m), k/5, r.NormFloat64())
+	}
+	path := filepath.Join(b.TempDir(), "model.yaml")
+	if err := os.WriteFile(path, []byte(text.String()), 0o644); err != nil {
+		b.Fatal(err)
+	}
+	return path
+}
+
+func eachModel(b *testing.B, run func(b *testing.B, name string)) {
+	b.Run("11.2", func(b *testing.B) { run(b, "11.2") })
+	b.Run("11.3", func(b *testing.B) { run(b, "11.3") })
+	b.Run("100000x5", func(b *testing.B) { run(b, randomModel(b, 100_000, 5)) })
+	b.Run("200x50", func(b *testing.B) { run(b, randomModel(b, 200, 50)) })
+}
+
+func BenchmarkFirstScreen(b *testing.B) {
+	eachModel(b, func(b *testing.B, name string) {
+		for b.Loop() {
+			explore(b, name).View()
+		}
+	})
+}
+
+// BenchmarkKey times Update plus View for each key of a tour through every lesson,
+// which includes edits. Background work runs between keys and is not counted.
+func BenchmarkKey(b *testing.B) {
+	tour := keysOf("Right Down Enter Down Enter Esc Esc l Right l g 2 Enter End Enter Esc Left Left Left Left + Right u z Tab 3 Enter Esc Esc")
+	eachModel(b, func(b *testing.B, name string) {
+		u := explore(b, name)
+		u.send(tea.WindowSizeMsg{Width: 140, Height: 40})
+		u.warm()()
+		var times []time.Duration
+		var slowest string
+		for b.Loop() {
+			for k := range u.model().Lessons {
+				u.panels = nil
+				u.goToLesson(k)
+				for _, key := range tour {
+					start := time.Now()
+					_, background := u.Update(key)
+					u.View()
+					if took := time.Since(start); len(times) == 0 || took > slices.Max(times) {
+						times, slowest = append(times, took), fmt.Sprint(u.lesson().Name, ", ", u.step().Title.EN, ", ", key)
+					} else {
+						times = append(times, took)
+					}
+					if background != nil {
+						u.send(background())
+					}
+				}
+			}
+		}
+		slices.Sort(times)
+		var memory runtime.MemStats
+		runtime.ReadMemStats(&memory)
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(times[len(times)/2].Seconds()*1e3, "median-ms")
+		b.ReportMetric(times[len(times)*99/100].Seconds()*1e3, "p99-ms")
+		b.ReportMetric(times[len(times)-1].Seconds()*1e3, "worst-ms")
+		b.ReportMetric(float64(memory.Sys)/1e6, "MB")
+		b.Log("slowest:", slowest)
+	})
+}

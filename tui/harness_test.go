@@ -1,0 +1,119 @@
+package tui
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"crfx/internal/document"
+	"crfx/internal/draw"
+	"crfx/internal/worksheet"
+)
+
+// user sits at the explorer, pressing keys and reading the screen.
+type user struct {
+	testing.TB
+	*Model
+	quit bool
+}
+
+func explore(t testing.TB, name string) *user {
+	t.Helper()
+	options := Options{Style: draw.Style{Digits: worksheet.DefaultDigits}}
+	if name != "" {
+		doc, err := document.Open(name, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		options.Stops = []Stop{{Doc: doc, Place: doc.Model.Opening()}}
+	}
+	u := &user{TB: t, Model: New(options)}
+	u.after = func(time.Duration, func(time.Time) tea.Msg) tea.Cmd { return nil }
+	return u
+}
+
+// send delivers a message, and then those of the background work that it starts.
+func (u *user) send(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case nil:
+	case tea.QuitMsg:
+		u.quit = true
+	case tea.BatchMsg:
+		for _, command := range msg {
+			u.send(command())
+		}
+	default:
+		if _, command := u.Update(msg); command != nil {
+			u.send(command())
+		}
+	}
+}
+
+var namedKeys = map[string]tea.KeyPressMsg{
+	"Right": {Code: tea.KeyRight}, "Left": {Code: tea.KeyLeft}, "Up": {Code: tea.KeyUp}, "Down": {Code: tea.KeyDown},
+	"Enter": {Code: tea.KeyEnter}, "Esc": {Code: tea.KeyEscape}, "Tab": {Code: tea.KeyTab}, "Space": {Code: tea.KeySpace, Text: " "},
+	"Home": {Code: tea.KeyHome}, "End": {Code: tea.KeyEnd}, "PgDn": {Code: tea.KeyPgDown}, "PgUp": {Code: tea.KeyPgUp},
+	"Shift+Left": {Code: tea.KeyLeft, Mod: tea.ModShift}, "Shift+Down": {Code: tea.KeyDown, Mod: tea.ModShift}, "Backspace": {Code: tea.KeyBackspace},
+}
+
+// keysOf reads a story of named keys and typed text, separated by spaces.
+func keysOf(story string) (keys []tea.KeyPressMsg) {
+	for word := range strings.FieldsSeq(story) {
+		if key, named := namedKeys[word]; named {
+			keys = append(keys, key)
+			continue
+		}
+		for _, r := range word {
+			keys = append(keys, tea.KeyPressMsg{Code: r, Text: string(r)})
+		}
+	}
+	return keys
+}
+
+func (u *user) presses(story string) *user {
+	for _, key := range keysOf(story) {
+		u.send(key)
+	}
+	return u
+}
+
+func (u *user) screen() string {
+	var text strings.Builder
+	for _, line := range u.frame().lines {
+		text.WriteString(line.String() + "\n")
+	}
+	return text.String()
+}
+
+func (u *user) sees(texts ...string) *user {
+	u.Helper()
+	for _, text := range texts {
+		if !strings.Contains(u.screen(), text) {
+			u.Fatalf("%q is not on screen:\n%s", text, u.screen())
+		}
+	}
+	return u
+}
+
+func (u *user) seesNo(texts ...string) *user {
+	u.Helper()
+	for _, text := range texts {
+		if strings.Contains(u.screen(), text) {
+			u.Fatalf("%q is on screen:\n%s", text, u.screen())
+		}
+	}
+	return u
+}
+
+func (u *user) clicks(text string) *user {
+	u.Helper()
+	for y, line := range strings.Split(u.screen(), "\n") {
+		if before, _, found := strings.Cut(line, text); found {
+			u.send(tea.MouseClickMsg{X: u.style.Span(before, draw.Text).Width, Y: y, Button: tea.MouseLeft})
+			return u
+		}
+	}
+	return u.sees(text)
+}

@@ -1,0 +1,219 @@
+package tui
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"crfx/internal/check"
+	"crfx/internal/draw"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	"crfx/internal/worksheet"
+)
+
+// quiz goes through the rest of a lesson asking for each value before it shows it.
+type quiz struct {
+	line    *field
+	attempt attempt // at the present question
+	shown   bool    // whether its value is now on screen
+	record  []attempt
+	verdict draw.Span // on the latest answer
+}
+
+// attempt is how one question went.
+type attempt struct {
+	name   string
+	hints  int
+	slips  int
+	slip   say.Text // the first diagnosis
+	solved bool
+}
+
+// The hints before the answer: the formula, then its numbers.
+const mostHints = 2
+
+func (m *Model) startQuiz() {
+	q := &quiz{}
+	m.panels, m.selected, m.place.Pick = []panel{q}, worksheet.ID{}, 0
+	if !q.seek(m) {
+		m.close(q)
+		m.tell(say.T("The rest of this lesson has nothing to work out. Try Forward or Viterbi.", "这一课余下的部分没有可计算的值。可以试试前向或维特比。"))
+	}
+}
+
+// isQuestion reports whether a step's focus is something to work out, and not just to read off.
+func isQuestion(sheet *worksheet.Sheet, step lesson.Step) bool {
+	if step.Focus.IsZero() || step.Via.Op == worksheet.OpRef {
+		return false
+	}
+	op := step.Derivation(sheet, step.Focus).Op
+	return op != worksheet.OpGiven && op != worksheet.OpSolved
+}
+
+// seek moves to the first question at or after the present place, and reports whether there is one.
+func (q *quiz) seek(m *Model) bool {
+	const mostSkipped = 200
+	for place, skipped := m.place, 0; place.Step < m.lesson().Len() && skipped < mostSkipped; skipped++ {
+		step := m.model().StepAt(place, m.style.Digits)
+		if place.Pick < step.Cells.N && isQuestion(m.model().Sheet, step) {
+			m.goTo(place)
+			q.line, q.attempt, q.shown = newField(""), attempt{name: m.model().Sheet.Shown(step.Focus)}, false
+			return true
+		}
+		if place.Pick++; place.Pick >= step.Cells.N {
+			place.Step, place.Pick = place.Step+1, 0
+		}
+	}
+	return false
+}
+
+// survives ends a quiz whose model has been reloaded: its questions were about other numbers.
+func (q *quiz) survives(*worksheet.Sheet) bool { return false }
+
+func (q *quiz) field() *field { return q.line }
+
+func (q *quiz) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
+	switch name := key.String(); {
+	case name == "esc":
+		q.finish(m)
+	case name == "pgdown", name == "right" && (q.shown || q.line.text() == ""):
+		if q.shown {
+			q.next(m)
+		} else {
+			q.reveal()
+		}
+	case q.shown:
+		if q.next(m); key.Text != "" && name != "space" && !q.shown {
+			q.line.update(key)
+		}
+	case name == "tab", name == "?", name == "？", name == "enter" && q.line.text() == "":
+		if q.attempt.hints == mostHints {
+			q.reveal()
+		} else {
+			q.attempt.hints++
+		}
+	case name == "enter":
+		q.mark(m)
+	default:
+		q.line.update(key)
+	}
+	return nil
+}
+
+func (q *quiz) mark(m *Model) {
+	mark := check.Answer(m.doc(), m.cell(), q.line.text(), m.style.Digits)
+	switch mark.Verdict {
+	case check.Unreadable:
+		q.verdict = m.style.Say(mark.Message, draw.Wrong)
+	case check.Correct:
+		q.attempt.solved = true
+		// The end of a step is worth a pause: its explanation is now on screen.
+		if q.reveal(); m.place.Pick < m.step().Cells.N-1 {
+			q.next(m)
+		}
+		q.verdict = m.style.Say(say.T("✓ Right: {1} = {2}", "✓ 正确：{1} = {2}", say.S(mark.Shown), say.S(mark.Given)), draw.Lit)
+	default:
+		if q.attempt.slips++; q.attempt.slip.IsZero() {
+			q.attempt.slip = mark.Diagnosis
+		}
+		advice := mark.Diagnosis
+		if advice.IsZero() {
+			advice = say.T("Try again, or press Tab for a hint.", "再试一次，或按 Tab 看提示。")
+		}
+		q.verdict = m.style.Say(say.Sentences(say.T("✗ Not {1}.", "✗ 不是 {1}。", say.S(mark.Given)), advice), draw.Wrong)
+		q.line = newField(q.line.text())
+	}
+}
+
+func (q *quiz) reveal() {
+	q.shown, q.verdict, q.record = true, draw.Span{}, append(q.record, q.attempt)
+}
+
+func (q *quiz) next(m *Model) {
+	q.verdict = draw.Span{}
+	if m.place.Pick++; !q.seek(m) {
+		m.place.Pick--
+		q.finish(m)
+	}
+}
+
+func (q *quiz) finish(m *Model) {
+	if m.close(q); len(q.record) > 0 {
+		m.open(&summary{record: q.record})
+	}
+}
+
+// hidden returns which cells would give away what is still to be asked at this step, or nil if nothing is.
+func (q *quiz) hidden(m *Model, step lesson.Step) func(worksheet.ID) bool {
+	sheet, first := m.model().Sheet, m.place.Pick
+	if q.shown {
+		if first++; first >= step.Cells.N {
+			return nil
+		}
+	}
+	unasked := map[worksheet.ID]bool{}
+	for k := first; k < step.Cells.N; k++ {
+		unasked[step.Cells.At(k)] = true
+	}
+	operands := m.pen().Operands(step.Derivation(sheet, step.Focus))
+	for k := range min(operands.N, 100) {
+		unasked[operands.At(k).Ref] = false
+	}
+	// The same quantity may stand elsewhere under another name, as Z does as β₀(start).
+	// Only a value too long to be a coincidence tells that.
+	answer := sheet.Value(step.Focus)
+	number, isNumber := answer.(worksheet.Number)
+	telltale := !q.shown && isNumber && worksheet.Significant(number.String()) > 4
+	return func(id worksheet.ID) bool {
+		hide, listed := unasked[id]
+		return hide || (!listed && telltale && worksheet.Same(sheet.Value(id), answer, 1e-10))
+	}
+}
+
+func (q *quiz) dress(m *Model, f *frame) {
+	s, step := m.style, m.step()
+	f.body = func(width, height int) []draw.Line {
+		pen := m.pen()
+		pen.Hidden, pen.Hints = q.hidden(m, step), q.attempt.hints
+		return pen.Page(step, step.Focus, width, height)
+	}
+	solved, _ := tally(q.record)
+	f.footer = []draw.Line{m.bannerLine(say.T(" Quiz ", " 测验 "), say.T("{1} of {2} right so far", "已答对 {1} / {2}", say.N(solved), say.N(len(q.record))))}
+	if q.verdict.Text != "" {
+		f.footer = append(f.footer, draw.Indented(draw.Line{q.verdict}.Wrapped(m.width-2), 1)...)
+	}
+	end := hint{"Esc", say.T("end the quiz", "结束测验")}
+	if q.shown {
+		f.hints = []hint{{"Enter", say.T("go on", "继续")}, end}
+		return
+	}
+	q.line.dress(m, f, draw.Line{s.Span(q.attempt.name+" = ", draw.Strong)})
+	next := []say.Text{say.T("hint: the formula", "提示：公式"), say.T("hint: its numbers", "提示：代入数值"), say.T("the answer", "看答案")}[q.attempt.hints]
+	f.hints = []hint{{"Enter", say.T("check a number or arithmetic", "提交数值或算式")}, {"Tab", next}, end}
+}
+
+// askOwnValue checks a value of the user's own against the selected cell.
+func (m *Model) askOwnValue() {
+	cell := m.cell()
+	if cell.IsZero() {
+		m.tell(say.T("Select a number first.", "请先选中一个数。"))
+		return
+	}
+	label := say.T("Your {1}", "你算的 {1}", say.S(m.model().Sheet.Shown(cell)))
+	m.open(newPrompt(label, "", say.T("check a number or arithmetic", "核对数值或算式"), func(m *Model, typed string) (tea.Cmd, error) {
+		id, err := m.model().Sheet.Resolve(cell.String()) // the file may have been reloaded meanwhile
+		if err != nil {
+			return nil, err
+		}
+		mark := check.Answer(m.doc(), id, typed, m.style.Digits)
+		stated := say.S(mark.Shown + " = " + mark.Given)
+		switch mark.Verdict {
+		case check.Unreadable:
+			return nil, &say.Error{Text: mark.Message}
+		case check.Correct:
+			m.tell(say.Sentences(say.T("✓ Right: {1}.", "✓ 正确：{1}。", stated), mark.Message))
+		default:
+			m.complain(say.Fail("✗ {1}: {2}", "✗ {1}：{2}", stated, mark.Message))
+		}
+		return nil, nil
+	}))
+}

@@ -1,0 +1,179 @@
+package tui
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+
+	"crfx/examples"
+	"crfx/internal/draw"
+)
+
+func TestSteppingThroughViterbi(t *testing.T) {
+	u := explore(t, "11.3").sees("Viterbi · position 1 of 3").seesNo("2.4")
+	u.presses("Right").sees("max { 2.4,  2.3 } = 2.4", "ψ₂(1) = 1", "early printing")
+	u.presses("Down").sees("δ₂(2) = max")
+	u.presses("PgDn PgDn PgDn").sees("y₂* = ψ₃(y₃*)")
+	u.presses("PgDn PgDn").sees("(1, 2, 1)", "(1, 1, 1)")
+	u.presses("Home Left").sees("Marginals · expectation 9 of 9")
+	u.presses("Esc").sees("Marginals")
+}
+
+func TestWhyLeadsDownToTheFile(t *testing.T) {
+	u := explore(t, "11.3").presses("Right Right Enter Down Down Down Enter")
+	u.sees("δ₃(1) › W₃(2,1)", "w(t3) + w(s3)", "the right labels, another position")
+	u.presses("Enter").sees("w(t3) = 1", "line 13 of the model file")
+	u.presses("Esc Esc Esc").sees("[Viterbi]", "position 3 of 3")
+}
+
+func TestGoingToACell(t *testing.T) {
+	u := explore(t, "11.3").presses("g α_2(2) Enter").sees("Forward · position 2", "α₂(2) = ")
+	u.presses("g 3 Enter").sees("Forward · position 3")
+	u.presses("g logbeta1(1) Enter").sees("ln β₁(1) = ")
+	u.presses("g score(2,1,2) Enter").sees("Why", "3.8")
+	u.presses("g alpha9(1) Enter").sees("from 0 to 4")
+}
+
+func TestSwitchingLive(t *testing.T) {
+	u := explore(t, "11.3").presses("Right l").sees("exp δ₂(1)", "11.023")
+	u.presses("] ]").sees("11.02318")
+	u.presses("t").sees("维特比")
+}
+
+func TestWhatIf(t *testing.T) {
+	u := explore(t, "11.3").presses("Right e").sees("w(t2) = 0.6")
+	u.presses("Left").sees("w(t2) = 0.5", "2.3*", "tie", "(edited)", "position 2 of 3").seesNo("2.5*")
+	u.presses("0,7 Enter").sees("0.7", "comma")
+	u.presses("Esc e 1/2+1 Enter").sees("3.3*")
+	u.presses("u").sees("2.3*")
+	u.presses("r").sees("2.4*").seesNo("(edited)")
+	u.presses("q")
+	if !u.quit {
+		t.Error("an unedited model asked before quitting")
+	}
+}
+
+func TestAnotherPathAndSentence(t *testing.T) {
+	explore(t, "11.1").presses("y 2,1,2 Enter End Left Left").sees("exp(3.8)").seesNo("(edited)")
+	explore(t, "11.1").clicks("○").sees("y = (1, 1, 2)")
+	explore(t, "names").presses("8 End x Ada Space met Space Bo Enter").sees("Ada", "Bo").seesNo("Hilton")
+	explore(t, "11.2").presses("Right e 2 Enter").sees("2b₁₁")
+}
+
+func TestEditsAreNeverLostOrWrittenOverUnasked(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("mine.yaml", []byte("keep"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	u := explore(t, "11.3").presses("+ q").sees("unsaved edits")
+	u.presses("Enter mine.yaml Enter").sees("already exists")
+	u.presses("Enter other.yaml Enter")
+	kept, _ := os.ReadFile("mine.yaml")
+	saved, _ := os.ReadFile("other.yaml")
+	original, _ := examples.Text("11.3")
+	if want := strings.Replace(original, "at: 1, weight: 1}", "at: 1, weight: 1.1}", 1); !u.quit || string(kept) != "keep" || string(saved) != want {
+		t.Errorf("quit %v; the old file holds %q; the new one:\n%s", u.quit, kept, saved)
+	}
+}
+
+func TestABrokenSaveKeepsTheLastGoodModel(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "m.yaml")
+	text, _ := examples.Text("11.3")
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	u := explore(t, path).presses("Right")
+	saves := func(weight string) {
+		u.send(fileMsg{stamp: stamp{path: path}, read: true, text: strings.Replace(text, "weight: 0.6", "weight: "+weight, 1)})
+	}
+	saves("heavy")
+	u.sees(":12:", "2.4")
+	saves("0.9")
+	u.sees("2.7*", "position 2 of 3").seesNo(":12:")
+}
+
+func TestTheMouse(t *testing.T) {
+	u := explore(t, "11.3").clicks("Forward").sees("[Forward]")
+	u.send(tea.MouseWheelMsg{Button: tea.MouseWheelDown})
+	u.clicks("4.4817").sees("M₂(1,2) = exp").clicks("4.4817").sees("Why")
+}
+
+func TestAnyCellByKeyboard(t *testing.T) {
+	explore(t, "11.3").presses("5 Right Shift+Left").sees("M₂(1,1) = exp")
+	explore(t, "11.3").presses("5 Right v Left Left Enter").sees("Why", "α₁(1)")
+}
+
+func TestTheMenuReachesEverythingWithoutLetters(t *testing.T) {
+	explore(t, "11.3").presses("Space").sees("autoplay", "quit").presses("Enter").sees("position 2 of 3")
+}
+
+func TestAutoplayStopsAtAKey(t *testing.T) {
+	u := explore(t, "11.3").presses("a")
+	u.send(autoplayMsg(1))
+	u.sees("position 2 of 3").presses("Esc").send(autoplayMsg(1))
+	u.sees("position 2 of 3")
+}
+
+func TestTheGallery(t *testing.T) {
+	u := explore(t, "").sees("11.1", "ex11.4").presses("Down Enter").sees("Example 11.2")
+	u.presses("Esc").sees("Choose an example")
+}
+
+func TestAQuiz(t *testing.T) {
+	u := explore(t, "11.3").presses("Right z").sees("δ₂(1) = ?").seesNo("2.4", "2.5", "max", "←1")
+	u.presses("1.6 Enter").sees("s3").seesNo("2.4")
+	u.presses("Tab").sees("max { δ₁(1)").seesNo("1 + 1.4")
+	u.presses("Tab").sees("1 + 1.4").seesNo("2.4")
+	u.presses("1+1.4 Enter").sees("Right", "2.4", "δ₂(2) = ?").seesNo("2.5")
+	u.presses("Tab Tab Tab").sees("2.5")
+	u.presses("Esc").sees("Quiz summary", "1 of 2 right", "answer shown", "s3")
+	explore(t, "11.1").presses("6 End z").sees("Z = ?").seesNo("260.9")
+	explore(t, "11.3").presses("End z").seesNo("(1, 2, 1)")
+}
+
+func TestCheckingOnesOwnValue(t *testing.T) {
+	explore(t, "11.3").presses("Right c 1.6 Enter").sees("✗", "s3").presses("c 2.4 Enter").sees("✓")
+}
+
+func TestControlCodesNeverReachTheTerminal(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "m.yaml")
+	text := `{title: "\e]0;x\a", labels: ["\e[2J", b], x: ["\e[31m", "\x9b"], features: [{name: "\e[5m", label: b, word: "\x9b", weight: 1}]}`
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	u := explore(t, path)
+	for range 40 {
+		u.presses("Enter").seesNo("\x1b", "\u009b", "\a").presses("Esc Right").seesNo("\x1b", "\u009b", "\a")
+	}
+}
+
+func TestRandomKeysAndSizes(t *testing.T) {
+	// No key here writes a file.
+	keys := strings.Fields("Right Right Right PgDn Left Up Down Down Enter Enter Esc Esc Esc Tab Tab Home End Shift+Left Shift+Down Backspace v g e e + - x y u r l ] [ t z c a 0 1 2 5 9")
+	for seed, name := range examples.Names() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u, r := explore(t, name), rand.New(rand.NewPCG(uint64(seed), 2))
+			u.style.ASCII = seed%3 == 0
+			for range 250 {
+				switch r.IntN(12) {
+				case 0:
+					u.send(tea.WindowSizeMsg{Width: 1 + r.IntN(1+r.IntN(220)), Height: 1 + r.IntN(1+r.IntN(70))})
+				case 1:
+					if _, inMenu := u.top().(*menu); !inMenu {
+						u.send(tea.MouseClickMsg{X: r.IntN(u.width), Y: r.IntN(u.height), Button: tea.MouseLeft})
+					}
+				default:
+					u.presses(keys[r.IntN(len(keys))])
+				}
+				if lines := u.frame().lines; len(lines) != u.height || draw.Widest(lines) > u.width {
+					t.Fatalf("the screen is not %d×%d:\n%s", u.width, u.height, u.screen())
+				}
+			}
+		})
+	}
+}
