@@ -46,7 +46,7 @@ func isQuestion(sheet *worksheet.Sheet, step lesson.Step) bool {
 		return false
 	}
 	op := step.Derivation(sheet, step.Focus).Op
-	return op != worksheet.OpGiven && op != worksheet.OpSolved
+	return op != worksheet.OpGiven && op != worksheet.OpSolved && op != worksheet.OpDrawn
 }
 
 // seek moves to the first question at or after the present place, and reports whether there is one.

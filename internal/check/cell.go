@@ -78,7 +78,7 @@ func (m *Marker) writeOut(e ws.Expr, room int) *term {
 	switch {
 	case e.Op == ws.OpRef:
 		t.ref = m.cell(e.Ref)
-	case e.Op == ws.OpSolved: // a search cannot be run again on other operands
+	case e.Op == ws.OpSolved, e.Op == ws.OpDrawn: // a search cannot be run again on other operands
 	case e.N >= room:
 		return nil
 	default:

@@ -181,7 +181,7 @@ func (g *graph) compute(n *node, op ws.Op, b basis) (v ws.Value) {
 		}
 	}
 	switch {
-	case op == ws.OpConst, op == ws.OpSolved, op == ws.OpGiven:
+	case op == ws.OpConst, op == ws.OpSolved, op == ws.OpDrawn, op == ws.OpGiven:
 		v = n.Value
 	case op == ws.OpRef && len(n.args) == 0:
 		v = b.valueOf(n.ref, n.answer)
