@@ -4,6 +4,8 @@
 package check
 
 import (
+	"slices"
+
 	"crfx/internal/check/paper"
 	"crfx/internal/document"
 	"crfx/internal/say"
@@ -28,8 +30,12 @@ type Mark struct {
 	// Cell is zero if the line's cell name could not be read. Shown is the name for the screen, or as it was typed.
 	Cell  ws.ID
 	Shown string
-	// Given is the answer as typed, and Expected the right one as scripts get it, on the answer's own scale.
+	// Typed is the answer as it was written.
+	Typed string
+	// Given and Expected are the answer and the right one as scripts get them, on the answer's
+	// own scale. Numeric says that the cell holds a number, and not a label that may look like one.
 	Given, Expected string
+	Numeric         bool
 	Verdict         Verdict
 	// Causes lists the mistakes that give this very answer, the likeliest first.
 	Causes []ws.Cause
@@ -37,8 +43,8 @@ type Mark struct {
 	Diagnosis say.Text
 	// Message says all there is to say: the right value too.
 	Message say.Text
-	// Superseded marks an answer that the sheet gives again further down.
-	Superseded bool
+	// Superseded marks an answer that the sheet gives again further down, and Contradicts one that differs from the one before.
+	Superseded, Contradicts bool
 }
 
 // Options are the settings of a Marker.
@@ -128,8 +134,9 @@ func (m *Marker) Mark(p paper.Paper) []Mark {
 // Blank returns the mark of a cell that was asked for and not answered.
 func (m *Marker) Blank(id ws.ID) Mark {
 	value, unanswered := m.cell(id).truth(), say.T("Not answered.", "未作答。")
+	_, numeric := value.(ws.Number)
 	return Mark{
-		Cell: id, Shown: m.sheet.Shown(id), Expected: m.sheet.Bare(value, ws.FullDigits), Verdict: Unanswered, Diagnosis: unanswered,
+		Numeric: numeric, Cell: id, Shown: m.sheet.Shown(id), Expected: m.sheet.Bare(value, ws.FullDigits), Verdict: Unanswered, Diagnosis: unanswered,
 		Message: say.Sentences(unanswered, say.T("It is {1}.", "答案是 {1}。", m.show(value))),
 	}
 }
@@ -167,6 +174,18 @@ func (m *Marker) Entries(id ws.ID) []ws.ID {
 		entries[k] = grid.Cell(k/grid.Cols, k%grid.Cols)
 	}
 	return entries
+}
+
+// Essential returns those of a matrix's entries that an answer must have: of M₁ only the start row matters, and of Mₙ₊₁ only the stop column.
+func Essential(entries []ws.ID) []ws.ID {
+	ends := slices.DeleteFunc(slices.Clone(entries), func(id ws.ID) bool {
+		pair := id.List()
+		return len(pair) != 2 || (pair[0] != "start" && pair[1] != "stop")
+	})
+	if len(ends) == 0 {
+		return entries
+	}
+	return ends
 }
 
 // room is about how many characters a message gives to a path or a polynomial.

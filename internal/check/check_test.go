@@ -45,7 +45,7 @@ func TestSheets(t *testing.T) {
 				if len(mark.Causes) > 0 {
 					got += " " + string(mark.Causes[0])
 				}
-				t.Log(mark.Shown, mark.Given, mark.Causes, mark.Message.EN)
+				t.Log(mark.Shown, mark.Typed, mark.Causes, mark.Message.EN)
 				if want := expected.FindStringSubmatch(rows[mark.Line-1]); want == nil || got != want[1]+want[2] {
 					t.Errorf("%s\n%s is %s %v: %s", rows[mark.Line-1], mark.Shown, mark.Verdict, mark.Causes, mark.Message.EN)
 				}

@@ -31,8 +31,9 @@ func (s *script) finish(a *answer) Mark {
 	case Correct:
 		lead = s.sayCorrect(a, truth)
 	}
-	a.Expected = s.sheet.Bare(truth, ws.FullDigits)
-	a.Diagnosis = say.Sentences(a.Diagnosis, s.sayScale(a), sayRepeated(a))
+	_, a.Numeric = truth.(ws.Number)
+	a.Given, a.Expected = s.sheet.Bare(a.written.value(), ws.FullDigits), s.sheet.Bare(truth, ws.FullDigits)
+	a.Diagnosis = say.Sentences(a.Diagnosis, s.sayScale(a), noteRepeat(a))
 	a.Message = say.Sentences(lead, a.Diagnosis)
 	return a.Mark
 }
@@ -75,12 +76,14 @@ func (s *script) sayScale(a *answer) say.Text {
 	return say.Text{}
 }
 
-func sayRepeated(a *answer) say.Text {
+// noteRepeat points out an answer that contradicts an earlier one for its cell.
+func noteRepeat(a *answer) say.Text {
 	before := a.earlier
 	if before == nil || (isRight(a) && isRight(before)) || ws.Same(a.own(), before.own(), exactly) {
 		return say.Text{}
 	}
-	return say.T("Given twice: line {1} has {2}. The last one counts.", "重复作答：第 {1} 行写的是 {2}，以最后一次为准。", say.N(before.Line), say.S(before.Given))
+	a.Contradicts = true
+	return say.T("Given twice: line {1} has {2}. The last one counts.", "重复作答：第 {1} 行写的是 {2}，以最后一次为准。", say.N(before.Line), say.S(before.Typed))
 }
 
 func (s *script) sayWrong(a *answer, found []outcome) say.Text {

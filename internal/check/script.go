@@ -48,7 +48,7 @@ func (s *script) read(line paper.Line) {
 }
 
 func (s *script) refuse(line paper.Line, id ws.ID, err error) {
-	mark := Mark{Line: line.Number, Cell: id, Shown: line.Cell, Given: line.Answer(), Verdict: Unreadable, Diagnosis: sentence(say.Explain(err))}
+	mark := Mark{Line: line.Number, Cell: id, Shown: line.Cell, Typed: line.Answer(), Given: line.Answer(), Verdict: Unreadable, Diagnosis: sentence(say.Explain(err))}
 	if !id.IsZero() {
 		mark.Shown = s.sheet.Shown(id)
 	}
@@ -74,7 +74,7 @@ func (s *script) add(id ws.ID, line paper.Line) {
 		s.refuse(line, id, err)
 		return
 	}
-	a := &answer{Mark: Mark{Line: line.Number, Cell: id, Shown: c.shown(), Given: line.Answer()}, cell: c, written: w, earlier: s.latest[c]}
+	a := &answer{Mark: Mark{Line: line.Number, Cell: id, Shown: c.shown(), Typed: line.Answer()}, cell: c, written: w, earlier: s.latest[c]}
 	if a.earlier != nil {
 		a.earlier.Superseded = true
 	}
@@ -87,11 +87,8 @@ func (s *script) add(id ws.ID, line paper.Line) {
 func (s *script) addEntries(id ws.ID, grid ws.Grid, line paper.Line) {
 	cells, rows := s.Entries(id), paper.Rows(line.Answer())
 	entries := slices.Concat(rows...)
-	if len(entries) != len(cells) && grid.Rows > 1 {
-		// Of M₁ only the start row matters, and of Mₙ₊₁ only the stop column.
-		cells = slices.DeleteFunc(cells, func(id ws.ID) bool {
-			return !slices.Contains(id.List(), "start") && !slices.Contains(id.List(), "stop")
-		})
+	if len(entries) != len(cells) {
+		cells = Essential(cells)
 	}
 	ragged := grid.Rows > 1 && len(rows) > 1 && slices.ContainsFunc(rows, func(row []string) bool { return len(row) != len(rows[0]) })
 	switch {

@@ -26,7 +26,7 @@ func (m *Marker) readValue(c *cell, steps []string) (written, error) {
 	case ws.Path:
 		return m.readPath(text, c, truth)
 	case ws.Phrase:
-		return phrase{canonical(text)}, nil
+		return phrase{text, canonical(text)}, nil
 	case ws.Symbolic:
 		return readPolynomial(text)
 	}
@@ -180,10 +180,11 @@ func (m *Marker) readPath(text string, c *cell, truth ws.Path) (written, error) 
 		words[k] = m.spell(word)
 	}
 	// A path's score knows the model's ways to write one: with start and stop, or in segments.
-	if score, err := m.score(words, c); err == nil && (len(score.List()) > 1 || len(words) < 4) && c.id.Name != "x" {
-		if spelled := score.List(); len(spelled) > 0 && spelled[0] != "y" && spelled[0] != "y*" {
-			return path(spelled), nil
-		}
+	// A long path may go by a short name there.
+	if score, err := m.score(words, c); err == nil && len(score.List()) >= len(words)-2 && len(words) > 1 {
+		return path(score.List()), nil
+	} else if err == nil && len(words) == 1 && score.Args == ws.Quote(words[0]) {
+		return path(words), nil
 	}
 	if n := len(words); n == len(truth.Labels)+2 && strings.EqualFold(words[0], "start") && strings.EqualFold(words[n-1], "stop") {
 		words = words[1 : n-1]
@@ -206,8 +207,8 @@ func (p path) fits(v ws.Value) bool {
 	return ok && slices.Equal(p, other.Labels)
 }
 
-// phrase is yes, no, a set or a list of sets, in its canonical spelling.
-type phrase struct{ text string }
+// phrase is yes, no, a set or a list of sets, as typed and in its canonical spelling.
+type phrase struct{ typed, text string }
 
 var (
 	innerSet = regexp.MustCompile(`[{(\[][^{}()\[\]]*[})\]]`)
@@ -237,7 +238,7 @@ func canonical(text string) string {
 	return strings.Join(sets, " ")
 }
 
-func (p phrase) value() ws.Value { return ws.Phrase{Plain: p.text} }
+func (p phrase) value() ws.Value { return ws.Phrase{Plain: p.typed} }
 
 func (p phrase) fits(v ws.Value) bool {
 	other, ok := v.(ws.Phrase)

@@ -63,6 +63,7 @@ func (a *app) commands() []*cobra.Command {
 		a.solveCommand(),
 		a.valueCommand(),
 		a.whyCommand(),
+		a.checkCommand(),
 		a.exerciseCommand(),
 		a.trainCommand(),
 		a.tagCommand(),

@@ -1,0 +1,173 @@
+package class
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"crfx/internal/check"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+type jsonMark struct {
+	Sheet    string          `json:"sheet"`
+	Line     int             `json:"line"`
+	Cell     string          `json:"cell"`
+	Given    json.RawMessage `json:"given"`
+	Expected json.RawMessage `json:"expected"`
+	Verdict  check.Verdict   `json:"verdict"`
+	Causes   []ws.Cause      `json:"causes"`
+	Message  string          `json:"message"`
+}
+
+// isFloat reports whether a mark's value is a number that a float64 can hold.
+func isFloat(mark check.Mark, value string) bool {
+	x, err := strconv.ParseFloat(value, 64)
+	return mark.Numeric && err == nil && (x != 0 || value == "0") && json.Valid([]byte(value))
+}
+
+func jsonValue(mark check.Mark, value string) json.RawMessage {
+	if isFloat(mark, value) {
+		return json.RawMessage(value)
+	}
+	if value == "" {
+		return nil
+	}
+	text, _ := json.Marshal(value)
+	return text
+}
+
+func cellOf(mark check.Mark) string {
+	if mark.Cell.IsZero() {
+		return mark.Shown
+	}
+	return mark.Cell.String()
+}
+
+// message returns a mark's message in one line, ending with the command that opens its step.
+func (p Printer) message(r *Result, mark check.Mark) string {
+	if !needsStep(mark) {
+		return p.Plain(mark.Message)
+	}
+	return p.Plain(say.Sentences(mark.Message, say.T("See: ", "请看："))) + say.Safe(command(p.model(r), mark.Cell))
+}
+
+// JSON returns one object a line, one for each mark.
+func (p Printer) JSON(c *Class) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	for _, r := range c.Results {
+		for _, mark := range r.Marks {
+			_ = encoder.Encode(jsonMark{ // its values are valid, and a Builder takes anything
+				Sheet: r.Sheet, Line: mark.Line, Cell: cellOf(mark), Given: jsonValue(mark, mark.Given), Expected: jsonValue(mark, mark.Expected),
+				Verdict: mark.Verdict, Causes: append([]ws.Cause{}, mark.Causes...), Message: p.message(r, mark),
+			})
+		}
+	}
+	return out.String()
+}
+
+// CSV returns a row for each student, or with Details for each mark. It starts with
+// a byte order mark, without which Excel does not read Chinese.
+func (p Printer) CSV(c *Class) string {
+	rows := p.gradebook
+	if p.Details {
+		rows = p.everyMark
+	}
+	var out strings.Builder
+	out.WriteString("\ufeff")
+	writer := csv.NewWriter(&out)
+	writer.UseCRLF = true
+	_ = writer.WriteAll(rows(c)) // a Builder takes anything
+	return out.String()
+}
+
+var (
+	formula = regexp.MustCompile(`^[\s\p{Zs}]*[-=+@＝＋－＠]`)
+	// A spreadsheet would take these for numbers, dates, times or truth values, and show something else.
+	convertible = regexp.MustCompile(`(?i)^(?:[(\d.$][-\d.,/:%e+ ()]*|true|false|(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)[- /]?\d+)$`)
+	smallNumber = regexp.MustCompile(`^(?:0|[1-9]\d{0,10})$`)
+)
+
+// asText keeps a user's text from being run or converted by a spreadsheet, by the apostrophe that marks text there.
+func asText(text string) string {
+	if text = say.Safe(text); formula.MatchString(text) || (convertible.MatchString(text) && !smallNumber.MatchString(text)) {
+		return "'" + text
+	}
+	return text
+}
+
+func spellCauses(causes []ws.Cause) string {
+	names := make([]string, len(causes))
+	for k, cause := range causes {
+		names[k] = string(cause)
+	}
+	return strings.Join(names, " ")
+}
+
+func (p Printer) gradebook(c *Class) [][]string {
+	heading := []string{"sheet", "id", "name", "score", "out_of"}
+	for _, v := range verdicts {
+		heading = append(heading, string(v.Verdict))
+	}
+	heading = append(heading, "causes", "note")
+	// On a roster the questions may name other cells for each student, so they are then numbered.
+	var questions []string
+	for _, r := range c.Results {
+		for k := range r.Earned {
+			if name := asText(r.Problem.Questions[k].Cell.String()); k == len(questions) {
+				questions = append(questions, name)
+			} else if questions[k] != name {
+				questions[k] = "q" + strconv.Itoa(k+1)
+			}
+		}
+	}
+	rows := [][]string{slices.Concat(heading, questions)}
+	newRow := func(sheet, id, name string, note say.Text) []string {
+		row := make([]string, len(rows[0]))
+		row[0], row[1], row[2], row[len(heading)-1] = asText(sheet), asText(id), asText(name), asText(p.Plain(note))
+		rows = append(rows, row)
+		return row
+	}
+	for _, r := range c.Results {
+		if r.Problem == nil {
+			newRow(r.Sheet, r.ID, r.Name, say.Explain(r.Err))
+			continue
+		}
+		row := newRow(r.Sheet, r.ID, r.Name, r.remark())
+		row[3], row[4], row[len(heading)-2] = points(r.Score), points(r.OutOf), spellCauses(r.causes())
+		for k, v := range verdicts {
+			row[5+k] = strconv.Itoa(r.Count(v.Verdict))
+		}
+		for k, earned := range r.Earned {
+			row[len(heading)+k] = points(earned)
+		}
+	}
+	for _, id := range c.Absent {
+		newRow("", id, "", say.T("no sheet", "未交"))
+	}
+	return rows
+}
+
+func (p Printer) everyMark(c *Class) [][]string {
+	rows := [][]string{{"sheet", "id", "name", "line", "cell", "given", "expected", "verdict", "causes", "message"}}
+	for _, r := range c.Results {
+		for _, mark := range r.Marks {
+			value := func(text string) string {
+				if isFloat(mark, text) {
+					return text
+				}
+				return asText(text)
+			}
+			rows = append(rows, []string{
+				asText(r.Sheet), asText(r.ID), asText(r.Name), strconv.Itoa(mark.Line), asText(cellOf(mark)), value(mark.Given), value(mark.Expected),
+				string(mark.Verdict), spellCauses(mark.Causes), asText(p.message(r, mark)),
+			})
+		}
+	}
+	return rows
+}

@@ -1,0 +1,62 @@
+package class
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"crfx/internal/say"
+)
+
+// feedbackSuffix ends the name of a feedback file.
+const feedbackSuffix = ".feedback.txt"
+
+// gather returns the sheets that the names stand for, each once: a folder stands for all the text files under it.
+func gather(names []string) (sheets []string, notices []say.Text, err error) {
+	seen := map[string]bool{}
+	add := func(path string) {
+		if !seen[filepath.Clean(path)] {
+			sheets, seen[filepath.Clean(path)] = append(sheets, path), true
+		}
+	}
+	for _, name := range names {
+		if !isFolder(name) {
+			add(name)
+			continue
+		}
+		found := false
+		err := fs.WalkDir(os.DirFS(name), ".", func(below string, entry fs.DirEntry, err error) error {
+			path := filepath.Join(name, below)
+			hidden := below != "." && (strings.HasPrefix(filepath.Base(below), ".") || filepath.Base(below) == "__MACOSX")
+			switch {
+			case err != nil:
+				return say.At(path, 0, say.Fail("this folder cannot be read", "无法读取这个文件夹"))
+			case entry.IsDir() && (hidden || (below != "." && isFile(filepath.Join(path, modelFile)) && isFile(filepath.Join(path, keyFile)))):
+				return fs.SkipDir
+			case entry.IsDir(), hidden, isOurs(path):
+			case slices.Contains([]string{".txt", ".text", ".md", ""}, strings.ToLower(filepath.Ext(path))) && (entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink):
+				found = true
+				add(path)
+			default:
+				notices = append(notices, placed(path, 0, say.T("not marked: a sheet is a .txt file", "未批改：答卷应是 .txt 文件")))
+			}
+			return nil
+		})
+		if err == nil && !found {
+			err = say.At(name, 0, say.Fail("this folder holds no sheets, which are .txt files", "这个文件夹里没有答卷（.txt 文件）"))
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return sheets, notices, nil
+}
+
+// isOurs reports whether a file is a paper that was handed out, or feedback, and so no student's work.
+func isOurs(path string) bool {
+	name := filepath.Base(path)
+	return strings.HasSuffix(name, feedbackSuffix) || strings.HasSuffix(name, modelFile) ||
+		(strings.HasPrefix(name, "paper.") && isFile(filepath.Join(filepath.Dir(path), "blank.txt")))
+}
