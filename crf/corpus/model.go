@@ -131,6 +131,29 @@ func (m *Model) weightsOf(id int, name string) iter.Seq[Weight] {
 	}
 }
 
+// WeightsOf returns the weights of an attribute of labels, or of steps. There are none if training never saw it.
+func (m *Model) WeightsOf(attribute string, edge bool) []Weight {
+	id, known := m.find(attribute, edge)
+	if !known {
+		return nil
+	}
+	return slices.Collect(m.weightsOf(int(id), attribute))
+}
+
+// Reweighted returns the model with new values for some of its weights. Those that it lacks are ignored.
+func (m *Model) Reweighted(changes []Weight) *Model {
+	weights := slices.Clone(m.weights)
+	for _, w := range changes {
+		if id, known := m.find(w.Attribute, w.Edge); known {
+			first := int(m.layout.First[id])
+			if k := slices.Index(m.layout.Cells[first:m.layout.First[id+1]], int32(w.From*len(m.Labels)+w.To)); k >= 0 {
+				weights[first+k] = w.Value
+			}
+		}
+	}
+	return m.WithWeights(weights)
+}
+
 // Attribute is what a template gives at one position.
 type Attribute struct {
 	Name     string
@@ -146,11 +169,7 @@ func (m *Model) Attributes(s Sentence, i int) []Attribute {
 	for k := range m.extractor.rules {
 		r := &m.extractor.rules[k]
 		if name, ok := r.name(m.extractor, &s, i-1); ok {
-			attribute := Attribute{Name: name, Template: k, Edge: r.edge}
-			if id, known := m.find(name, r.edge); known {
-				attribute.Weights = slices.Collect(m.weightsOf(int(id), name))
-			}
-			attributes = append(attributes, attribute)
+			attributes = append(attributes, Attribute{Name: name, Template: k, Edge: r.edge, Weights: m.WeightsOf(name, r.edge)})
 		}
 	}
 	return attributes

@@ -31,6 +31,8 @@ type inputFlag struct {
 // inputFlags are applied in this order, before any --set.
 var inputFlags = []inputFlag{
 	{name: "words", short: "x", input: "x", help: say.T("use another observation sequence: `'the words'`", "换一个观测序列：`'若干个 词'`")},
+	{name: "encoding", input: "encoding", help: say.T("read the file of --errors in the encoding `NAME`, such as gbk", "按编码 `NAME`（如 gbk）读取 --errors 的文件")},
+	{name: "errors", input: "errors", help: say.T("with a trained model, list the sentences of `TEST` that it tags wrongly", "对训练好的模型，列出 `TEST` 中被标错的句子")},
 	{name: "legal", input: "legal", bare: "yes", help: say.T("forbid the steps that BIO or BMES labels cannot take", "禁止不符合 BIO 或 BMES 标注体系的转移")},
 }
 

@@ -12,6 +12,7 @@ import (
 	"crfx/examples"
 	"crfx/internal/arith"
 	"crfx/internal/kinds"
+	"crfx/internal/kinds/trained"
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
@@ -52,6 +53,9 @@ func Open(name string, stdin io.Reader) (*Document, error) {
 			return nil, err
 		}
 		return FromText("stdin", text)
+	}
+	if text, ok := trained.Pointer(name); ok { // with no Path, so that saving never replaces the trained file
+		return FromText(name, text)
 	}
 	text, err := textfile.Load(name)
 	if _, ok := examples.Text(name); ok && isNoFile(err) {

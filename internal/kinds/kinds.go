@@ -14,6 +14,7 @@ import (
 	"crfx/internal/kinds/memm"
 	"crfx/internal/kinds/scores"
 	"crfx/internal/kinds/semicrf"
+	"crfx/internal/kinds/trained"
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
@@ -21,6 +22,7 @@ import (
 
 // readers holds a reader for each value of the key "kind".
 var readers = map[string]func(*modelfile.File) (*lesson.Model, error){
+	"trained": trained.Read,
 	"crf":     readCRF,
 	"hmm":     readHMM,
 	"memm":    readMEMM,

@@ -67,3 +67,13 @@ func (r Run) Filling(names ...string) Run {
 	}
 	return r
 }
+
+// PositionIn is the Locate of a run that fills one family's cells position by position, and only quotes the rest.
+func PositionIn(name string) func(worksheet.ID) int {
+	return func(id worksheet.ID) int {
+		if id.Name != name {
+			return worksheet.NoPos
+		}
+		return id.Pos
+	}
+}

@@ -2,6 +2,7 @@ package modelfile
 
 import (
 	"math"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -80,6 +81,14 @@ func (f *File) NumberInput(value crf.Wide, notch, least float64, keys ...string)
 		return crf.Float(max(least, math.Round((value.Float64()+float64(direction)*notch)*1e12)/1e12)).String()
 	}
 	return input
+}
+
+// Beside returns the path of a file that the model file names, which is counted from the model file's own folder.
+func (f *File) Beside(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(filepath.Dir(f.Name), name)
 }
 
 // Whole returns the whole number kept under "set" by a name, or the fallback, and

@@ -11,7 +11,7 @@ import (
 )
 
 func (c *Chain) addChosenPath() {
-	var given []int
+	given := c.Gold
 	node := c.File.Get("y")
 	if node.Exists() {
 		given = node.Path(c.Labels)

@@ -19,6 +19,7 @@ type Spec struct {
 	File   *modelfile.File
 	Labels *ws.Names
 	Words  []string // x, if the model has words
+	Gold   []int    // the chosen path, if set and the file has no y
 	// Exactly one of Numbers and Symbols is set.
 	Numbers *crf.Chain
 	Symbols *crf.Symbolic

@@ -47,7 +47,7 @@ func (k Constraint) parse(typed string) (bool, error) {
 func (k Constraint) Forbids(a, b int) bool { return k.On && !k.Legal(a, b) }
 
 // Penalty is the term that such a step adds to its score.
-func (k Constraint) Penalty() ws.Expr { return ws.Ref(ws.Named("illegal"), ws.Boundary) }
+func Penalty() ws.Expr { return ws.Ref(ws.Named("illegal"), ws.Boundary) }
 
 // Attach gives a chain the cells legal and illegal.
 func (k Constraint) Attach(c *chain.Chain) {

@@ -127,13 +127,3 @@ func found(method string, value ws.Value, from ...ws.Expr) ws.Expr {
 func number(v lesson.View, w crf.Wide) say.Text { return v.Show(ws.Number{Wide: w}) }
 
 func about(text say.Text) func(ws.ID) say.Text { return func(ws.ID) say.Text { return text } }
-
-// within is the Locate of a run that fills one family's cells position by position.
-func within(name string) func(ws.ID) int {
-	return func(id ws.ID) int {
-		if id.Name != name {
-			return ws.NoPos
-		}
-		return id.Pos
-	}
-}

@@ -16,7 +16,7 @@ func (d *decoders) lesson() lesson.Lesson {
 		lesson.Once(d.viterbiStep).After(d.best.Ready).Quoted(),
 		lesson.Once(d.marginalStep).After(d.best.Ready, d.marginal.Ready).Filling("marginal"),
 		lesson.Once(d.greedyStep).After(d.best.Ready, d.greedy.Ready).Filling("greedy"),
-		lesson.Run{First: 1, Last: min(d.N, walked), Step: d.beamStep, Locate: within("beam")}.After(d.beam.Ready),
+		lesson.Run{First: 1, Last: min(d.N, walked), Step: d.beamStep, Locate: lesson.PositionIn("beam")}.After(d.beam.Ready),
 		lesson.Once(d.beamResult).After(d.best.Ready, d.beam.Ready).Filling("beampath"),
 		lesson.Once(d.comparison).After(d.best.Ready, d.marginal.Ready, d.greedy.Ready, d.beam.Ready).Quoted(),
 		lesson.Once(d.rankStep).After(d.ranked.Ready).Filling("rank"),

@@ -197,8 +197,8 @@ func (s *sampler) addShares() {
 
 func (s *sampler) runs() []lesson.Run {
 	return []lesson.Run{
-		lesson.Run{First: 1, Last: min(s.N, 3), Step: s.drawStep, Locate: within("next")}.After(s.first.Ready),
-		lesson.Run{Last: len(stages) - 1, Step: s.tallyStep, Locate: func(id ws.ID) int { return slices.Index(stages, within("share")(id)) }}.After(s.tally.Ready),
+		lesson.Run{First: 1, Last: min(s.N, 3), Step: s.drawStep, Locate: lesson.PositionIn("next")}.After(s.first.Ready),
+		lesson.Run{Last: len(stages) - 1, Step: s.tallyStep, Locate: func(id ws.ID) int { return slices.Index(stages, lesson.PositionIn("share")(id)) }}.After(s.tally.Ready),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"crfx/crf"
 	"crfx/internal/arith"
 	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/decoders"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -187,7 +188,7 @@ func (l *layer) moving(a, b int) (terms []ws.Expr) {
 		terms = append(terms, ws.Ref(l.pair("trans", a, b), role))
 	}
 	if l.constraint.Forbids(a, b) {
-		terms = append(terms, l.constraint.Penalty())
+		terms = append(terms, decoders.Penalty())
 	}
 	return terms
 }

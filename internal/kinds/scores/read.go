@@ -3,7 +3,6 @@
 package scores
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -127,11 +126,7 @@ func (l *layer) readTable(node modelfile.Node, want expected, path ...string) *t
 	case !node.Exists() || node.IsMap():
 		node.List()
 	case namesFile(node.Text()):
-		name := node.Text()
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(filepath.Dir(l.file.Name), name)
-		}
-		n.tensor, err = readFile(name, want)
+		n.tensor, err = readFile(l.file.Beside(node.Text()), want)
 	default:
 		err = n.printed(node.Text())
 	}

@@ -1,0 +1,157 @@
+package trained
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"crfx/crf"
+	"crfx/crf/corpus"
+	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/decoders"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// sentence is a trained model applied to some tokens.
+type sentence struct {
+	*chain.Chain
+	t      *tagger
+	tokens corpus.Sentence
+	// attributes and rivals are by position, less 1.
+	attributes []func() []corpus.Attribute
+	rivals     []*lesson.Later[*contrast]
+}
+
+func (t *tagger) apply(tokens corpus.Sentence, gold []int) (*sentence, error) {
+	numbers, err := t.Chain(tokens)
+	if err != nil {
+		return nil, say.At(t.file.Name, 0, say.Fail("this sentence is too long for a model of {1} labels", "对于有 {1} 个标记的模型，这个句子太长了", say.N(len(t.Labels))))
+	}
+	s := &sentence{t: t, tokens: tokens}
+	s.Chain, err = chain.New(chain.Spec{
+		File: t.file, Labels: t.labels, Words: tokens.Words(), Gold: gold, Numbers: numbers, Origin: s.deriveStep, Reference: s.reference,
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i := 1; i <= s.N; i++ {
+		s.attributes = append(s.attributes, sync.OnceValue(func() []corpus.Attribute { return t.Attributes(tokens, i) }))
+		s.rivals = append(s.rivals, lesson.NewLater(2*s.N*s.M*s.M, func() *contrast { return s.rival(i) }))
+	}
+	s.addDecisions()
+	if t.Type == corpus.MEMM {
+		s.AddNodes(chain.Nodes{
+			Name: "lognorm", Last: s.N - 1, Vector: say.T("the logs of the local normalisers", "局部规范化因子的对数"),
+			Derive: func(i, a int) ws.Expr {
+				return ws.OverLabels(ws.OpLogSumExp, t.Labels, func(b int) ws.Expr { return s.sum(i+1, a, b) })
+			},
+			About: func(i, a int) say.Text {
+				return say.T("the log of the total weight of the steps out of {1} at position {2}", "从位置 {2} 的 {1} 出发的各步权重之和的对数", s.Name(a), say.N(i))
+			},
+		})
+	}
+	return s, nil
+}
+
+// firing returns the weights that fire on the step a → b at position i, largest first.
+func (s *sentence) firing(i, a, b int) (weights []corpus.Weight) {
+	if i > s.N {
+		return nil
+	}
+	for _, attribute := range s.attributes[i-1]() {
+		if k := (labelling{a, b}).among(attribute.Weights); k >= 0 {
+			weights = append(weights, attribute.Weights[k])
+		}
+	}
+	slices.SortStableFunc(weights, func(x, y corpus.Weight) int { return bySize(x.Value, y.Value) })
+	return weights
+}
+
+func (t *tagger) weightCell(w corpus.Weight) ws.ID { return t.cell("w", w.Attribute, labellingOf(w)) }
+
+// sum adds up those weights.
+func (s *sentence) sum(i, a, b int) ws.Expr {
+	weights := s.firing(i, a, b)
+	return ws.Over(ws.OpSum, len(weights), func(k int) ws.Expr { return ws.Ref(s.t.weightCell(weights[k]), ws.Feature) })
+}
+
+// deriveStep is Wᵢ(a,b) = Σ w, less a MEMM's local normaliser.
+func (s *sentence) deriveStep(i, a, b int) ws.Expr {
+	switch {
+	case math.IsInf(s.Numbers.W(i, a, b), -1):
+		return decoders.Penalty()
+	case s.t.Type == corpus.MEMM && i <= s.N:
+		return ws.Apply(ws.OpDifference, s.sum(i, a, b), ws.Ref(s.Node("lognorm", i-1, a), ws.Normaliser))
+	}
+	return s.sum(i, a, b)
+}
+
+// onBest returns the weights that the best path collects at position i.
+func (s *sentence) onBest(i int) []corpus.Weight {
+	path := s.Viterbi().Path
+	return s.firing(i, crf.LabelAt(path, i-1), path[i-1])
+}
+
+// weightCells lists the weights that the best path collects near its start. Any other is reached by its name.
+func (s *sentence) weightCells() ws.Cells {
+	const positions = 30
+	var cells []ws.ID
+	for i := 1; i <= min(s.N, positions); i++ {
+		for _, w := range s.onBest(i) {
+			if id := s.t.weightCell(w); !slices.Contains(cells, id) {
+				cells = append(cells, id)
+			}
+		}
+	}
+	return ws.Listed(cells...)
+}
+
+func (s *sentence) reference(i int) []lesson.Figure {
+	if i < 1 || i > s.N {
+		return nil
+	}
+	table := s.t.weightsTable(s.onBest(i), 0)
+	table.Title = say.T("on the best path at {1}", "最优路径在{1} 用到的权值", s.Position(i))
+	return []lesson.Figure{table}
+}
+
+// rival sets the best path against the best one with another label at position i. It is nil if there is no such path.
+func (s *sentence) rival(i int) *contrast {
+	best := s.Viterbi().Path
+	var others []int
+	for y := range s.M {
+		if y != best[i-1] {
+			others = append(others, y)
+		}
+	}
+	pinned, _ := s.Numbers.Pin(map[int][]int{i: others}) // the position and the labels are the chain's own
+	second, err := pinned.Viterbi()
+	if err != nil {
+		return nil
+	}
+	return s.t.contrast(s.tokens, best, second.Path)
+}
+
+// addDecisions adds marginᵢ, by which the best path beats all with another label at position i.
+func (s *sentence) addDecisions() {
+	s.Sheet.Families["margin"] = ws.Family{
+		Resolve: func(t ws.Typed) (ws.ID, error) { return ws.At("margin", t.Pos), chain.CheckPosition(t, 1, s.N) },
+		Value: func(id ws.ID) ws.Value {
+			if c := s.rivals[id.Pos-1].Get(); c != nil {
+				return chain.Score(s.Numbers.Score(c.ours) - s.Numbers.Score(c.theirs))
+			}
+			return ws.Float(math.Inf(1))
+		},
+		Derive: func(id ws.ID) ws.Expr {
+			if c := s.rivals[id.Pos-1].Get(); c != nil {
+				return c.sum()
+			}
+			return ws.Expr{}
+		},
+		About: func(id ws.ID) say.Text {
+			return say.T("by how much {1} beats its best rival at {2}", "在{2}，{1} 的得分比最强的对手高出多少", s.Name(s.Viterbi().Path[id.Pos-1]), s.Position(id.Pos))
+		},
+	}
+}
