@@ -62,12 +62,26 @@ func (m *Model) openEditor(input worksheet.ID) {
 
 // editNamed asks for a new value of an input that has a key of its own.
 func (m *Model) editNamed(name string) {
+	if id, ok := m.named(name); ok {
+		m.openEditor(id)
+	}
+}
+
+// switchNamed turns an input that is yes or no to the other.
+func (m *Model) switchNamed(name string) tea.Cmd {
+	if id, ok := m.named(name); ok {
+		return m.nudge(id, +1, func(*Model) {})
+	}
+	return nil
+}
+
+// named returns the input of a name, or tells the user that the model has none.
+func (m *Model) named(name string) (worksheet.ID, bool) {
 	id, err := m.model().Sheet.ResolveInput(name)
 	if err != nil {
 		m.tell(say.T("This model has no {1} to change.", "这个模型没有可以修改的 {1}。", say.S(name)))
-		return
 	}
-	m.openEditor(id)
+	return id, err == nil
 }
 
 func (e *editor) turnTo(m *Model, input worksheet.ID) {

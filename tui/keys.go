@@ -54,6 +54,7 @@ func actions() []action {
 		{keys: []string{"-"}, shown: "-", does: say.T("nudge it down", "把该输入调小"), run: by(-1, (*Model).nudgeKnob), anywhere: true},
 		{keys: []string{"x"}, shown: "x", does: say.T("retype the sentence", "重新输入句子"), run: simply(func(m *Model) { m.editNamed("x") })},
 		{keys: []string{"y"}, shown: "y", does: say.T("choose another path", "另选一条路径"), run: simply(func(m *Model) { m.editNamed("y") })},
+		{keys: []string{"b"}, shown: "b", does: say.T("forbid illegal BIO steps", "禁止不合法的 BIO 转移"), run: func(m *Model) tea.Cmd { return m.switchNamed("legal") }},
 		{keys: []string{"u", "ctrl+z"}, shown: "u", does: say.T("undo", "撤销"), run: (*Model).undo, anywhere: true},
 		{keys: []string{"r"}, shown: "r", does: say.T("reset all edits", "还原全部修改"), run: (*Model).reset, anywhere: true},
 		{keys: []string{"s", "ctrl+s"}, shown: "s", does: say.T("save the model as a file", "把模型存为文件"), run: simply(func(m *Model) { m.askSave(nil) }), anywhere: true},

@@ -93,7 +93,14 @@ func (w *why) dress(m *Model, f *frame) {
 	}
 	f.header[1] = append(draw.Line{m.style.Say(say.T(" Why ", " 为什么 "), draw.Focus)}, trail...)
 	f.body = func(width, height int) []draw.Line {
-		return m.pen().Why(w.cell, w.derivation(m), max(0, min(w.row, w.reasons(m).Len()-1)), width, height, w.figures(m)...)
+		var subject []draw.Line
+		var figures []lesson.Figure
+		if step := m.step(); step.Subject != nil && step.Focus == w.cell {
+			subject = append(m.pen().Figure(step.Subject, width, height/4), nil)
+		} else {
+			figures = w.figures(m)
+		}
+		return append(subject, m.pen().Why(w.cell, w.derivation(m), max(0, min(w.row, w.reasons(m).Len()-1)), width, height-len(subject), figures...)...)
 	}
 	if m.top() != panel(w) {
 		return

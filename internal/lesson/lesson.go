@@ -79,6 +79,8 @@ type Step struct {
 	Abreast bool
 	// More is drawn as far as there is room, beside or below.
 	More []Figure
+	// Subject, if set, is what the focus is about. It stays in view while the focus is asked why.
+	Subject Figure
 	// Says tells why, about these very numbers. Note warns of a misprint or a trap.
 	Says, Note say.Text
 	// Knob is the input that nudging and editing reach first, if the focus is none.

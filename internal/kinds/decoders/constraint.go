@@ -55,7 +55,7 @@ func (k Constraint) Attach(c *chain.Chain) {
 	c.AddInput("legal", ws.Family{
 		Resolve: ws.Plainly("legal"),
 		Value:   func(ws.ID) ws.Value { return ws.Phrase{Plain: word[k.On]} },
-		About:   about(say.T("whether the steps that the labels' scheme cannot spell are forbidden", "是否禁止不符合标注体系的转移")),
+		About:   about(say.T("whether illegal steps are forbidden", "是否禁止不符合标注体系的转移")),
 		Input: func(ws.ID) *ws.Input {
 			return &ws.Input{
 				Text: word[k.On], Line: c.File.At("set", "legal").Line(),

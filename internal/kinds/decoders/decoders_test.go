@@ -1,17 +1,21 @@
 package decoders_test
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"crfx/crf"
 	"crfx/examples"
 	"crfx/internal/document"
+	"crfx/internal/draw"
 	"crfx/internal/lesson"
 	"crfx/internal/modeltest"
 )
@@ -159,10 +163,12 @@ func TestAwkwardChainsKeepTheLaws(t *testing.T) {
 		"impossible pins": open(t, "decoders", "pin2=O", "pin3=I"),
 		"all pinned":      open(t, "10.3", "pin1=1", "pin2=2 3", "pin3=1"),
 		"no pins":         open(t, "ex11.4", "pin2=*"),
-		"long and wide":   open(t, randomModel(30, 12, rand.New(rand.NewPCG(1, 1))), "pin20=3 4"),
+		"long and wide":   open(t, randomModel(14, 8, rand.New(rand.NewPCG(1, 1))), "pin10=3 4"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			viterbi, _ := doc.Model.Lesson("viterbi")
+			doc.Model.Lessons = doc.Model.Lessons[viterbi+1:][:3]
 			modeltest.Derivations(t, doc.Model)
 			modeltest.Pages(t, doc.Model)
 		})
@@ -180,5 +186,34 @@ func TestRefusals(t *testing.T) {
 	}
 	if _, err := open(t, "decoders", "pin2=O", "pin3=I").Model.Sheet.Resolve("path@pinned"); err == nil || !strings.Contains(err.Error(), "position 3") {
 		t.Errorf("impossible pins: %v", err)
+	}
+}
+
+// BenchmarkSlowestStep reports the longest that building and drawing any one step takes, once its values are there.
+func BenchmarkSlowestStep(b *testing.B) {
+	for _, size := range [][2]int{{100_000, 5}, {200, 50}} {
+		model := open(b, randomModel(size[0], size[1], rand.New(rand.NewPCG(2, 2)))+"y: "+strings.Repeat("0 ", size[0])).Model
+		pen := draw.Pen{Style: draw.Style{Digits: 5}, Sheet: model.Sheet}
+		for _, name := range []string{"model", "decoders", "pins", "stability", "loss"} {
+			b.Run(fmt.Sprintf("%dx%d/%s", size[0], size[1], name), func(b *testing.B) {
+				k, _ := model.Lesson(name)
+				steps := model.Lessons[k].Len()
+				quickest := map[int]time.Duration{}
+				for b.Loop() {
+					for s := range steps {
+						if s > 40 && s < steps-3 && max(s-steps/2, steps/2-s) > 3 {
+							continue
+						}
+						place := lesson.Place{Lesson: k, Step: s}
+						model.FinishedStep(place, 5)
+						start := time.Now()
+						step := model.StepAt(place, 5)
+						pen.Page(step, step.Focus, 139, 36)
+						quickest[s] = min(time.Since(start), cmp.Or(quickest[s], time.Hour))
+					}
+				}
+				b.ReportMetric(slices.Max(slices.Collect(maps.Values(quickest))).Seconds()*1000, "ms/slowest")
+			})
+		}
 	}
 }

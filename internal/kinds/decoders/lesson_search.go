@@ -170,7 +170,7 @@ func (d *decoders) beamResult(v lesson.View) lesson.Step {
 	return lesson.Step{
 		Title: say.T("beam of width {1} · the result", "束宽 {1} · 结果", say.N(d.width)), Cells: ws.Listed(ws.Named("beampath")), Knob: ws.Named("width"),
 		Figures: []lesson.Figure{trellis}, More: d.More(0),
-		Says: say.Sentences(says, d.verdict(beam.outcome, v), say.T("Width 1 is greedy, and width {1} is Viterbi.", "束宽为 1 就是贪心，为 {1} 就是维特比。", say.N(d.M))),
+		Says: say.Sentences(says, d.verdict(beam.outcome, v), say.T("Change the width (+ and -): 1 is greedy, and {1} is Viterbi.", "可以用 + 和 - 改变束宽：为 1 就是贪心，为 {1} 就是维特比。", say.N(d.M))),
 	}
 }
 

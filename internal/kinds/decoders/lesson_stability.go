@@ -34,13 +34,15 @@ func (s *stability) breaks() int {
 	return min(cmp.Or(pass.Overflows, pass.Vanishes, s.N), s.N)
 }
 
-// rows returns a table with a row for each position, filled as far as position i.
+// rows returns a table with a row for position i and for each of the last few before it.
 func (s *stability) rows(i int, head []say.Text, cells func(i int) []ws.ID) lesson.Table {
+	const most = 10
+	before := max(0, i-most)
 	return lesson.Table{
-		Head: append([]say.Text{say.T("position", "位置")}, head...), Rows: i, Row: i - 1,
+		Head: append([]say.Text{say.T("position", "位置")}, head...), Rows: i - before, Row: i - before - 1,
 		At: func(row int) []lesson.Entry {
-			entries := []lesson.Entry{lesson.Label(strconv.Itoa(row + 1))}
-			for _, id := range cells(row + 1) {
+			entries := []lesson.Entry{lesson.Label(strconv.Itoa(before + row + 1))}
+			for _, id := range cells(before + row + 1) {
 				entries = append(entries, lesson.Value(id))
 			}
 			return entries
@@ -83,8 +85,8 @@ func (s *stability) sayFloat(i int, v lesson.View) say.Text {
 		return say.T("At {1} float64 vanishes: the sum should be {2}, but becomes 0. It stays 0 from here on, with no warning, as if no path were possible.",
 			"到{1}，float64 下溢了：和本应是 {2}，却变成了 0。此后它一直是 0，没有任何警告，就好像不存在可能的路径。", s.Position(i), v.Val(truth))
 	case pass.Fades > 0 && pass.Fades <= i:
-		return say.T("At position {1} the sum fell below 2.2e-308, where float64 starts to drop digits. By now it has {2} for {3}.",
-			"从位置 {1} 起，和已小于 2.2e-308，float64 开始丢失有效数字。到这里，它把 {3} 算成了 {2}。", say.N(pass.Fades), v.Val(ws.At("floattotal", i)), v.Val(truth))
+		return say.T("At {1} the sum fell below 2.2e-308, where float64 starts to drop digits. By now it has {2} for {3}.",
+			"从{1} 起，和已小于 2.2e-308，float64 开始丢失有效数字。到这里，它把 {3} 算成了 {2}。", s.Position(pass.Fades), v.Val(ws.At("floattotal", i)), v.Val(truth))
 	case !crf.Float(sum).Near(s.Sheet.Number(truth), 1e-9):
 		return say.T("At {1} float64 has {2} for {3}: it has lost a path that was once too light for it.", "在{1}，float64 把 {3} 算成了 {2}：有一条路径曾经小得无法表示，被它丢掉了。",
 			s.Position(i), v.Val(ws.At("floattotal", i)), v.Val(truth))

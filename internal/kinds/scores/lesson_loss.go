@@ -40,13 +40,12 @@ func (s *loss) goldStep(v lesson.View) lesson.Step {
 		Head: []say.Text{{}, say.T("gold step", "正确路径的一步"), say.T("transition", "转移得分"), say.T("emission", "发射得分"), say.S("W")}, Rows: s.LastStep(),
 		At: func(row int) []lesson.Entry {
 			i, a, b := row+1, crf.LabelAt(gold, row), crf.LabelAt(gold, row+1)
-			heading, word := s.Head(i)
-			emission := lesson.Label(" ")
+			heading, emission := lesson.Label(" "), lesson.Label(" ")
 			if b != crf.Stop {
-				emission = lesson.Value(s.Node("emit", i, b))
+				heading, emission = s.rowHeading(i), lesson.Value(s.Node("emit", i, b))
 			}
 			return []lesson.Entry{
-				lesson.Remark(say.Join(say.S(" "), say.S(heading), say.S(word))), lesson.Label(s.Arrow(a, b)),
+				heading, lesson.Label(s.Arrow(a, b)),
 				s.transitionEntry("trans", a, b), emission, lesson.Value(s.Step("W", i, a, b)),
 			}
 		},

@@ -33,15 +33,19 @@ func (l *layer) byPosition(name string, title say.Text, last, i, y int) lesson.T
 		table.Head = append(table.Head, say.S(label))
 	}
 	table.At = func(row int) []lesson.Entry {
-		heading, word := l.Head(row + 1)
 		entries := make([]lesson.Entry, 1+len(labels))
-		entries[0] = lesson.Remark(say.Join(say.S(" "), say.S(heading), say.S(word)))
+		entries[0] = l.rowHeading(row + 1)
 		for k := 0; k < len(labels) && row < last; k++ {
 			entries[1+k] = lesson.Value(l.Node(name, row+1, first+k))
 		}
 		return entries
 	}
 	return table
+}
+
+func (l *layer) rowHeading(i int) lesson.Entry {
+	heading, word := l.Head(i)
+	return lesson.Remark(say.Join(say.S(" "), say.S(heading), say.S(word)))
 }
 
 // byTransition lays a family of transitions out as the file has them, with a → b in view.
@@ -182,7 +186,7 @@ func (l *layer) constraintStep(paths bestPaths) lesson.Step {
 	if i := paths.illegal; i > 0 {
 		effect = say.T("Left free, the best path takes {1}.", "不加约束时，最优路径走了 {1}。", say.S(l.Arrow(crf.LabelAt(paths.free, i-1), crf.LabelAt(paths.free, i))))
 	}
-	state := say.T("Switch legal to yes and they score -inf in every lesson.", "把 legal 改为 yes，它们在每一课中的得分就都是 -inf。")
+	state := say.T("Switch legal to yes (key b, or --legal) and they score -inf in every lesson.", "把 legal 改为 yes（按 b，或用 --legal），它们在每一课中的得分就都是 -inf。")
 	if l.constraint.On {
 		state = say.T("legal is yes, so they score -inf in every lesson.", "legal 现在是 yes，所以它们在每一课中的得分都是 -inf。")
 	}

@@ -89,17 +89,20 @@ func (c *contrast) sum() ws.Expr {
 // table lists the votes, with the one that a step's pick stands for in view.
 func (c *contrast) table(pick int, ours, theirs say.Text) lesson.Table {
 	table := lesson.Table{
-		Head: []say.Text{say.S("i"), say.T("attribute", "属性"), ours, theirs, say.T("vote", "差"), say.T("for", "偏向")},
+		Head: []say.Text{
+			say.S("i"), say.T("attribute", "属性"),
+			say.T("w on {1}", "{1} 的权值", ours), say.T("w on {1}", "{1} 的权值", theirs), say.T("vote", "相差"), say.T("for", "支持"), say.T("against", "反对"),
+		},
 		Rows: len(c.votes), Row: max(0, pick-1),
 		At: func(row int) []lesson.Entry {
 			v := c.votes[row]
-			favoured := lesson.Entry{Text: c.t.spell(v.ours), Tone: lesson.Lit}
+			favoured, opposed := lesson.Entry{Text: c.t.spell(v.ours), Tone: lesson.Lit}, lesson.Remark(c.t.spell(v.theirs))
 			if v.lead < 0 {
-				favoured = lesson.Remark(c.t.spell(v.theirs))
+				favoured, opposed = opposed, favoured
 			}
 			return []lesson.Entry{
 				lesson.Remark(say.N(v.i)), lesson.Label(v.attribute),
-				lesson.Value(c.t.cell("w", v.attribute, v.ours)), lesson.Value(c.t.cell("w", v.attribute, v.theirs)), lesson.Value(c.cell(row)), favoured,
+				lesson.Value(c.t.cell("w", v.attribute, v.ours)), lesson.Value(c.t.cell("w", v.attribute, v.theirs)), lesson.Value(c.cell(row)), favoured, opposed,
 			}
 		},
 	}
@@ -118,13 +121,13 @@ func (c *contrast) sayStrongest() say.Text {
 			return say.Text{}, false
 		}
 		if v := c.votes[k]; len(v.ours) == 2 {
-			return say.T("{1} over {2}", "转移 {1} 对 {2}", c.t.spell(v.ours), c.t.spell(v.theirs)), true
+			return say.T("the step {1}", "{1} 这一步", c.t.spell(v.ours)), true
 		}
 		return say.S(c.votes[k].attribute), true
 	}
 	var parts []say.Text
 	if attribute, ok := strongest(true); ok {
-		parts = append(parts, say.T("Most for it: {1}.", "最有利的是 {1}。", attribute))
+		parts = append(parts, say.T("Most for y*: {1}.", "对 y* 最有利的是 {1}。", attribute))
 	}
 	if attribute, ok := strongest(false); ok {
 		parts = append(parts, say.T("Most against: {1}.", "最不利的是 {1}。", attribute))

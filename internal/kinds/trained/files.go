@@ -90,6 +90,16 @@ const listed = 40
 
 func bySize(a, b float64) int { return cmp.Compare(math.Abs(b), math.Abs(a)) }
 
+// transitionAttributes lists the attributes of steps that read no words, each of which is a table of transitions.
+func transitionAttributes(model *corpus.Model) (attributes []string) {
+	for _, template := range model.Templates {
+		if template.IsEdge() && model.WeightsOf(template.String(), true) != nil {
+			attributes = append(attributes, template.String())
+		}
+	}
+	return attributes
+}
+
 func strongest(model *corpus.Model) [][]corpus.Weight {
 	lists := make([][]corpus.Weight, len(model.Labels)+1)
 	offer := func(list []corpus.Weight, w corpus.Weight) []corpus.Weight {
@@ -102,7 +112,11 @@ func strongest(model *corpus.Model) [][]corpus.Weight {
 		}
 		return slices.Insert(list[:min(len(list), listed-1)], at, w)
 	}
+	tabled := transitionAttributes(model)
 	for w := range model.Weights() {
+		if w.Edge && slices.Contains(tabled, w.Attribute) {
+			continue
+		}
 		lists[w.To], lists[len(lists)-1] = offer(lists[w.To], w), offer(lists[len(lists)-1], w)
 	}
 	return lists

@@ -56,7 +56,7 @@ func (t *tagger) errorsLesson() lesson.Lesson {
 		},
 		About: func(id ws.ID) say.Text {
 			m := t.test.mistakes[id.Pos-1]
-			return say.T("the predicted path's score less the gold path's, for the sentence on line {1}, where {2}", "第 {1} 行的句子中，预测路径的得分减去正确路径的得分；{2}", say.N(m.Line), e.sayFirst(m))
+			return say.T("the predicted y*'s score less the gold y's, on line {1}", "第 {1} 行的句子中，预测路径 y* 的得分减去正确路径 y 的得分", say.N(m.Line))
 		},
 	}
 	return lesson.Lesson{Name: "errors", Title: say.T("Errors", "错误"), Runs: []lesson.Run{
@@ -78,10 +78,6 @@ func (e *mistakes) contrastOf(k int) *contrast {
 	return known.(*contrast)
 }
 
-func (e *mistakes) sayFirst(m mistake) say.Text {
-	return say.T("{1} gets {2} for {3}", "{1} 被标为 {2}，应为 {3}", say.Quote(m.Row(m.first)[0]), say.S(e.Labels[m.predicted[m.first-1]]), say.S(m.Sentence.Labels[m.first-1]))
-}
-
 // excerpt returns the tokens around a sentence's first wrong label, with that one in brackets.
 func (e *mistakes) excerpt(m mistake) string {
 	around, gap := 2, " "
@@ -97,6 +93,12 @@ func (e *mistakes) excerpt(m mistake) string {
 	return strings.Join(words, gap)
 }
 
+// paths lays the predicted labels under the gold ones.
+func (e *mistakes) paths(m mistake) lesson.Trellis {
+	gold, labels := e.gold(m)
+	return decoders.Strip(frame(m.Sentence, labels), m.first, []string{"y", "y*"}, gold, m.predicted)
+}
+
 func (e *mistakes) list(v lesson.View) lesson.Step {
 	all, name := e.test.mistakes, say.S(filepath.Base(e.file.Get("errors").Text()))
 	step := lesson.Step{Title: name, Says: say.T("Every label in the {1} of {2} is right.", "{2} 的 {1}全部标注正确。", say.Count(e.test.sentences, "sentence", "sentences", "个句子"), name)}
@@ -104,6 +106,8 @@ func (e *mistakes) list(v lesson.View) lesson.Step {
 		return step
 	}
 	step.Cells, step.Knob = ws.Cells{N: len(all), At: func(k int) ws.ID { return ws.At("error", k+1) }}, ws.Named("sentence")
+	step.Subject = e.paths(all[v.Among(len(all))])
+	step.More = []lesson.Figure{step.Subject}
 	step.Figures = []lesson.Figure{lesson.Table{
 		Head: []say.Text{{}, say.T("line", "行"), say.T("wrong", "错数"), say.T("the first", "第一处"), say.T("gold", "正确"), say.T("predicted", "预测")},
 		Rows: len(all), Row: v.Among(len(all)),
@@ -126,11 +130,11 @@ func (e *mistakes) list(v lesson.View) lesson.Step {
 
 func (e *mistakes) detail(k int, v lesson.View) lesson.Step {
 	m, c, cell := e.test.mistakes[k-1], e.contrastOf(k), ws.At("error", k)
-	gold, labels := e.gold(m)
+	_, labels := e.gold(m)
 	step := lesson.Step{
 		Title: say.T("sentence {1} of {2} · line {3}", "句子 {1} / {2} · 第 {3} 行", say.N(k), say.N(len(e.test.mistakes)), say.N(m.Line)),
 		Cells: ws.Listed(cell), Knob: ws.Named("sentence"),
-		Figures: []lesson.Figure{decoders.Strip(frame(m.Sentence, labels), m.first, []string{"y", "y*"}, gold, m.predicted)},
+		Figures: []lesson.Figure{e.paths(m)}, Subject: e.paths(m),
 	}
 	if c == nil {
 		step.Says = say.T("The gold path y has the label {1}, which training never saw, so no weights could have got it right.",
@@ -138,7 +142,7 @@ func (e *mistakes) detail(k int, v lesson.View) lesson.Step {
 		return step
 	}
 	step.Cells = c.cells(cell)
-	step.Figures = append(step.Figures, c.table(v.Among(step.Cells.N), say.T("predicted", "预测路径"), say.T("gold", "正确路径")))
+	step.Figures = append(step.Figures, c.table(v.Among(step.Cells.N), say.S("y*"), say.S("y")))
 	says := say.T("The predicted path y* scores {1} more than the gold path y.", "预测路径 y* 的得分比正确路径 y 高 {1}。", v.Val(cell))
 	if v.Sheet.Number(cell).Frac < 0 {
 		says = say.T("The gold path y scores more than the predicted y*: either it takes an illegal step, or your changes have put it ahead.",

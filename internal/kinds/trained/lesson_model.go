@@ -91,10 +91,8 @@ func (s *sentence) attributesStep(i int, v lesson.View) lesson.Step {
 func (t *tagger) weightsLesson(constraint decoders.Constraint) lesson.Lesson {
 	all := len(t.Labels)
 	runs := []lesson.Run{lesson.Run{First: all, Last: all, Step: t.strongestStep}.After(t.stored.strongest.Ready).Quoted()}
-	for _, template := range t.Templates {
-		if attribute := template.String(); template.IsEdge() && t.WeightsOf(attribute, true) != nil {
-			runs = append(runs, lesson.Once(func(v lesson.View) lesson.Step { return t.transitionsStep(attribute, constraint, v) }).Filling("w"))
-		}
+	for _, attribute := range transitionAttributes(t.Model) {
+		runs = append(runs, lesson.Once(func(v lesson.View) lesson.Step { return t.transitionsStep(attribute, constraint, v) }).Filling("w"))
 	}
 	runs = append(runs, lesson.Run{Last: all - 1, Step: t.strongestStep}.After(t.stored.strongest.Ready).Quoted())
 	return lesson.Lesson{Name: "weights", Title: say.T("Weights", "权值"), Runs: runs}
@@ -104,8 +102,8 @@ func (t *tagger) strongestStep(y int, v lesson.View) lesson.Step {
 	weights := t.stored.strongest.Get()[y]
 	step := lesson.Step{
 		Title: say.T("the strongest features", "最强的特征"), Figures: []lesson.Figure{t.weightsTable(weights, v.Among(len(weights)))},
-		Says: say.T("These weights are the largest that training found. A positive one speaks for its label wherever its attribute holds, and a negative one against it.",
-			"这些是训练得到的绝对值最大的权值。只要属性成立，正的权值就支持它的标记，负的则反对。"),
+		Says: say.T("Transitions aside, these are the largest weights that training found. A positive one speaks for its label wherever its attribute holds, and a negative one against it.",
+			"除转移之外，这些是训练得到的绝对值最大的权值。只要属性成立，正的权值就支持它的标记，负的则反对。"),
 	}
 	if y < len(t.Labels) {
 		step.Title = say.T("label {1} · {2} of {3}", "标记 {1} · {2} / {3}", say.S(t.Labels[y]), say.N(y+1), say.N(len(t.Labels)))

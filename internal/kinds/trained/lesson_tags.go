@@ -47,11 +47,9 @@ func (s *sentence) decision(i int, v lesson.View) lesson.Step {
 		return step
 	}
 	step.Cells = c.cells(margin)
-	step.Figures = []lesson.Figure{
-		c.table(v.Among(step.Cells.N), say.T("best", "最优路径"), say.T("rival", "对手")),
-		decoders.Strip(s.Chain, i, []string{"y*", "y′"}, c.ours, c.theirs),
-	}
-	step.Says = say.Sentences(say.T("{1} gets {2}. Its rival, the best path with another label there ({3}), scores {4} less.",
-		"“{1}” 被标为 {2}。对手是在这里取别的标记（{3}）的最好路径，得分低 {4}。", say.S(s.Words[i-1]), label, s.Name(c.theirs[i-1]), v.Val(margin)), c.sayStrongest())
+	step.Subject = decoders.Strip(s.Chain, i, []string{"y*", "y′"}, c.ours, c.theirs)
+	step.Figures = []lesson.Figure{step.Subject, c.table(v.Among(step.Cells.N), say.S("y*"), say.S("y′"))}
+	step.Says = say.Sentences(say.T("{1} gets {2}. Its rival y′, the best path with another label there ({3}), scores {4} less.",
+		"{1}被标为 {2}。对手 y′ 是在这里取别的标记（{3}）的最好路径，得分低 {4}。", say.Quote(s.Words[i-1]), label, s.Name(c.theirs[i-1]), v.Val(margin)), c.sayStrongest())
 	return step
 }

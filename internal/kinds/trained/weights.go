@@ -161,7 +161,7 @@ func (t *tagger) addWeights() {
 		},
 		About: func(id ws.ID) say.Text {
 			one, other := sides(id)
-			return say.T("how far it prefers {1} to {2}", "它偏向 {1} 胜过 {2} 的程度", t.spell(one), t.spell(other))
+			return say.T("its weight for {1}, less {2}", "它对 {1} 与对 {2} 的权值之差", t.spell(one), t.spell(other))
 		},
 	}
 }
