@@ -35,6 +35,7 @@ func (p Pen) matrices(row lesson.Matrices, width, height int) []Line {
 		if cols <= 1 || (Widest(bands) <= width && (total <= width || (cols <= keptWhole && len(bands) <= height))) {
 			return bands
 		}
+		cols = min(cols, max(keptWhole+1, cols*width/total+2)) // far too wide: skip the tries that cannot fit
 	}
 }
 
