@@ -118,7 +118,7 @@ func (e *mistakes) list(v lesson.View) lesson.Step {
 			}
 			return []lesson.Entry{
 				number, lesson.Remark(say.N(m.Line)), {Text: say.N(m.wrong)}, {Cell: ws.At("error", k+1), Text: say.S(e.excerpt(m))},
-				lesson.Label(m.Sentence.Labels[m.first-1]), lesson.Label(e.Labels[m.predicted[m.first-1]]),
+				lesson.Label(m.Labels[m.first-1]), lesson.Label(e.Labels[m.predicted[m.first-1]]),
 			}
 		},
 	}}

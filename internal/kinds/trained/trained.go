@@ -56,7 +56,7 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	model := &lesson.Model{Sheet: ws.NewSheet(), Lessons: []lesson.Lesson{t.modelLesson(nil)}}
 	if s != nil {
 		constraint.Attach(s.Chain)
-		s.Chain.Model.Lessons = slices.Concat([]lesson.Lesson{t.modelLesson(s), s.tagsLesson()}, s.Lessons())
+		s.Model.Lessons = slices.Concat([]lesson.Lesson{t.modelLesson(s), s.tagsLesson()}, s.Lessons())
 		model = decoders.Add(s.Chain)
 		model.Opens = "tags"
 	}
