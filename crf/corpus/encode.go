@@ -106,7 +106,7 @@ func (e *encoder) add(s *Sentence) {
 		guesses := e.guesses[token*len(rules):]
 		for k, key := range e.keys[token*len(rules) : (token+1)*len(rules)] {
 			id := guesses[k]
-			if key == 0 {
+			if key == 0 || (id < 0 && !e.learning) {
 				continue
 			}
 			if id < 0 || d.keys[id] != key {

@@ -74,6 +74,7 @@ func (s *session) learn() ([]say.Text, error) {
 	}
 	patience = cmp.Or(s.Patience, patience)
 
+	s.model = s.model.WithWeights(nil)
 	var best keeper
 	if warming, needed := s.warmUp(); needed {
 		if _, err := s.run(warming, &best, 0); err != nil {
@@ -102,6 +103,7 @@ func (s *session) learn() ([]say.Text, error) {
 // run runs one method from the session's weights. A patience of 0 marks a warm-up.
 func (s *session) run(settings train.Settings, best *keeper, patience int) (train.Result, error) {
 	objective := train.Objective{Data: s.data, L2: s.L2, L1: s.L1, Local: s.model.Type == corpus.MEMM, Threads: s.Threads}
+	onlyFalls := settings.Method == train.LBFGS && s.dev == nil
 	best.improved, settings.SkipLoss = 0, true
 	result, err := train.Run(s.ctx, objective, s.weights, settings, func(u *train.Update) bool {
 		s.weights = nil // the run has its own copy
@@ -116,9 +118,16 @@ func (s *session) run(settings train.Settings, best *keeper, patience int) (trai
 		}
 		p.Elapsed = time.Since(s.began)
 		s.watcher.Update(p)
-		best.consider(p, u.Weights)
+		if onlyFalls {
+			best.Progress, best.weights = p, nil // the last will be the best
+		} else {
+			best.consider(p, u.Weights)
+		}
 		return !p.HasDev || p.Warming || p.Update-best.improved < patience
 	})
+	if onlyFalls {
+		best.weights = result.Weights
+	}
 	if err != nil {
 		return result, Explain(s.Corpus, err)
 	}

@@ -37,7 +37,7 @@ func (t Tagging) Tag(ctx context.Context, trained, path string, out io.Writer) e
 	defer cancel()
 
 	const batchSize = 256
-	sentences := make(chan corpus.Sentence, batchSize)
+	sentences := make(chan corpus.Sentence, 2*batchSize)
 	var readErr error
 	go func() {
 		defer close(sentences)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -74,7 +75,8 @@ func (t Training) Train(ctx context.Context, watcher Watcher) ([]say.Text, error
 			return nil, err
 		}
 	}
-	s.data = nil
+	s.data, s.heldOut, s.training = nil, nil, nil
+	runtime.GC() // so that the file is put together in the memory that training has given up
 	var file bytes.Buffer
 	if err := s.model.Write(&file); err != nil {
 		return nil, err
