@@ -4,6 +4,7 @@ title: {en: A BiLSTM's CRF layer, zh: BiLSTM 的 CRF 层}
 note:
   en: From pasted tensors to the loss and its gradient, number for number
   zh: 从粘贴的张量到损失及其梯度，逐个数对照
+lesson: model   # with y and without this, a file opens on the loss / 有 y 而没有这一行时，从“损失”一课打开
 labels: [B, I, O]
 x: I love New York
 y: O O B I   # the gold labels / 正确的标记

@@ -4,7 +4,6 @@ title: {en: A CRF layer with START and STOP, zh: 带 START 和 STOP 的 CRF 层}
 note:
   en: The other layout in circulation, with transitions stored [to][from]
   zh: 另一种常见布局：转移矩阵按 [后][前] 存放
-lesson: loss
 labels: [B, I, O, <START>, <STOP>]
 start: <START>
 stop: <STOP>

@@ -37,6 +37,9 @@ func (a *app) stop(name string, flags *stopFlags) (stop tui.Stop, err error) {
 	if stop.Lessons, err = lessonIndices(model, flags.lessons); err != nil {
 		return stop, err
 	}
+	if stop.Lessons == nil && flags.flags.Changed("errors") { // printed, that is all the user asked for
+		stop.Lessons, _ = lessonIndices(model, []string{model.Opens})
+	}
 	if stop.Place, stop.Quiz = model.Opening(), flags.quiz; len(stop.Lessons) > 0 {
 		stop.Place.Lesson = stop.Lessons[0]
 	}

@@ -26,14 +26,22 @@ type inputFlag struct {
 	input       string // the cell that it sets
 	bare        string // its value if it is given none
 	help        say.Text
+	// suits, if set, says which models have that cell.
+	suits say.Text
 }
+
+var trainedOnly = say.T("is for a model that \"crfx train\" made from a corpus", "只适用于 “crfx train” 从语料训练出的模型")
 
 // inputFlags are applied in this order, before any --set.
 var inputFlags = []inputFlag{
 	{name: "words", short: "x", input: "x", help: say.T("use another observation sequence: `'the words'`", "换一个观测序列：`'若干个 词'`")},
-	{name: "encoding", input: "encoding", help: say.T("read the file of --errors in the encoding `NAME`, such as gbk", "按编码 `NAME`（如 gbk）读取 --errors 的文件")},
-	{name: "errors", input: "errors", help: say.T("with a trained model, list the sentences of `TEST` that it tags wrongly", "对训练好的模型，列出 `TEST` 中被标错的句子")},
-	{name: "legal", input: "legal", bare: "yes", help: say.T("forbid the steps that BIO or BMES labels cannot take", "禁止不符合 BIO 或 BMES 标注体系的转移")},
+	{name: "encoding", input: "encoding", suits: trainedOnly, help: say.T("read the file of --errors in the encoding `NAME`, such as gbk", "按编码 `NAME`（如 gbk）读取 --errors 的文件")},
+	{name: "errors", input: "errors", suits: trainedOnly, help: say.T("with a trained model, list the sentences of `TEST` that it tags wrongly", "对训练好的模型，列出 `TEST` 中被标错的句子")},
+	{
+		name: "legal", input: "legal", bare: "yes", help: say.T("forbid the steps that BIO or BMES labels cannot take", "禁止不符合 BIO 或 BMES 标注体系的转移"),
+		suits: say.T("is for models by scores and trained models. In this one, forbid a step with a weight of -inf or an entry of 0.",
+			"只适用于按得分给出的模型和训练好的模型。在这个模型里，请用权值 -inf 或元素 0 来禁止某一步。"),
+	},
 }
 
 // addModelFlags gives a flag set the flags that change a model.
@@ -56,6 +64,9 @@ func (a *app) open(name string, m *modelFlags) (*document.Document, error) {
 	var settings []document.Setting
 	for _, flag := range inputFlags {
 		if given := m.flags.Lookup(flag.name); given.Changed {
+			if _, has := doc.Model.Sheet.Families[flag.input]; !has && !flag.suits.IsZero() {
+				return nil, say.Fail("--{1} {2}", "--{1} {2}", say.S(flag.name), flag.suits)
+			}
 			settings = append(settings, document.Setting{Name: flag.input, Typed: given.Value.String(), Origin: "--" + flag.name})
 		}
 	}

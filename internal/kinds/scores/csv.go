@@ -61,7 +61,7 @@ func split(text string) (records []record, err error) {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.FieldsPerRecord, reader.LazyQuotes = -1, true
-	lastLine := strings.TrimSpace(text)
+	lastLine := text[:max(0, strings.LastIndexAny(text, "0123456789"))] // the last with a number
 	lastLine = lastLine[strings.LastIndex(lastLine, "\n")+1:]
 	reader.Comma = ' '
 	for _, separator := range ",\t;" {
@@ -154,18 +154,9 @@ func (want expected) table(records []record) (tensor, error) {
 		}
 		firsts[r] = row.fields[0]
 	}
-	skip := 0
-	if width > 1 && (!slices.ContainsFunc(firsts, isNumber) || (width == len(want.labels)+1 && head != nil)) {
-		skip = 1
-	}
-	columns := order(head[max(0, len(head)-width+skip):], want.labels)
-	if columns == nil || width-skip != len(want.labels) {
-		columns = nil
-		for c := range width - skip {
-			columns = append(columns, c)
-		}
-	}
-	if rows := order(firsts, want.labels); want.square && skip == 1 && len(rows) == len(records) {
+	named := width > 1 && (!slices.ContainsFunc(firsts, isNumber) || (width == len(want.labels)+1 && head != nil))
+	columns := want.columns(head, width, named)
+	if rows := order(firsts, want.labels); want.square && named && len(rows) == len(records) {
 		unordered := slices.Clone(records)
 		for y, r := range rows {
 			records[y] = unordered[r]
@@ -174,10 +165,7 @@ func (want expected) table(records []record) (tensor, error) {
 	t := tensor{shape: []int{len(records), len(columns)}}
 	for _, row := range records {
 		for _, c := range columns {
-			if row.fields[skip+c] == "" {
-				return tensor{}, say.At("", row.line, say.Fail("an entry is empty", "有一项是空的"))
-			}
-			x, err := parseScore(row.fields[skip+c])
+			x, err := parseField(row.fields[c])
 			if err != nil {
 				return tensor{}, say.At("", row.line, err)
 			}
@@ -185,4 +173,31 @@ func (want expected) table(records []record) (tensor, error) {
 		}
 	}
 	return t, nil
+}
+
+// columns returns which fields hold scores: those headed by the labels, in their order, or else all but the rows' names.
+func (want expected) columns(head []string, width int, named bool) (columns []int) {
+	if unheaded := width - len(head); unheaded == 0 || (unheaded == 1 && named) {
+		head = append(make([]string, unheaded), head...)
+		if columns = order(head, want.labels); columns != nil {
+			return columns
+		}
+	}
+	for c := range width {
+		if c > 0 || !named {
+			columns = append(columns, c)
+		}
+	}
+	return columns
+}
+
+// parseField takes only plain numbers: to a spreadsheet (0.9) is negative, and to arithmetic it is not.
+func parseField(field string) (float64, error) {
+	switch {
+	case field == "":
+		return 0, say.Fail("an entry is empty", "有一项是空的")
+	case !isNumber(field):
+		return 0, say.Fail("{1} is not a plain number, such as -0.5, 1e-3 or -inf", "{1} 不是普通的数，应写成 -0.5、1e-3 或 -inf 这样的形式", say.Quote(field))
+	}
+	return parseScore(field)
 }

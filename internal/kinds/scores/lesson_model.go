@@ -13,7 +13,7 @@ import (
 // modelLesson shows the two tables, how they add up to a step's score, and what the labels' scheme forbids.
 func (l *layer) modelLesson() lesson.Lesson {
 	runs := []lesson.Run{
-		lesson.Once(l.emissionsStep).Filling("emit"), lesson.Once(l.transitionsStep).Filling("trans"), lesson.Once(l.sumStep).Quoted(),
+		lesson.Once(l.emissionsStep).Filling("emit"), lesson.Once(l.transitionsStep).Filling("trans"), lesson.Once(l.sumStep).Filling("W"),
 	}
 	if l.constraint.Scheme != "" {
 		paths := lesson.NewLater(2*l.N*l.M*l.M, l.bothPaths)

@@ -83,6 +83,9 @@ func Read(file *modelfile.File) (*chain.Chain, error) {
 	l.AddSentence()
 	l.Model.Lessons = append(l.Model.Lessons, l.modelLesson())
 	l.Model.Lessons = append(append(l.Model.Lessons, l.Lessons()...), newLoss(l).lesson())
+	if file.Get("y").Exists() {
+		l.Model.Opens = "loss"
+	}
 	return l.Chain, nil
 }
 

@@ -69,6 +69,8 @@ func TestEveryWayToGiveATable(t *testing.T) {
 		{"e.csv", "Scores\n\nB;I\n1,5;-2\n0,25;4\n"},
 		{"e.csv", "# saved by NumPy\n1.5e+00 -2.0e+00\n2.5e-01 4.0e+00\n"},
 		{"e.csv", "#,1.5,-2\n\",\",0.25,4\n"},
+		{"e.csv", "I,word,B,remark\n-2,a,1.5,yes\n4,b,0.25,no\n"},
+		{"e.csv", "B,I\na,1.5,-2\nb,0.25,4\n"},
 		{"e.csv", "word,B,I\n1999,1.5,-2\nb,0.25,4\n"},
 	} {
 		doc, err := withEmissions(t, c[0], c[1])
@@ -109,6 +111,7 @@ func TestBadTables(t *testing.T) {
 		{"none.csv", "", "no such file"},
 		{"e.csv", "1,2\n3,x\n", "e.csv:2"},
 		{"e.csv", "1,2\n3,4,5\n", "e.csv:2"},
+		{"e.csv", "1,(2)\n3,4\n", "not a plain number"},
 		{"e.csv", "", "no numbers"},
 	} {
 		if _, err := withEmissions(t, c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) || !strings.Contains(err.Error(), "m.yaml:") {

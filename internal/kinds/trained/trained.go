@@ -59,6 +59,12 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 		s.Model.Lessons = slices.Concat([]lesson.Lesson{t.modelLesson(s), s.tagsLesson()}, s.Lessons())
 		model = decoders.Add(s.Chain)
 		model.Opens = "tags"
+	} else {
+		for _, name := range []string{"path", "margin", "legal", "P", "Z"} {
+			model.Sheet.Families[name] = ws.Family{Resolve: func(ws.Typed) (ws.ID, error) {
+				return ws.ID{}, say.Fail("this needs a sentence. Give one with -x 'the words'.", "这需要一个句子，请用 -x '句子' 给出。")
+			}}
+		}
 	}
 	t.sheet = model.Sheet
 	t.addWeights()
