@@ -122,7 +122,11 @@ func counts(names []string) bool {
 
 // heading takes what stands above the numbers off the records, and returns its last row.
 func (want expected) heading(records []record) (head []string, rest []record, err error) {
-	for len(records) > 0 && !slices.ContainsFunc(records[0].fields[min(1, len(records[0].fields)-1):], isNumber) {
+	isNumeric := func(field string) bool { // however badly written: such a row must be refused, not skipped
+		_, err := arith.Number(field)
+		return err == nil || isNumber(field)
+	}
+	for len(records) > 0 && order(head, want.labels) == nil && !slices.ContainsFunc(records[0].fields, isNumeric) {
 		head, records = records[0].fields, records[1:]
 		head[0] = strings.TrimPrefix(head[0], "# ") // as NumPy writes a header
 	}
@@ -132,7 +136,7 @@ func (want expected) heading(records []record) (head []string, rest []record, er
 	first := records[0].fields
 	names := first[max(0, len(first)-len(want.labels)):]
 	switch {
-	case len(records) == 1 || len(records) == want.rows || (!counts(names) && order(names, want.labels) == nil):
+	case order(head, want.labels) != nil || len(records) == 1 || len(records) == want.rows || (!counts(names) && order(names, want.labels) == nil):
 		return head, records, nil
 	case want.rows == 0 && isNumber(first[0]):
 		return nil, nil, say.At("", records[0].line, say.Fail("this row may be a heading or scores. Give the words as \"x\", so that the rows can be counted, or take the heading out.",

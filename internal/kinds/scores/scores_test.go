@@ -112,6 +112,7 @@ func TestBadTables(t *testing.T) {
 		{"e.csv", "1,2\n3,x\n", "e.csv:2"},
 		{"e.csv", "1,2\n3,4,5\n", "e.csv:2"},
 		{"e.csv", "1,(2)\n3,4\n", "not a plain number"},
+		{"e.csv", "word,B,I\nc,n/a,n/a\na,1,2\nb,3,4\n", "e.csv:2"},
 		{"e.csv", "", "no numbers"},
 	} {
 		if _, err := withEmissions(t, c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) || !strings.Contains(err.Error(), "m.yaml:") {
