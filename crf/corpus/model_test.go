@@ -65,7 +65,7 @@ func TestTaggerChainAndAttributesAgree(t *testing.T) {
 			chain := must(m.Chain(s))
 			path := must(chain.Viterbi()).Path
 			labels := Names(m.Labels, tagger.Tag(&s))
-			if math.Abs(chain.Score(indices(m, labels))-chain.Score(path)) > 1e-9 || BMES.brokenBy(Sentence{Labels: labels}) {
+			if math.Abs(chain.Score(indices(m, labels))-chain.Score(path)) > 1e-9 || BMES.BrokenBy(Sentence{Labels: labels}) {
 				t.Fatalf("%+v: the tagger gives %v, the chain %v", design, labels, Names(m.Labels, path))
 			}
 			free := must(m.Unconstrained().Chain(s))

@@ -45,7 +45,11 @@ func (s Scheme) forbids(a, b crf.Tag) bool {
 	return false
 }
 
-// schemeOf returns the strictest scheme that the labels spell and every sentence obeys.
+// slipsPer is among how many sentences with spans one may break a scheme that the corpus still
+// counts as obeying. Real corpora have a few, such as a long sentence cut in the middle of a name.
+const slipsPer = 200
+
+// schemeOf returns the strictest scheme that the labels spell and the sentences obey.
 func schemeOf(labels []string, sentences []Sentence) Scheme {
 	tags, strays := parseTags(labels)
 	has := func(place crf.Place) bool {
@@ -59,15 +63,24 @@ func schemeOf(labels []string, sentences []Sentence) Scheme {
 	case has(crf.Inside):
 		schemes = []Scheme{IOB2, IOB1}
 	}
+	count := func(test func(Sentence) bool) (n int) {
+		for _, s := range sentences {
+			if test(s) {
+				n++
+			}
+		}
+		return n
+	}
 	for _, scheme := range schemes {
-		if !slices.ContainsFunc(sentences, scheme.brokenBy) {
+		if count(scheme.BrokenBy)*slipsPer <= count(func(s Sentence) bool { return len(Spans(s.Labels)) > 0 }) {
 			return scheme
 		}
 	}
 	return NoScheme
 }
 
-func (s Scheme) brokenBy(sentence Sentence) bool {
+// BrokenBy reports whether a sentence's labels are illegal in the scheme.
+func (s Scheme) BrokenBy(sentence Sentence) bool {
 	before := outside
 	for _, label := range sentence.Labels {
 		t, _ := crf.ParseTag(label)

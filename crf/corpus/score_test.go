@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -34,5 +35,15 @@ func TestOnlyASchemeThatTheDataObeysIsKept(t *testing.T) {
 		if got := schemeOf(s.Labels, []Sentence{s}); got != want {
 			t.Errorf("%s: %q, want %q", labels, got, want)
 		}
+	}
+}
+
+func TestARareSlipDoesNotCostTheScheme(t *testing.T) {
+	legal, slip, plain := Sentence{Labels: []string{"B", "E"}}, Sentence{Labels: []string{"E"}}, Sentence{Labels: []string{"O"}}
+	if got := schemeOf([]string{"B", "E"}, append(slices.Repeat([]Sentence{legal}, 199), slip)); got != BMES {
+		t.Errorf("one slip in 200: %q", got)
+	}
+	if got := schemeOf([]string{"B", "E", "O"}, append(slices.Repeat([]Sentence{plain}, 999), legal, slip)); got != NoScheme {
+		t.Errorf("one slip in two sentences with spans: %q", got)
 	}
 }

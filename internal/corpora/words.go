@@ -2,6 +2,7 @@ package corpora
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"crfx/crf/corpus"
@@ -47,8 +48,12 @@ func describe(path string, sentences []corpus.Sentence, model *corpus.Model) []s
 			counted(corpus.Tokens(sentences), "token", "tokens", "个词元"), counted(len(model.Labels), "label", "labels", "种标记")),
 		say.T("Templates: {1}. Attributes: {2}. Weights: {3}.", "模板 {1} 个，属性 {2} 个，权值 {3} 个。", grouped(len(model.Templates)), grouped(attributes), grouped(weights)),
 	}
-	if model.Scheme != corpus.NoScheme {
-		notes = append(notes, say.T("The labels obey {1}, and so will every tagging.", "语料的标记符合 {1} 规则，标注结果也会遵守。", say.S(string(model.Scheme))))
+	scheme := say.S(string(model.Scheme))
+	if slip := slices.IndexFunc(sentences, model.Scheme.BrokenBy); slip >= 0 {
+		notes = append(notes, say.T("The labels obey {1} but for a few slips (see the sentence at line {2}). Every tagging will obey it.",
+			"除少数句子外（见第 {2} 行开始的句子），语料的标记符合 {1} 规则。标注结果都会遵守。", scheme, say.N(sentences[slip].Line)))
+	} else if model.Scheme != corpus.NoScheme {
+		notes = append(notes, say.T("The labels obey {1}, and so will every tagging.", "语料的标记符合 {1} 规则，标注结果也会遵守。", scheme))
 	}
 	return notes
 }
