@@ -61,3 +61,6 @@ func (p palette) paint(lines []draw.Line) string {
 	}
 	return screen.String()
 }
+
+// Paint returns lines in a theme's colours, for what is drawn outside the explorer.
+func Paint(lines []draw.Line, theme string) string { return newPalette(theme).paint(lines) }

@@ -6,12 +6,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
 	"crfx/internal/corpora"
 	"crfx/internal/draw"
 	"crfx/internal/say"
+	"crfx/tui"
 )
 
 // progress shows a training run on standard error: as curves redrawn in place
@@ -19,7 +21,8 @@ import (
 type progress struct {
 	*app
 	history corpora.History
-	drawn   int // the lines that the next drawing replaces
+	screen  io.Writer // standard error, in the colours that it has; nil before the first drawing
+	drawn   int       // the lines that the next drawing replaces
 	last    time.Time
 }
 
@@ -72,13 +75,13 @@ func (p *progress) redraw() {
 	}
 	lines = append(lines, draw.Line{p.Say(p.history[len(p.history)-1].Line(), draw.Text)}.Clipped(width))
 
-	var screen strings.Builder
-	if screen.WriteString("\r"); p.drawn > 0 {
-		screen.WriteString(ansi.CursorUp(p.drawn))
+	back := "\r"
+	if p.screen == nil {
+		p.screen = colorprofile.NewWriter(p.stderr, os.Environ())
+	} else {
+		back += ansi.CursorUp(p.drawn)
 	}
-	for _, line := range lines {
-		screen.WriteString(strings.TrimRight(line.String(), " ") + ansi.EraseLineRight + "\n")
-	}
-	_, _ = io.WriteString(p.stderr, screen.String()+ansi.EraseScreenBelow)
+	screen := strings.ReplaceAll(tui.Paint(lines, p.theme)+"\n", "\n", ansi.EraseLineRight+"\n")
+	_, _ = io.WriteString(p.screen, back+screen+ansi.EraseScreenBelow)
 	p.drawn, p.last = len(lines), time.Now()
 }

@@ -50,7 +50,7 @@ func describe(path string, sentences []corpus.Sentence, model *corpus.Model) []s
 	}
 	scheme := say.S(string(model.Scheme))
 	if slip := slices.IndexFunc(sentences, model.Scheme.BrokenBy); slip >= 0 {
-		notes = append(notes, say.T("The labels obey {1} but for a few slips (see the sentence at line {2}). Every tagging will obey it.",
+		notes = append(notes, say.T("The labels obey {1} bar a few slips (near line {2}); every tagging will.",
 			"除少数句子外（见第 {2} 行开始的句子），语料的标记符合 {1} 规则。标注结果都会遵守。", scheme, say.N(sentences[slip].Line)))
 	} else if model.Scheme != corpus.NoScheme {
 		notes = append(notes, say.T("The labels obey {1}, and so will every tagging.", "语料的标记符合 {1} 规则，标注结果也会遵守。", scheme))
