@@ -4,6 +4,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"crfx/internal/check"
+	"crfx/internal/document"
 	"crfx/internal/draw"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
@@ -17,6 +18,9 @@ type quiz struct {
 	shown   bool    // whether its value is now on screen
 	record  []attempt
 	verdict draw.Span // on the latest answer
+	// While an answer is being marked, keys wait their turn here.
+	marking bool
+	waiting []tea.KeyPressMsg
 }
 
 // attempt is how one question went.
@@ -73,6 +77,8 @@ func (q *quiz) field() *field { return q.line }
 
 func (q *quiz) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 	switch name := key.String(); {
+	case q.marking:
+		q.waiting = append(q.waiting, key)
 	case name == "esc":
 		q.finish(m)
 	case name == "pgdown", name == "right" && (q.shown || q.line.text() == ""):
@@ -92,15 +98,52 @@ func (q *quiz) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 			q.attempt.hints++
 		}
 	case name == "enter":
-		q.mark(m)
+		return q.submit(m)
 	default:
 		q.line.update(key)
 	}
 	return nil
 }
 
-func (q *quiz) mark(m *Model) {
-	mark := check.Answer(m.doc(), m.cell(), q.line.text(), m.style.Digits)
+// markAnswer marks an answer in the background, since naming a mistake in a large model takes a while.
+func (m *Model) markAnswer(cell worksheet.ID, typed string, then func(*Model, check.Mark) tea.Cmd) tea.Cmd {
+	var mark check.Mark
+	digits := m.style.Digits
+	return m.submit(change{
+		apply: func(doc *document.Document) (*document.Document, error) {
+			id, err := doc.Model.Sheet.Resolve(cell.String()) // the file may have been reloaded meanwhile
+			if err == nil {
+				mark = check.Answer(doc, id, typed, digits)
+			}
+			return doc, err
+		},
+		done: func(m *Model, err error) tea.Cmd {
+			if err != nil {
+				m.complain(err)
+				return nil
+			}
+			return then(m, mark)
+		},
+	})
+}
+
+func (q *quiz) submit(m *Model) tea.Cmd {
+	q.marking = true
+	return m.markAnswer(m.cell(), q.line.text(), func(m *Model, mark check.Mark) tea.Cmd {
+		if m.top() == panel(q) {
+			q.take(m, mark)
+		}
+		var commands []tea.Cmd
+		waiting := q.waiting
+		q.marking, q.waiting = false, nil
+		for _, key := range waiting {
+			commands = append(commands, m.press(key))
+		}
+		return tea.Batch(commands...)
+	})
+}
+
+func (q *quiz) take(m *Model, mark check.Mark) {
 	switch mark.Verdict {
 	case check.Unreadable:
 		q.verdict = m.style.Say(mark.Message, draw.Wrong)
@@ -200,20 +243,13 @@ func (m *Model) askOwnValue() {
 	}
 	label := say.T("Your {1}", "你算的 {1}", say.S(m.model().Sheet.Shown(cell)))
 	m.open(newPrompt(label, "", say.T("check a number or arithmetic", "核对数值或算式"), func(m *Model, typed string) (tea.Cmd, error) {
-		id, err := m.model().Sheet.Resolve(cell.String()) // the file may have been reloaded meanwhile
-		if err != nil {
-			return nil, err
-		}
-		mark := check.Answer(m.doc(), id, typed, m.style.Digits)
-		stated := say.S(mark.Shown + " = " + mark.Given)
-		switch mark.Verdict {
-		case check.Unreadable:
-			return nil, &say.Error{Text: mark.Message}
-		case check.Correct:
-			m.tell(say.Sentences(say.T("✓ Right: {1}.", "✓ 正确：{1}。", stated), mark.Message))
-		default:
-			m.complain(say.Fail("✗ {1}: {2}", "✗ {1}：{2}", stated, mark.Message))
-		}
-		return nil, nil
+		return m.markAnswer(cell, typed, func(m *Model, mark check.Mark) tea.Cmd {
+			if stated := say.S(mark.Shown + " = " + mark.Given); mark.Verdict == check.Correct {
+				m.tell(say.Sentences(say.T("✓ Right: {1}.", "✓ 正确：{1}。", stated), mark.Message))
+			} else {
+				m.complain(say.Fail("✗ {1}: {2}", "✗ {1}：{2}", stated, mark.Message))
+			}
+			return nil
+		}), nil
 	}))
 }

@@ -73,6 +73,14 @@ func (l Line) String() string {
 // Padded returns the line filled out to a width.
 func (l Line) Padded(width int) Line { return append(slices.Clip(l), Gap(width-l.Width())) }
 
+// plus appends a cell filled out to a width.
+func (l Line) plus(cell Line, width int) Line {
+	if l = append(l, cell...); width > cell.Width() {
+		l = append(l, Gap(width-cell.Width()))
+	}
+	return l
+}
+
 // Centred returns the line in the middle of a width.
 func (l Line) Centred(width int) Line {
 	return append(Line{Gap((width - l.Width()) / 2)}, l...).Padded(width)
@@ -116,7 +124,7 @@ func Beside(left []Line, width int, right []Line) []Line {
 	joined := make([]Line, max(len(left), len(right)))
 	copy(joined, left)
 	for k, line := range right {
-		joined[k] = append(joined[k].Clipped(width).Padded(width), line...)
+		joined[k] = append(make(Line, 0, len(joined[k])+1+len(line)).plus(joined[k].Clipped(width), width), line...)
 	}
 	return joined
 }

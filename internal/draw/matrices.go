@@ -11,7 +11,7 @@ const nameRoom = 14
 
 // matrices shows fewer columns of large matrices until the row fits, and carries small ones over to another band.
 func (p Pen) matrices(row lesson.Matrices, width, height int) []Line {
-	const narrowest, keptWhole = 5, 3
+	const keptWhole = 3
 	headed := slices.ContainsFunc(row, func(m lesson.Matrix) bool { return m.ColNames != nil })
 	widest := slices.MaxFunc(row, func(a, b lesson.Matrix) int { return a.Cols - b.Cols }).Cols
 	shortest := slices.MinFunc(row, func(a, b lesson.Matrix) int { return a.Rows - b.Rows }).Rows
@@ -19,9 +19,8 @@ func (p Pen) matrices(row lesson.Matrices, width, height int) []Line {
 	for k := range entries {
 		entries[k] = map[[2]int]Line{}
 	}
-	blocks := make([][]Line, len(row))
-	for cols := min(widest, max(2*keptWhole, width/narrowest/len(row))); ; cols-- {
-		total := 0
+	lay := func(cols int) (bands []Line, total int) {
+		blocks := make([][]Line, len(row))
 		for k, m := range row {
 			blocks[k] = p.matrix(m, cols, height, shortest, headed, func(r, c int) Line {
 				if entries[k][[2]int{r, c}] == nil {
@@ -31,12 +30,20 @@ func (p Pen) matrices(row lesson.Matrices, width, height int) []Line {
 			})
 			total += widthOf(blocks[k])
 		}
-		bands := banded(blocks, width)
-		if cols <= 1 || (Widest(bands) <= width && (total <= width || (cols <= keptWhole && len(bands) <= height))) {
-			return bands
-		}
-		cols = min(cols, max(keptWhole+1, cols*width/total+2)) // far too wide: skip the tries that cannot fit
+		return banded(blocks, width), total
 	}
+	// A trial with a few columns tells about how many fit.
+	cols := min(widest, keptWhole)
+	bands, total := lay(cols)
+	if guess := min(widest, cols*width/max(total, 1)+1); total <= width && guess > cols {
+		cols = guess
+		bands, total = lay(cols)
+	}
+	for cols > 1 && (Widest(bands) > width || (total > width && (widest > keptWhole || len(bands) > height))) {
+		cols--
+		bands, total = lay(cols)
+	}
+	return bands
 }
 
 // banded sets blocks side by side, starting again below when the width is used up.
@@ -71,14 +78,14 @@ func (p Pen) matrix(m lesson.Matrix, cols, height, shortest int, headed bool, en
 	}
 	var heading Line
 	add := func(name Line, cell func(k int) Line) {
-		cells := []Line{name}
+		cells := append(make([]Line, 0, 1+len(body)), name)
 		for k := range body {
 			cells = append(cells, cell(k))
 		}
 		width := widthOf(cells)
-		heading = append(heading, name.Padded(width)...)
+		heading = heading.plus(name, width)
 		for k := range body {
-			body[k] = append(body[k], cells[k+1].Padded(width)...)
+			body[k] = body[k].plus(cells[k+1], width)
 		}
 	}
 	same := func(text string) func(int) Line { return func(int) Line { return Line{p.Span(text, Quiet)} } }

@@ -39,7 +39,6 @@ func (t Typed) Values() []string {
 var (
 	logCall    = regexp.MustCompile(`(?i)^(?:ln|log)\s*[(（](.*)[)）]$`)
 	transposed = regexp.MustCompile(`\^[({]?T[)}]?|'`)
-	headParts  = regexp.MustCompile(`^(.*?)(\d{1,9})?(?:\.\.(\d{1,9}))?$`)
 	bestLabel  = regexp.MustCompile(`^[yYiI](\d*)\^?\*(\d*)$`)
 	decoration = strings.NewReplacer("_", "", "{", "", "}", "", " ", "", "\t", "", `\`, "", "$", "")
 )
@@ -49,8 +48,8 @@ var (
 func Parse(text string) (Typed, error) {
 	t := Typed{Text: strings.TrimSpace(text), Pos: NoPos}
 	head, tail := t.Text, ""
-	if call := logCall.FindStringSubmatch(head); call != nil {
-		head = "log" + call[1]
+	if strings.HasPrefix(head, "l") || strings.HasPrefix(head, "L") {
+		head = logCall.ReplaceAllString(head, "log$1")
 	}
 	if open := strings.IndexFunc(head, func(r rune) bool { return punctuation(r) == '(' }); open >= 0 {
 		tokens, err := tokenize(head[open:])
@@ -62,21 +61,32 @@ func Parse(text string) (Typed, error) {
 		}
 		head = head[:open]
 	}
-	head = decoration.Replace(transposed.ReplaceAllString(arith.Fold(head+tail), ""))
-	head, t.Scope, _ = strings.Cut(head, "@")
-	if parts := bestLabel.FindStringSubmatch(head); parts != nil {
-		head = "path" + parts[1] + parts[2]
+	head = arith.Fold(head + tail)
+	if strings.ContainsAny(head, "^'") {
+		head = transposed.ReplaceAllString(head, "")
 	}
-	parts := headParts.FindStringSubmatch(head)
-	if parts == nil || parts[1] == "" {
+	head, t.Scope, _ = strings.Cut(decoration.Replace(head), "@")
+	if strings.Contains(head, "*") {
+		head = bestLabel.ReplaceAllString(head, "path$1$2")
+	}
+	name, digits := cutDigits(head)
+	if segment, isSegment := strings.CutSuffix(name, ".."); isSegment && digits != "" && !strings.HasSuffix(segment, ".") {
+		t.End, _ = strconv.Atoi(digits)
+		name, digits = cutDigits(segment)
+	}
+	if name == "" {
 		return t, say.Fail("{1} is not a cell name. One looks like alpha2(1).", "{1} 不是单元格名。单元格名形如 alpha2(1)。", say.Quote(t.Text))
 	}
-	t.Name, t.Digits = latin(parts[1]), parts[2]
-	if t.Digits != "" {
-		t.Pos, _ = strconv.Atoi(t.Digits)
+	if t.Name, t.Digits = latin(name), digits; digits != "" {
+		t.Pos, _ = strconv.Atoi(digits)
 	}
-	t.End, _ = strconv.Atoi(parts[3])
 	return t, nil
+}
+
+// cutDigits splits off the digits at the end of a name, at most nine.
+func cutDigits(head string) (name, digits string) {
+	at := max(len(strings.TrimRight(head, "0123456789")), len(head)-9)
+	return head[:at], head[at:]
 }
 
 func latin(name string) string {

@@ -1,0 +1,145 @@
+//go:build unix
+
+package cli
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+
+	"crfx/examples"
+)
+
+// session is the real program in a pseudo-terminal.
+type session struct {
+	*testing.T
+	command *exec.Cmd
+	tty     *os.File
+
+	lock   sync.Mutex
+	screen *vt.Emulator
+}
+
+const (
+	right    = "\x1b[C"
+	down     = "\x1b[B"
+	pageDown = "\x1b[6~"
+	escape   = "\x1b"
+	enter    = "\r"
+)
+
+func start(t *testing.T, stdin string, args ...string) *session {
+	t.Helper()
+	t.Parallel()
+	s := &session{T: t, command: exec.Command("crfx", args...), screen: vt.NewEmulator(80, 24)}
+	s.command.Env = append(os.Environ(), "TERM=xterm-256color", "LC_ALL=C.UTF-8")
+	if stdin != "" {
+		s.command.Stdin = strings.NewReader(stdin)
+	}
+	var err error
+	if s.tty, err = pty.StartWithAttrs(s.command, &pty.Winsize{Cols: 80, Rows: 24}, &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1}); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = s.command.Process.Kill()
+		s.tty.Close()
+	})
+	go func() { _, _ = io.Copy(s, s.tty) }()
+	go func() { _, _ = io.Copy(io.Discard, s.screen) }() // a terminal that answers no query must not stall the program
+	return s
+}
+
+func (s *session) Write(output []byte) (int, error) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.screen.Write(output)
+}
+
+func (s *session) until(what string, holds func(*vt.Emulator) bool) {
+	s.Helper()
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(5 * time.Millisecond) {
+		s.lock.Lock()
+		done, text := holds(s.screen), s.screen.String()
+		s.lock.Unlock()
+		if done {
+			return
+		}
+		if time.Now().After(deadline) {
+			s.Fatalf("never saw %s:\n%s", what, text)
+		}
+	}
+}
+
+// after presses keys and waits for a text.
+func (s *session) after(keys, text string) *session {
+	s.Helper()
+	if _, err := s.tty.WriteString(keys); err != nil {
+		s.Fatal(err)
+	}
+	s.until(text, func(screen *vt.Emulator) bool { return strings.Contains(screen.String(), text) })
+	return s
+}
+
+func (s *session) endsRestored() {
+	s.Helper()
+	s.until("the ordinary screen", func(screen *vt.Emulator) bool { return !screen.IsAltScreen() && !screen.CursorHidden() })
+	if err := s.command.Wait(); err != nil {
+		s.Error(err)
+	}
+}
+
+func TestViterbiInATerminal(t *testing.T) {
+	s := start(t, "", "11.3").after("", "position 1 of 3")
+	s.after(right+right, "max { 3.2,  4.3 } = 4.3").after(enter+down+enter, "W₃(1,1) = w(s3)").after(escape, "δ₃(1) = max").after(escape, "[Viterbi]")
+	s.after("e0.5"+enter, "(edited)").after("q", "unsaved").after("q", "").endsRestored()
+}
+
+func TestAModelOnStandardInputStillTakesKeys(t *testing.T) {
+	text, _ := examples.Text("11.3")
+	start(t, text, "-", "--lang", "zh").after("", "维特比").after(right, "δ₂(1) = max").after("q", "").endsRestored()
+}
+
+func TestASignalRestoresTheTerminal(t *testing.T) {
+	s := start(t, "").after("", "ex11.4")
+	if err := s.command.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	s.endsRestored()
+}
+
+func TestASavedFileReloadsAndAResizeRedraws(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "m.yaml")
+	text, _ := examples.Text("11.3")
+	save := func(weight string) {
+		if err := os.WriteFile(path, []byte(strings.Replace(text, "weight: 0.6", "weight: "+weight, 1)), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	save("0.6")
+	s := start(t, "", path, "--at", "delta2(1)").after("", "= 2.4")
+	save("0,9")
+	s.after("", "m.yaml:12:")
+	save("0.95")
+	s.after("", "2.75*")
+	s.lock.Lock()
+	s.screen.Resize(140, 40)
+	s.lock.Unlock()
+	if err := pty.Setsize(s.tty, &pty.Winsize{Cols: 140, Rows: 40}); err != nil {
+		t.Fatal(err)
+	}
+	s.after("", "fires on")
+}
+
+func TestALectureByClickerAlone(t *testing.T) {
+	s := start(t, "", "play", "chapter11").after("", "Model · the chain")
+	s.after(strings.Repeat(pageDown, 16), "Example 11.2").after(strings.Repeat(pageDown, 200), "That was the last step")
+}
