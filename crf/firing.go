@@ -1,6 +1,9 @@
 package crf
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // Active returns, in order, the features whose positions and tests of x allow
 // them at position i. Whether they fire there depends on the labels alone.
@@ -17,11 +20,27 @@ func (in *Instance) Firing(i, a, b int) []int {
 
 // Sites returns the positions where feature k fires on some path.
 func (in *Instance) Sites(k int) []int {
+	count := 0
+	for range in.sites(k) {
+		count++
+	}
+	return slices.AppendSeq(make([]int, 0, count), in.sites(k))
+}
+
+func (in *Instance) sites(k int) iter.Seq[int] {
 	positions := in.nodes
 	if in.Model.Features[k].Transition {
 		positions = in.edges
 	}
-	return slices.DeleteFunc(positions.where(k, 1, in.Chain.n+1), func(i int) bool { return !in.CanFire(k, i) })
+	holds, n, inside := positions.holding(k), in.Chain.n, in.CanFire(k, 2)
+	return func(yield func(int) bool) {
+		for i := 1; i <= n+1; i++ {
+			fires := holds[positions.setAt[i]] && ((i > 1 && i <= n && inside) || in.CanFire(k, i))
+			if fires && !yield(i) {
+				return
+			}
+		}
+	}
 }
 
 // CanFire reports whether the labels that feature k asks for can stand at position
@@ -40,7 +59,7 @@ func (in *Instance) CanFire(k, i int) bool {
 // Total returns Fₖ(y,x), the sum of feature k's values along a path.
 func (in *Instance) Total(k int, path []int) float64 {
 	f, times := &in.Model.Features[k], 0
-	for _, i := range in.Sites(k) {
+	for i := range in.sites(k) {
 		if f.Accepts(LabelAt(path, i-1), LabelAt(path, i)) {
 			times++
 		}
@@ -54,7 +73,7 @@ func (in *Instance) Expectation(p *Posterior, k int) Wide {
 	f := &in.Model.Features[k]
 	var total Wide
 	inner := in.Pairs(k, 2)
-	for _, i := range in.Sites(k) {
+	for i := range in.sites(k) {
 		pairs := inner
 		if i == 1 || i > in.Chain.n {
 			pairs = in.Pairs(k, i)

@@ -59,20 +59,14 @@ func (p *partition) distinct(first, last int) (count int) {
 	return count
 }
 
-// where returns the positions in first…last at which feature k is active.
-func (p *partition) where(k, first, last int) []int {
+// holding tells for each set whether feature k is in it.
+func (p *partition) holding(k int) []bool {
 	holds := make([]bool, len(p.sets))
 	_, holds[0] = slices.BinarySearch(p.everywhere, k)
 	for set := 1; set < len(holds); set++ {
 		holds[set] = holds[p.sets[set].parent] || p.sets[set].feature == int32(k)
 	}
-	var positions []int
-	for i := first; i <= last; i++ {
-		if holds[p.setAt[i]] {
-			positions = append(positions, i)
-		}
-	}
-	return positions
+	return holds
 }
 
 // wordIndex lists where each word of x stands, so that a feature costs time
@@ -121,6 +115,7 @@ func (index wordIndex) candidates(f *Feature, last int) (positions []int, passed
 	test := &f.When[passed]
 	try := func(word string) {
 		if test.passes(word) {
+			positions = slices.Grow(positions, len(index.places[word]))
 			for _, place := range index.places[word] {
 				positions = append(positions, place-test.Offset)
 			}

@@ -11,7 +11,7 @@ const nameRoom = 14
 
 // matrices shows fewer columns of large matrices until the row fits, and carries small ones over to another band.
 func (p Pen) matrices(row lesson.Matrices, width, height int) []Line {
-	const keptWhole = 3
+	const keptWhole = 4
 	headed := slices.ContainsFunc(row, func(m lesson.Matrix) bool { return m.ColNames != nil })
 	widest := slices.MaxFunc(row, func(a, b lesson.Matrix) int { return a.Cols - b.Cols }).Cols
 	shortest := slices.MinFunc(row, func(a, b lesson.Matrix) int { return a.Rows - b.Rows }).Rows

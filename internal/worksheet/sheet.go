@@ -119,6 +119,11 @@ func (s *Sheet) ResolveTyped(t Typed) (ID, error) {
 	}
 	var refusal error
 	for _, name := range s.spellings(t.Name) {
+		if name != t.Name && len(t.Args) == 0 { // the user's own symbol p is nearer than the family P
+			if id, ok := s.alias(t); ok && s.Shown(id) == say.SubDigits(t.Text) {
+				return id, nil
+			}
+		}
 		id, err := s.Families[name].Resolve(t)
 		if err == nil {
 			return id, nil
