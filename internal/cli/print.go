@@ -28,7 +28,7 @@ func (a *app) solveCommand() *cobra.Command {
 	}
 	flags := a.addModelFlags(command.Flags())
 	lessons := command.Flags().StringSlice("lesson", nil, a.t("print only the lesson `NAME` (repeatable)", "只输出名为 `NAME` 的一课（可重复）"))
-	format := command.Flags().String("format", "text", "`"+strings.Join(report.Formats(), "|")+"`")
+	format := command.Flags().String("format", "text", a.t("the `FORMAT`: ", "输出格式 `FORMAT`：")+strings.Join(report.Formats(), ", "))
 	completeFlag(command, "format", report.Formats()...)
 	_ = command.RegisterFlagCompletionFunc("lesson", completeFrom(lessonNames))
 	command.RunE = func(_ *cobra.Command, args []string) error {

@@ -134,6 +134,8 @@ func typingHint(line string) say.Text {
 		return say.T("This line has a full-width or non-breaking space; type a plain one.", "这一行有全角空格或不换行空格，请改用半角空格。")
 	case sign != "":
 		return say.T("This line has the full-width {1}; type {2} instead.", "这一行有全角符号 {1}，请改用半角的 {2}。", say.Quote(sign), say.Quote(halfWidth.Replace(sign)))
+	case strings.HasPrefix(line, "```"):
+		return say.T("Remove the ``` lines: they belong to the page that this was copied from.", "请删去 ``` 所在的行，它们是复制时带进来的。")
 	case strings.Contains(line[:len(line)-len(strings.TrimLeft(line, " \t"))], "\t"):
 		return say.T("This line is indented with a tab; use spaces.", "这一行用制表符缩进，请改用空格。")
 	case tightColon.MatchString(line):

@@ -5,6 +5,7 @@ package chain
 
 import (
 	"errors"
+	"strconv"
 	"sync"
 
 	"crfx/crf"
@@ -114,7 +115,11 @@ func (c *Chain) explain(err error) error {
 		err = say.Fail("Z has too many terms to write out in symbols (the limit is about 14 positions of 2 labels). Shorten the chain, or give some symbols values under \"set\".",
 			"Z 的项数太多，无法用符号写出（上限约为 2 个标记、14 个位置）。请缩短链，或在 “set” 下给一些符号赋值。")
 	}
-	return say.At(c.File.Name, 0, err)
+	line := max(c.File.At("features").Line(), c.File.At("matrices").Line(), c.File.At("transitions").Line())
+	if isDeadEnd {
+		line = max(line, c.File.At("matrices", strconv.Itoa(dead.Position-1)).Line())
+	}
+	return say.At(c.File.Name, line, err)
 }
 
 // needNumbers makes families refuse their cells until the symbols have values.
