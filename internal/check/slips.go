@@ -19,7 +19,12 @@ type slip struct {
 	says   func(s *slip) say.Text
 	// rank is how far-fetched it is: the further from the answer, and the less consistent, the higher.
 	rank int
+	// local says that a slip is only plausible in one place alone if that is near the answer.
+	local bool
 }
+
+// localDepth is how many cells down from the answer a local slip is looked for.
+const localDepth = 2
 
 // sort is what the nodes have in common that one slip affects.
 type sort struct {
@@ -75,7 +80,7 @@ func (s *slips) spread(model slip, nodes []int, sorts ...func(*node) sort) {
 			for _, k := range members {
 				depth = min(depth, s.nodes[k].depth)
 			}
-			one.nodes, one.rank = members, model.rank+depth+penalty
+			one.nodes, one.rank = members, max(model.rank+depth, min(depth, 1))+penalty
 			s.list = append(s.list, one)
 		}
 	}
@@ -93,8 +98,10 @@ func (s *slips) spread(model slip, nodes []int, sorts ...func(*node) sort) {
 			add(members, 0)
 		}
 	}
-	for at := range nodes {
-		add(nodes[at:at+1], 1)
+	for at, k := range nodes {
+		if !model.local || s.nodes[k].depth <= localDepth {
+			add(nodes[at:at+1], 1)
+		}
 	}
 }
 
@@ -124,7 +131,8 @@ func (n *node) isFiring() bool { return n.Op == ws.OpConst && n.under(ws.OpSum) 
 // omissions leaves out features, terms, factors and normalisers.
 func (s *slips) omissions() {
 	isFeature := func(n *node) bool { return n.Role == ws.Feature && n.under(ws.OpSum) }
-	s.spread(slip{cause: ws.MissingFeature, says: s.sayMissingFeature}, s.where(isFeature), byCell, byCellHere)
+	// A feature is as easily missed at the bottom of a derivation as anything else is at its top.
+	s.spread(slip{cause: ws.MissingFeature, rank: -2, says: s.sayMissingFeature}, s.where(isFeature), byCell, byCellHere)
 	s.spread(slip{cause: ws.MissingFeature, says: s.sayMissedFiring}, s.where((*node).isFiring))
 
 	isNormaliser := func(n *node) bool {
@@ -137,13 +145,16 @@ func (s *slips) omissions() {
 		return n.Role != ws.Feature && (n.under(ws.OpProduct) || (n.under(ws.OpSum) && (n.Role == ws.Emission || n.Role == ws.Boundary) && n.joins()))
 	}
 	isOwnFactor := func(n *node) bool { return isFactor(n) && n.parent.Role != ws.Feature }
-	s.spread(slip{cause: ws.MissingFactor, says: s.sayLeftOut}, s.where(isOwnFactor), byRole, byPlace, byPosition)
+	for _, easily := range []bool{true, false} {
+		factors := s.where(func(n *node) bool { return isOwnFactor(n) && (n.Role == ws.Emission || n.Role == ws.Boundary) == easily })
+		s.spread(slip{cause: ws.MissingFactor, local: !easily, says: s.sayLeftOut}, factors, byRole, byPlace, byPosition)
+	}
 
 	isTerm := func(n *node) bool {
 		return n.under(ws.OpSum, ws.OpLogSumExp, ws.OpMax) && len(n.parent.args) > 1 && !isFeature(n) && !n.isFiring()
 	}
 	s.spread(slip{cause: ws.MissingTerm, says: s.sayLeftOut}, s.where(func(n *node) bool { return isTerm(n) && !n.joins() }))
-	s.spread(slip{cause: ws.MissingTerm, says: s.sayLeftOut}, s.where(func(n *node) bool { return isTerm(n) && n.joins() }), byRole, byPlace)
+	s.spread(slip{cause: ws.MissingTerm, local: true, says: s.sayLeftOut}, s.where(func(n *node) bool { return isTerm(n) && n.joins() }), byRole, byPlace)
 }
 
 // joins reports whether a node's operation joins operands that play different parts.
@@ -154,7 +165,7 @@ func (n *node) joins() bool {
 // mixUps takes a neighbouring position's cell, or the mirror image of a matrix's entry.
 func (s *slips) mixUps() {
 	for _, how := range []move{across, back, forward} {
-		one := slip{cause: ws.WrongPosition, says: func(one *slip) say.Text { return s.sayMixedUp(one, how) }}
+		one := slip{cause: ws.WrongPosition, local: how != across, says: func(one *slip) say.Text { return s.sayMixedUp(one, how) }}
 		if how == across {
 			one.cause = ws.Transposed
 		}
@@ -165,7 +176,11 @@ func (s *slips) mixUps() {
 			}
 			return b.valueOf(other, s.s.latest[other])
 		}
-		movable := s.where(func(n *node) bool { return n.ref != nil && n.depth > 0 && n.ref.neighbour(how) != nil })
+		// A cell that only restates another, as M does W, has been moved already with it.
+		movable := s.where(func(n *node) bool {
+			return n.ref != nil && n.depth > 0 && !n.under(ws.OpExp) && n.ref.neighbour(how) != nil &&
+				(n.depth <= localDepth || (n.Role != ws.Previous && n.Role != ws.Following))
+		})
 		s.spread(one, movable, byFamily, byRole, byPosition, byOwner)
 		if s.target.neighbour(how) != nil {
 			s.spread(one, []int{s.root()}, all)
@@ -207,7 +222,7 @@ func (s *slips) logarithms() {
 			return (own != nil && own.Op == ws.OpExp) || (n.depth == 1 && n.under(ws.OpProduct, ws.OpQuotient))
 		})
 		s.spread(slip{
-			cause: ws.LogForExp, change: changing(func(v ws.Value) ws.Value { return apply(op, v) }),
+			cause: ws.LogForExp, local: true, change: changing(func(v ws.Value) ws.Value { return apply(op, v) }),
 			says: func(one *slip) say.Text { return s.sayLogForExp(one, op) },
 		}, operands, byFamily, byRole, byPosition)
 	}
@@ -286,11 +301,11 @@ func (s *slips) extraFeatures() {
 	}
 	for _, one := range order {
 		extra := slip{
-			cause: ws.ExtraFeature, rank: 1, says: func(at *slip) say.Text { return s.sayExtraFeature(at, one) },
+			cause: ws.ExtraFeature, rank: -1, says: func(at *slip) say.Text { return s.sayExtraFeature(at, one) },
 			change: changing(func(v ws.Value) ws.Value { return ws.Combine(ws.OpSum, []ws.Value{v, one.value}, nil) }),
 		}
 		if one.why.IsZero() {
-			extra.rank = 3
+			extra.rank = 2
 		}
 		slices.Sort(places[one])
 		s.spread(extra, places[one], all, byPosition)

@@ -173,7 +173,7 @@ func (a *answer) fromOwn(g *graph) bool {
 	}
 	for _, b := range g.ownBases() {
 		value := g.evaluate(b)
-		if !a.fitsWithin(value, g.slack(a, b)) {
+		if !a.fitsAsWritten(apply(a.scale, value), g.slack(a, b)) {
 			continue
 		}
 		for _, w := range amiss {
@@ -193,11 +193,12 @@ func (a *answer) fromOwn(g *graph) bool {
 	return false
 }
 
-func (a *answer) fitsWithin(v ws.Value, slack float64) bool {
+// fitsAsWritten is fits for a value on the answer's own scale, which is known to a relative slack.
+func (a *answer) fitsAsWritten(v ws.Value, slack float64) bool {
 	if n, ok := a.written.(*number); ok {
-		return n.fitsWithin(apply(a.scale, v), slack)
+		return n.fitsWithin(v, slack)
 	}
-	return a.fits(v)
+	return a.written.fits(v)
 }
 
 // slack returns how far, relatively, the answer moves if the writer kept more digits of their
@@ -209,7 +210,7 @@ func (g *graph) slack(a *answer, b basis) (slack float64) {
 		if !ok || !isNumber || !isAmiss(w) || b.uses == nil || !w.mayBeRounded(n) {
 			continue
 		}
-		nudged := w.unscaled(ws.Number{Wide: n.Mul(crf.Float(1 + n.reach()))})
+		nudged := w.unscaled(ws.Number{Wide: n.Mul(crf.Float(1 + 0.999*n.reach()))})
 		nudge := slip{nodes: g.nodesOf(w), change: func(*node, ws.Value, basis) ws.Value { return nudged }}
 		if moved, ok := apply(a.scale, g.try(&nudge, b)).(ws.Number); ok && !value.IsZero() && value.IsFinite() {
 			slack += math.Abs(moved.Div(value.Wide).Float64() - 1)
@@ -221,5 +222,5 @@ func (g *graph) slack(a *answer, b basis) (slack float64) {
 // mayBeRounded is false for a short answer where the right one is short too, as 1.6 is for 2.4.
 func (a *answer) mayBeRounded(n *number) bool {
 	truth, ok := apply(a.scale, a.cell.truth()).(ws.Number)
-	return ok && n.digits > 0 && ws.Significant(truth.String()) > max(2, n.digits)
+	return ok && n.digits > 0 && max(n.digits, ws.Significant(truth.String())) > 2
 }
