@@ -21,6 +21,9 @@ type outcome struct {
 
 // diagnose returns the mistakes that give a wrong answer, the likeliest first, one for each cause.
 func (s *script) diagnose(a *answer) []outcome {
+	if a.isTooRounded() {
+		return nil
+	}
 	found := s.explain(a)
 	if other := s.otherScale(a.cell); len(found) == 0 && other != 0 && a.scale == 0 && a.isPrecise() {
 		if a.scale = other; len(s.explain(a)) == 0 {
@@ -71,6 +74,13 @@ func (s *script) explain(a *answer) []outcome {
 		return a.sift(demoted(s.afterSlips(a, whole, nil)))
 	}
 	return found
+}
+
+// isTooRounded reports whether the answer is a long number rounded to one digit, which any slip might give as well.
+func (a *answer) isTooRounded() bool {
+	n, gaveNumber := a.written.(*number)
+	truth, isNumber := apply(a.scale, a.cell.truth()).(ws.Number)
+	return gaveNumber && isNumber && n.digits == 1 && ws.Significant(truth.String()) > 3 && math.Abs(n.ratio(truth.Wide)-1) <= n.halfUnit(1)*min(1, n.mantissa/2)
 }
 
 func (a *answer) isPrecise() bool {
@@ -161,7 +171,7 @@ func (s *script) missingMonomials(a *answer) []outcome {
 	if len(rest) > 0 {
 		return nil
 	}
-	return []outcome{{cause: ws.MissingTerm, value: given.value(), rank: 3, says: func() say.Text {
+	return []outcome{{cause: ws.MissingTerm, value: given.value(), rank: 2, says: func() say.Text {
 		return say.T("your terms are right, but you have {1} of the {2}", "你写出的项都对，但 {2} 项中只写了 {1} 项", say.N(len(given.Num)), say.N(len(truth.Num)))
 	}}}
 }
@@ -188,7 +198,7 @@ func (a *answer) sift(outcomes []outcome) (found []outcome) {
 		}
 		switch {
 		case slices.ContainsFunc(found, func(known outcome) bool { return known.cause == o.cause }):
-		case a.isExactly(o), len(found) == 0 && (o.rank <= 1 || a.chance(o, outcomes) <= tooLikely), a.chance(o, outcomes) <= tooLikelyAgain:
+		case a.isExactly(o) && (o.rank <= 3 || o.cause == ws.MissingFeature || o.cause == ws.ExtraFeature), len(found) == 0 && (o.rank <= 1 || a.chance(o, outcomes) <= tooLikely), a.chance(o, outcomes) <= tooLikelyAgain:
 			found = append(found, o)
 		}
 	}

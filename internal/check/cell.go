@@ -84,7 +84,7 @@ func (m *Marker) writeOut(e ws.Expr, room int) *term {
 	default:
 		for k := range e.N {
 			arg := m.writeOut(e.Arg(k), room-t.size)
-			if arg == nil || t.size+arg.size > room {
+			if arg == nil || t.size+arg.size > room || (e.Tag != nil && e.N*arg.size > 2*room) { // tagged operands are alike
 				return nil
 			}
 			t.args, t.size = append(t.args, arg), t.size+arg.size

@@ -1,14 +1,20 @@
 package check
 
 import (
+	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"crfx/examples"
 	"crfx/internal/check/paper"
 	"crfx/internal/document"
+	"crfx/internal/lesson"
+	ws "crfx/internal/worksheet"
 )
 
 func open(t testing.TB, model string) *document.Document {
@@ -25,7 +31,7 @@ func open(t testing.TB, model string) *document.Document {
 
 var (
 	against  = regexp.MustCompile(`against (\S+)`)
-	expected = regexp.MustCompile(`→ (\w+)((?: [a-z-]+)*)`)
+	expected = regexp.MustCompile(`# → (\w+)((?: [a-z-]+)*)`)
 )
 
 // Each line of a sheet in testdata ends with its verdict and, if it is wrong, its likeliest cause.
@@ -57,4 +63,150 @@ func TestSheets(t *testing.T) {
 			}
 		})
 	}
+}
+
+// lessonCells yields some of the cells that each lesson of a model fills.
+func lessonCells(model *lesson.Model) (cells []ws.ID) {
+	for k, l := range model.Lessons {
+		for _, step := range slices.Compact([]int{0, l.Len() / 2, l.Len() - 1}) {
+			if at := model.StepAt(lesson.Place{Lesson: k, Step: step, Pick: step}, ws.DefaultDigits); !at.Focus.IsZero() && !at.Pending {
+				cells = append(cells, at.Focus)
+			}
+		}
+	}
+	return cells
+}
+
+// Whatever a kind of model prints is a correct answer, and a number with a slip in it is named.
+func TestEveryBuiltIn(t *testing.T) {
+	for _, name := range examples.Names() {
+		doc := open(t, name)
+		sheet := doc.Model.Sheet
+		for _, id := range lessonCells(doc.Model) {
+			value := sheet.Value(id)
+			for _, typed := range []string{sheet.Bare(value, ws.FullDigits), sheet.Show(value, 3, math.MaxInt32).ZH} {
+				if mark := Answer(doc, id, typed, ws.DefaultDigits); mark.Verdict != Correct {
+					t.Errorf("%s: %s = %.80s is %s: %s", name, id, typed, mark.Verdict, mark.Message.EN)
+				}
+			}
+			if x, ok := value.(ws.Number); ok && !x.IsZero() && x.IsFinite() {
+				if mark := Answer(doc, id, x.Neg().Text(6), ws.DefaultDigits); !slices.Contains(mark.Causes, ws.Sign) {
+					t.Errorf("%s: %s = %s is %s %v", name, id, mark.Typed, mark.Verdict, mark.Causes)
+				}
+			}
+		}
+	}
+}
+
+func TestAnswer(t *testing.T) {
+	doc := open(t, "11.1")
+	for _, c := range []struct {
+		cell, typed string
+		digits      int
+		verdict     Verdict
+		says        string
+	}{
+		{"alpha2(1)", "21.03", 3, Correct, ""}, // what the screen's 2.72, 4.06, 1.65 and 6.05 give
+		{"alpha2(1)", "21.03", 5, Wrong, "close"},
+		{"alpha2(2)", "19.18", 3, Wrong, "M₂(2,1) for M₂(1,2)"},
+		{"delta2(1)", "1 + 0.6 = 1.6", 5, Wrong, "s3"},
+		{"beta2(1)", "2.23 + 4.48 = 6.91", 5, Wrong, "redo the arithmetic"},
+		{"P2(1)", "0.5", 5, Wrong, "two significant digits"},
+		{"alpha2", "21, 1.49", 5, Wrong, "decimal point"},
+		{"Z", "2 +", 5, Unreadable, "ends too soon"},
+		{"Z", " ", 5, Unanswered, "Not answered"},
+	} {
+		id, _ := doc.Model.Sheet.Resolve(c.cell)
+		mark := Answer(doc, id, c.typed, c.digits)
+		if mark.Verdict != c.verdict || !strings.Contains(mark.Diagnosis.EN, c.says) {
+			t.Errorf("%s = %s is %s: %s", c.cell, c.typed, mark.Verdict, mark.Diagnosis.EN)
+		}
+		if right := doc.Model.Sheet.Show(doc.Model.Sheet.Value(mark.Cell), c.digits, room).EN; strings.Contains(mark.Diagnosis.EN+mark.Diagnosis.ZH, right) {
+			t.Errorf("%s = %s gives %s away: %s", c.cell, c.typed, right, mark.Diagnosis.EN)
+		}
+	}
+}
+
+func TestTiesAndRepeats(t *testing.T) {
+	doc, err := open(t, "11.1").Set("t2", "0.5")
+	if err != nil {
+		t.Fatal(err)
+	}
+	marks := NewMarker(doc, Options{}).Mark(paper.Parse("psi2(1) = 1\npsi2(1) = 2\npsi2(1) = 1 or 2\nZ = 250\nZ = 253.95\nbest = 4\nbest = 4.3"))
+	for k, mark := range marks {
+		if (mark.Verdict == Wrong) != (k == 5) || mark.Contradicts != (k == 6) {
+			t.Errorf("line %d is %s: %s", mark.Line, mark.Verdict, mark.Message.EN)
+		}
+	}
+}
+
+func TestTolerance(t *testing.T) {
+	marker := NewMarker(open(t, "11.1"), Options{Tolerance: 1e-6})
+	for text, want := range map[string]Verdict{"Z = 260.9851": Correct, "Z = 260.9860": Wrong, "Z = 261": Wrong, "M1(2,1) = 1e-9": Correct} {
+		if mark := marker.Mark(paper.Parse(text))[0]; mark.Verdict != want {
+			t.Errorf("%s is %s", text, mark.Verdict)
+		}
+	}
+}
+
+// longChain is a model whose numbers are far beyond float64.
+func longChain(n, m int) string {
+	var labels []int
+	features := ""
+	for y := range m {
+		labels = append(labels, y+1)
+		features += fmt.Sprintf("  - {name: s%d, label: %d, weight: %v}\n  - {name: t%[1]d, from: %[2]d, to: %[4]d, weight: 0.7}\n", y+1, y+1, float64(y%7+1)/10, (y*3+1)%m+1)
+	}
+	return fmt.Sprintf("labels: %s\nlength: %d\nfeatures:\n%s", yaml(labels), n, features)
+}
+
+func TestHugeNumbers(t *testing.T) {
+	doc := open(t, longChain(5000, 3))
+	z := doc.Model.Sheet.Number(ws.Named("Z"))
+	if mark := Answer(doc, ws.Named("Z"), z.Text(3), 5); mark.Verdict != Correct {
+		t.Errorf("%s is %s", mark.Typed, mark.Verdict)
+	}
+	if mark := Answer(doc, ws.Named("Z"), z.Text(6)+" × 100", 5); mark.Verdict != Wrong || mark.Causes[0] != ws.DecimalSlip {
+		t.Errorf("%s is %s %v", mark.Typed, mark.Verdict, mark.Causes)
+	}
+}
+
+func BenchmarkAnswer(b *testing.B) {
+	for name, model := range map[string]string{"11.1": "11.1", "100000x45": longChain(100_000, 45), "100x400": longChain(100, 400)} {
+		doc := open(b, model)
+		for _, warm := range doc.Model.Warm {
+			warm()
+		}
+		for _, cell := range []string{"alpha3(1)", "delta3(1)", "psi3(1)", "P2(1)", "Z", "E(s1)", "score(y)"} {
+			id, _ := doc.Model.Sheet.Resolve(cell)
+			b.Run(name+"/"+cell, func(b *testing.B) {
+				for b.Loop() {
+					Answer(doc, id, "1.23456", ws.DefaultDigits)
+				}
+			})
+		}
+	}
+}
+
+func FuzzMark(f *testing.F) {
+	files, _ := filepath.Glob("testdata/*.txt")
+	for _, file := range files {
+		text, _ := os.ReadFile(file)
+		for line := range strings.Lines(string(text)) {
+			f.Add(strings.Split(line, "#")[0])
+		}
+	}
+	var markers []*Marker
+	for _, name := range []string{"11.1", "11.2", "10.2", "misconception", "segments"} {
+		markers = append(markers, NewMarker(open(f, name), Options{}))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, marker := range markers {
+			for _, mark := range marker.Mark(paper.Parse(text)) {
+				if mark.Verdict == "" || (mark.Verdict != Correct && mark.Message.ZH == "") || mark.Given == "NaN" && mark.Numeric {
+					t.Errorf("%q: %+v", text, mark)
+				}
+			}
+		}
+	})
 }

@@ -27,7 +27,11 @@ func (s *script) finish(a *answer) Mark {
 		for k, w := range a.from {
 			from[k] = w.Shown
 		}
-		lead = say.T("Right from your {1}; with that mended it is {2}.", "按你的 {1} 算是对的，改正后应为 {2}。", say.List(from), s.showBeside(a, truth))
+		them := say.S("that")
+		if len(from) > 1 {
+			them = say.S("those")
+		}
+		lead = say.T("Right from your {1}; with {3} mended it is {2}.", "按你的 {1} 算是对的，改正后应为 {2}。", say.List(from), s.showBeside(a, truth), them)
 	case Correct:
 		lead = s.sayCorrect(a, truth)
 	}

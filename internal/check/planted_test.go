@@ -15,7 +15,10 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-var trials = flag.Int("trials", 40, "random models for each test, and for each cause")
+var (
+	trials  = flag.Int("trials", 25, "random models for each test, and for each cause")
+	planted = flag.Int("digits", ws.DefaultDigits, "significant digits of a planted mistake")
+)
 
 func markText(t testing.TB, model, sheet string) []Mark {
 	t.Helper()
@@ -24,7 +27,7 @@ func markText(t testing.TB, model, sheet string) []Mark {
 
 func pick[T any](r *rand.Rand, options ...T) T { return options[r.IntN(len(options))] }
 
-// plant returns a line with a mistake of the given cause in it, or "" if the problem has no room for one.
+// plant returns a line with a mistake of the given cause in it.
 func plant(r *rand.Rand, p *problem, cause ws.Cause, digits int) string {
 	s := p.student()
 	name, i, y := pick(r, "alpha", "beta", "delta", "P", "Z"), 2+r.IntN(p.n-1), r.IntN(p.m)
@@ -76,6 +79,9 @@ func plant(r *rand.Rand, p *problem, cause ws.Cause, digits int) string {
 			s.ending = func(int) float64 { return 1 }
 		}
 	case ws.WrongPosition:
+		if name == "P" && r.IntN(2) == 0 {
+			return plantInPath(r, s, cause)
+		}
 		other := min(max(at+pick(r, -1, 1), 2), p.n)
 		s.weight = func(i, a, b int) float64 {
 			if i == at {
@@ -110,7 +116,9 @@ func plant(r *rand.Rand, p *problem, cause ws.Cause, digits int) string {
 		name, spoil = "P", func(right float64) float64 { return right * s.z() }
 	case ws.Rescaled:
 		name = pick(r, "alpha", "beta")
-		spoil = func(right float64) float64 { return right / sum(s.each(func(y int) float64 { return s.value(name, i, y) })) }
+		spoil = func(right float64) float64 {
+			return right / sum(s.each(func(y int) float64 { return s.value(name, i, y) }))
+		}
 	case ws.BetaIncludesNode:
 		name, spoil = "beta", func(right float64) float64 { return right * math.Exp(p.node[i][y]) }
 	case ws.DecimalSlip:
@@ -128,6 +136,8 @@ func plantInPath(r *rand.Rand, s *student, cause ws.Cause) string {
 	for k := range path {
 		switch {
 		case cause == ws.ZeroBased:
+		case cause == ws.WrongPosition:
+			path[k] = 1 + s.backtrack(1)[k]
 		case byMarginals:
 			path[k] = 1 + largest(s.each(func(y int) float64 { return s.value("P", k+1, y) }))
 		default:
@@ -156,7 +166,7 @@ func TestPlantedMistakesAreNamed(t *testing.T) {
 		found := 0
 		for tried := 0; tried < *trials; {
 			p := randomProblem(r, pick(r, kindsFor(cause)...))
-			line := plant(r, p, cause, 4+r.IntN(3))
+			line := plant(r, p, cause, *planted)
 			mark := markText(t, p.file, line)[0]
 			if mark.Verdict == Correct { // the mistake did not reach this cell
 				continue

@@ -145,10 +145,11 @@ func (s *slips) omissions() {
 		return n.Role != ws.Feature && (n.under(ws.OpProduct) || (n.under(ws.OpSum) && (n.Role == ws.Emission || n.Role == ws.Boundary) && n.joins()))
 	}
 	isOwnFactor := func(n *node) bool { return isFactor(n) && n.parent.Role != ws.Feature }
-	for _, easily := range []bool{true, false} {
-		factors := s.where(func(n *node) bool { return isOwnFactor(n) && (n.Role == ws.Emission || n.Role == ws.Boundary) == easily })
-		s.spread(slip{cause: ws.MissingFactor, local: !easily, says: s.sayLeftOut}, factors, byRole, byPlace, byPosition)
-	}
+	isAside := func(n *node) bool { return n.Role == ws.Emission || n.Role == ws.Boundary }
+	s.spread(slip{cause: ws.MissingFactor, says: s.sayLeftOut}, s.where(func(n *node) bool { return isOwnFactor(n) && isAside(n) }), byRole, byPlace, byPosition)
+	s.spread(slip{cause: ws.MissingFactor, local: true, says: s.sayLeftOut}, s.where(func(n *node) bool {
+		return isOwnFactor(n) && !isAside(n) && (n.depth <= localDepth || (n.Role == ws.Edge && n.owner.id.Pos == 1))
+	}), byPlace)
 
 	isTerm := func(n *node) bool {
 		return n.under(ws.OpSum, ws.OpLogSumExp, ws.OpMax) && len(n.parent.args) > 1 && !isFeature(n) && !n.isFiring()
@@ -178,14 +179,23 @@ func (s *slips) mixUps() {
 		}
 		// A cell that only restates another, as M does W, has been moved already with it.
 		movable := s.where(func(n *node) bool {
-			return n.ref != nil && n.depth > 0 && !n.under(ws.OpExp) && n.ref.neighbour(how) != nil &&
-				(n.depth <= localDepth || (n.Role != ws.Previous && n.Role != ws.Following))
+			isVector := n.Role == ws.Previous || n.Role == ws.Following
+			if n.ref == nil || n.depth == 0 || n.under(ws.OpExp) || (isVector && n.depth > localDepth && !isPointer(n.ref)) {
+				return false
+			}
+			other := n.ref.neighbour(how)
+			return other != nil && (!isVector || other.derivation(nil) != nil)
 		})
 		s.spread(one, movable, byFamily, byRole, byPosition, byOwner)
 		if s.target.neighbour(how) != nil {
 			s.spread(one, []int{s.root()}, all)
 		}
 	}
+}
+
+func isPointer(c *cell) bool {
+	_, ok := c.truth().(ws.Choice)
+	return ok
 }
 
 // operations mixes up the sum over labels with the maximum.
@@ -212,7 +222,7 @@ func times(v ws.Value, factor float64) ws.Value {
 func (s *slips) logarithms() {
 	for _, op := range []ws.Op{ws.OpLn, ws.OpExp} {
 		operands := s.where(func(n *node) bool {
-			if n.ref == nil || n.Role == ws.Feature || n.depth == 0 {
+			if n.ref == nil || n.Role == ws.Feature || n.Role == ws.NoRole || n.depth == 0 {
 				return false
 			}
 			if op == ws.OpExp {

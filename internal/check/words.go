@@ -13,7 +13,7 @@ func CauseTitle(cause ws.Cause) say.Text { return causeTitles[cause] }
 
 var causeTitles = map[ws.Cause]say.Text{
 	ws.Transposed:       {EN: "read a matrix as [to][from]", ZH: "把矩阵的行和列读反了"},
-	ws.MissingFeature:   {EN: "left out a feature that fires", ZH: "漏掉了取值为 1 的特征"},
+	ws.MissingFeature:   {EN: "left out a feature that fires", ZH: "漏掉了满足条件的特征"},
 	ws.ExtraFeature:     {EN: "counted a feature that does not fire", ZH: "多算了不该算的特征"},
 	ws.MissingTerm:      {EN: "left a term out of a sum", ZH: "求和时漏了一项"},
 	ws.MissingFactor:    {EN: "left a factor out of a product", ZH: "乘积中漏了一个因子"},
@@ -116,7 +116,7 @@ func (g *graph) sayNotNormalised(s *slip) say.Text {
 func (g *graph) sayLeftOut(s *slip) say.Text {
 	n := g.nearest(s)
 	if len(s.nodes) > 1 {
-		return say.T("you left out {1} and its like{2}", "你{2}漏掉了 {1} 这一类的量", say.S(n.spell()), g.place(s))
+		return say.T("you left out {1} and the others like it{2}", "你{2}漏掉了 {1} 及其同类的量", say.S(n.spell()), g.place(s))
 	}
 	what := say.S(n.spell())
 	// The value of the model's own number is a help; that of a whole term may be the answer.

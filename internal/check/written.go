@@ -242,5 +242,5 @@ func (p phrase) value() ws.Value { return ws.Phrase{Plain: p.typed} }
 
 func (p phrase) fits(v ws.Value) bool {
 	other, ok := v.(ws.Phrase)
-	return ok && p.text == canonical(other.Plain)
+	return ok && slices.ContainsFunc([]string{other.Plain, other.Shown.EN, other.Shown.ZH}, func(text string) bool { return text != "" && p.text == canonical(text) })
 }

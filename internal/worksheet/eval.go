@@ -91,7 +91,7 @@ func ln(w crf.Wide) crf.Wide {
 // sum adds, and takes what is left of a complete cancellation, such as 0.1 + 0.2 − 0.3, for 0.
 func sum(args ...crf.Wide) (total crf.Wide) {
 	for _, arg := range args {
-		if total.IsFinite() && total.Near(arg.Neg(), 1e-14) {
+		if total.Frac*arg.Frac < 0 && total.IsFinite() && total.Near(arg.Neg(), 1e-14) {
 			total = crf.Wide{}
 		} else {
 			total = total.Add(arg)
