@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"crfx/crf"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
@@ -16,12 +17,24 @@ type outcome struct {
 	asWritten bool
 	slack     float64
 	rank      int
-	says      func() say.Text
+	// What went wrong is told by the slip, or else by the text.
+	slip *slip
+	text *say.Text
 }
+
+func (o outcome) says() say.Text {
+	if o.slip != nil {
+		return o.slip.says(o.slip)
+	}
+	return *o.text
+}
+
+// maxDiagnosed is how many wrong answers on one sheet have their causes sought.
+const maxDiagnosed = 200
 
 // diagnose returns the mistakes that give a wrong answer, the likeliest first, one for each cause.
 func (s *script) diagnose(a *answer) []outcome {
-	if a.isTooRounded() {
+	if s.diagnosed++; s.diagnosed > maxDiagnosed || a.isTooRounded() {
 		return nil
 	}
 	found := s.explain(a)
@@ -43,13 +56,13 @@ func (s *script) explain(a *answer) []outcome {
 	own := routes[0]
 	whole := own
 	if len(own.written) > 0 {
-		whole = s.unfold(a.cell, nil, nil)
+		whole = s.unfold(a.cell, nil, false)
 	}
 	for _, b := range own.ownBases() {
 		outcomes = append(outcomes, misreadings(a, own.evaluate(b))...)
 	}
 	var others []*ws.Variant
-	for v := range s.variants(whole) {
+	for _, v := range whole.touchingVariants() {
 		if v.Cause != "" {
 			outcomes = append(outcomes, s.inVariant(a, v, len(own.written) > 0)...)
 		} else if !v.Alone {
@@ -66,7 +79,7 @@ func (s *script) explain(a *answer) []outcome {
 	}
 	if s.onScreen == 0 || len(whole.nodes) <= smallGraph {
 		for _, v := range others {
-			outcomes = append(outcomes, demoted(s.afterSlips(a, s.unfold(a.cell, v, s.latest).favour(a), v))...)
+			outcomes = append(outcomes, demoted(s.afterSlips(a, s.unfold(a.cell, v, true).favour(a), v))...)
 		}
 	}
 	// Only many digits can show that the writer worked afresh, and not from what they wrote above.
@@ -89,7 +102,6 @@ func (a *answer) isPrecise() bool {
 }
 
 func demoted(outcomes []outcome) []outcome {
-	outcomes = slices.Clone(outcomes)
 	for k := range outcomes {
 		outcomes[k].rank++
 	}
@@ -106,14 +118,14 @@ func (g *graph) bases() []basis {
 
 // inVariant works a cell in one of the kind's mistaken ways: afresh, and if asked from the writer's answers.
 func (s *script) inVariant(a *answer, v *ws.Variant, fromAnswers bool) (outcomes []outcome) {
-	graphs := []*graph{s.unfold(a.cell, v, nil)}
+	graphs := []*graph{s.unfold(a.cell, v, false)}
 	if fromAnswers {
-		graphs = append(graphs, s.unfold(a.cell, v, s.latest))
+		graphs = append(graphs, s.unfold(a.cell, v, true))
 	}
 	for _, g := range graphs {
 		for _, b := range g.favour(a).bases() {
 			if value := g.evaluate(b); g.varied && !ws.Same(value, a.cell.truth(), exactly) {
-				outcomes = append(outcomes, outcome{cause: v.Cause, value: value, slack: g.slack(a, b), rank: 1, says: func() say.Text { return v.Says }})
+				outcomes = append(outcomes, outcome{cause: v.Cause, value: value, slack: g.slack(a, b), rank: 1, text: &v.Says})
 			}
 		}
 	}
@@ -122,38 +134,38 @@ func (s *script) inVariant(a *answer, v *ws.Variant, fromAnswers bool) (outcomes
 
 // afterSlips tries every slip on a route, from each set of values that the writer may have worked with.
 func (s *script) afterSlips(a *answer, g *graph, route *ws.Variant) (outcomes []outcome) {
-	_, isPath := a.written.(path)
-	key, shared := unfolding{a.cell, route}, len(g.written) == 0 && !isPath
-	if known, ok := s.outcomes[key]; ok && shared {
-		return known
-	}
-	slips, bases := g.slips(), g.bases()
-	if route != nil {
-		slips = slices.DeleteFunc(slips, func(one slip) bool { return one.rank > 2 })
-	}
-	outcomes = make([]outcome, 0, len(slips)*len(bases))
-	for _, b := range bases {
-		unchanged := g.evaluate(b)
-		slack := g.slack(a, b)
-		g.steps = 0
-		for k := 0; k < len(slips) && g.steps < s.effort.steps/len(bases); k++ {
-			one := &slips[k]
-			if value := g.try(one, b); value != nil && !ws.Same(value, unchanged, exactly) {
-				outcomes = append(outcomes, outcome{cause: one.cause, value: value, slack: slack, rank: one.rank, says: func() say.Text { return one.says(one) }})
-			}
+	if g.slips == nil {
+		g.slips = new(g.possibleSlips())
+		if route != nil {
+			*g.slips = slices.DeleteFunc(*g.slips, func(one slip) bool { return one.rank > 2 })
 		}
 	}
-	if shared {
-		if len(s.outcomes) >= remembered {
-			clear(s.outcomes)
+	_, isPath := a.written.(path) // whose ties each writer settles their own way
+	for _, b := range g.bases() {
+		if b.uses != nil || b.digits > 0 || isPath {
+			outcomes = g.trySlips(outcomes, a, b)
+			continue
 		}
-		s.outcomes[key] = outcomes
+		if g.fromTruths == nil {
+			g.fromTruths = new(g.trySlips(nil, a, b))
+		}
+		outcomes = append(outcomes, *g.fromTruths...)
 	}
 	return outcomes
 }
 
-// remembered bounds the graphs whose outcomes a marker keeps.
-const remembered = 200
+func (g *graph) trySlips(outcomes []outcome, a *answer, b basis) []outcome {
+	unchanged := g.evaluate(b)
+	slack := g.slack(a, b)
+	outcomes, g.steps = slices.Grow(outcomes, len(*g.slips)), 0
+	for k := 0; k < len(*g.slips) && g.steps < g.s.effort.steps; k++ {
+		one := &(*g.slips)[k]
+		if value := g.try(one, b); value != nil && !ws.Same(value, unchanged, exactly) {
+			outcomes = append(outcomes, outcome{cause: one.cause, value: value, slack: slack, rank: one.rank, slip: one})
+		}
+	}
+	return outcomes
+}
 
 // missingMonomials finds a polynomial that is the right one less some of its terms.
 func (s *script) missingMonomials(a *answer) []outcome {
@@ -171,77 +183,34 @@ func (s *script) missingMonomials(a *answer) []outcome {
 	if len(rest) > 0 {
 		return nil
 	}
-	return []outcome{{cause: ws.MissingTerm, value: given.value(), rank: 2, says: func() say.Text {
-		return say.T("your terms are right, but you have {1} of the {2}", "你写出的项都对，但 {2} 项中只写了 {1} 项", say.N(len(given.Num)), say.N(len(truth.Num)))
-	}}}
+	text := say.T("your terms are right, but you have {1} of the {2}", "你写出的项都对，但 {2} 项中只写了 {1} 项", say.N(len(given.Num)), say.N(len(truth.Num)))
+	return []outcome{{cause: ws.MissingTerm, value: given.value(), rank: 2, text: &text}}
 }
 
-// A rounded answer is not put down to a far-fetched slip if an arbitrary number would find one
-// as good more often than tooLikely, nor to a second slip more often than tooLikelyAgain.
-const (
-	tooLikely      = 0.3
-	tooLikelyAgain = 0.1
-)
-
-// sift returns the outcomes that are the answer, the likeliest first, one for each cause.
-func (a *answer) sift(outcomes []outcome) (found []outcome) {
-	var fitting []outcome
-	for _, o := range outcomes {
-		if o.value = a.asWritten(o); a.fitsAsWritten(o.value, o.slack) {
-			fitting = append(fitting, o)
+// misreadings returns what becomes of a value that was worked out rightly and then written wrongly.
+func misreadings(a *answer, v ws.Value) (outcomes []outcome) {
+	add := func(cause ws.Cause, value ws.Value, says say.Text) {
+		outcomes = append(outcomes, outcome{cause: cause, value: value, asWritten: true, text: &says})
+	}
+	v = apply(a.scale, v)
+	add(ws.Sign, times(v, -1), say.T("the sign is the wrong way round", "正负号反了"))
+	x, isNumber := v.(ws.Number)
+	n, gaveNumber := a.written.(*number)
+	if !isNumber || !gaveNumber {
+		return outcomes
+	}
+	if tens := math.Round(n.Div(x.Wide).Log() / math.Ln10); tens != 0 && math.Abs(tens) <= 1e4 {
+		power, _ := readStep("1e" + crf.Float(tens).String())
+		add(ws.DecimalSlip, ws.Number{Wide: x.Mul(power.Wide)}, say.T("the digits are right, but the decimal point is in the wrong place", "数字都对，但小数点的位置错了"))
+	}
+	add(ws.LogForExp, apply(ws.OpLn, v), say.T("you gave the logarithm, a score, where its exp belongs", "你写的是对数（得分），这里要的是它的指数"))
+	add(ws.LogForExp, apply(ws.OpExp, v), say.T("you gave the exp, a weight, where its logarithm belongs", "你写的是指数（权重），这里要的是它的对数"))
+	for _, base := range []float64{10, 2} {
+		if own := a.cell.derivation(nil); a.scale == ws.OpLn || (own != nil && own.Op == ws.OpLogSumExp) || a.cell.isLogarithm() {
+			add(ws.LogBase, times(v, 1/math.Log(base)), sayLogBase(base))
+		} else if a.cell.m.otherScale(a.cell) == ws.OpLn {
+			add(ws.LogBase, times(apply(ws.OpLn, v), 1/math.Log(base)), sayLogBase(base))
 		}
 	}
-	slices.SortStableFunc(fitting, func(x, y outcome) int { return a.likelihood(x) - a.likelihood(y) })
-	for _, o := range fitting {
-		if _, isLabel := a.written.(labels); isLabel && o.cause == ws.ZeroBased {
-			return []outcome{o} // with so few labels, anything else fits by chance
-		}
-		switch {
-		case slices.ContainsFunc(found, func(known outcome) bool { return known.cause == o.cause }):
-		case a.isExactly(o) && (o.rank <= 3 || o.cause == ws.MissingFeature || o.cause == ws.ExtraFeature), len(found) == 0 && (o.rank <= 1 || a.chance(o, outcomes) <= tooLikely), a.chance(o, outcomes) <= tooLikelyAgain:
-			found = append(found, o)
-		}
-	}
-	return found
-}
-
-func (a *answer) asWritten(o outcome) ws.Value {
-	if o.asWritten {
-		return o.value
-	}
-	return apply(a.scale, o.value)
-}
-
-// chance estimates how often an arbitrary number of the answer's size and digits would fit an outcome
-// that is no more far-fetched than the given one, from how thickly such outcomes lie around it.
-func (a *answer) chance(given outcome, outcomes []outcome) float64 {
-	n, isNumber := a.written.(*number)
-	if !isNumber {
-		return 0
-	}
-	width := n.width() + 2*given.slack
-	nearby := max(0.05, 5*width)
-	rivals := map[float32]bool{}
-	for _, o := range outcomes {
-		if x, ok := a.asWritten(o).(ws.Number); ok && o.rank <= given.rank && !ws.Same(x, given.value, exactly) {
-			if ratio := n.ratio(x.Wide); math.Abs(ratio-1) < nearby {
-				rivals[float32(ratio)] = true
-			}
-		}
-	}
-	return (0.5 + float64(len(rivals))) * width / (2 * nearby)
-}
-
-func (a *answer) isExactly(o outcome) bool { return ws.Same(o.value, a.written.value(), exactly) }
-
-// likelihood orders outcomes: those that give the answer exactly first, and then by rank.
-func (a *answer) likelihood(o outcome) int {
-	order := 2 * o.rank
-	if _, isNumber := a.written.(*number); !isNumber && (o.cause == ws.Greedy || o.cause == ws.ZeroBased) {
-		order -= 3
-	}
-	if !a.isExactly(o) {
-		order += 100
-	}
-	return order
+	return outcomes
 }

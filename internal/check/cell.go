@@ -9,8 +9,9 @@ import (
 
 // cell is what a marker has read of one cell. Each part is read once, when it is first needed.
 type cell struct {
-	m  *Marker
-	id ws.ID
+	m      *Marker
+	id     ws.ID
+	serial int
 
 	value      ws.Value
 	name       string
@@ -31,7 +32,7 @@ type term struct {
 func (m *Marker) cell(id ws.ID) *cell {
 	c := m.cells[id]
 	if c == nil {
-		c = &cell{m: m, id: id}
+		c = &cell{m: m, id: id, serial: len(m.cells)}
 		m.cells[id] = c
 	}
 	return c

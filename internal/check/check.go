@@ -58,12 +58,12 @@ type Options struct {
 // effort bounds the work on one answer, so that a model of any size is marked at once.
 type effort struct {
 	nodes int // in one unfolded derivation
-	steps int // operands read while trying slips on it
+	steps int // operands read while trying slips on it, from one set of values
 }
 
 var (
-	onPaper   = effort{nodes: 3000, steps: 400_000}
-	onKeyDown = effort{nodes: 500, steps: 30_000}
+	onPaper   = effort{nodes: 3000, steps: 200_000}
+	onKeyDown = effort{nodes: 500, steps: 15_000}
 )
 
 // Marker marks sheets against one model, and remembers the derivations that it has read. It is for one goroutine.
@@ -75,9 +75,11 @@ type Marker struct {
 	// onScreen, if not 0, is the digits to which the writer saw the operands rounded.
 	onScreen int
 
-	cells    map[ws.ID]*cell
-	names    map[string]resolved
-	outcomes map[unfolding][]outcome
+	cells  map[ws.ID]*cell
+	names  map[string]resolved
+	shapes map[string]int
+	graphs map[unfolding]*graph
+	kept   int // the graphs' nodes
 }
 
 type resolved struct {
@@ -92,7 +94,7 @@ func NewMarker(doc *document.Document, options Options) *Marker {
 	}
 	return &Marker{
 		Options: options, sheet: doc.Model.Sheet, inputs: doc.Model.Inputs, effort: onPaper,
-		cells: map[ws.ID]*cell{}, names: map[string]resolved{}, outcomes: map[unfolding][]outcome{},
+		cells: map[ws.ID]*cell{}, names: map[string]resolved{}, shapes: map[string]int{}, graphs: map[unfolding]*graph{},
 	}
 }
 

@@ -17,6 +17,13 @@ type graph struct {
 
 	s      *script
 	target *cell
+	stops  []int // the nodes that refer to answers
+
+	// What is the same for every writer is worked out once, when it is first needed.
+	variants   *[]*ws.Variant
+	slips      *[]slip
+	fromTruths *[]outcome
+
 	// Scratch space for trying a slip.
 	values  []ws.Value
 	state   []nodeState
@@ -43,87 +50,6 @@ const (
 	slipped
 	dropped
 )
-
-// unfolding names a graph that stops at nobody's answers, and so is the same for every writer.
-type unfolding struct {
-	cell    *cell
-	variant *ws.Variant
-}
-
-// unfold writes out a cell's derivation in a variant, or with nil as usual. It stops at the given answers.
-func (s *script) unfold(target *cell, v *ws.Variant, answers map[*cell]*answer) *graph {
-	g := &graph{s: s, target: target}
-	derivation := func(c *cell, isTop bool) *term {
-		if v != nil && (isTop || !v.Alone) {
-			if t := c.derivation(v); t != nil {
-				g.varied = true
-				return t
-			}
-		}
-		return c.derivation(nil)
-	}
-	// The nearest cells are opened first, for as long as there is room.
-	type opening struct {
-		term         *term
-		depth, index int
-	}
-	const unplaced, placing = -1, -2
-	top := derivation(target, true)
-	opened, room := map[*cell]*opening{}, s.effort.nodes
-	queue := []*opening{{term: top, depth: 1}}
-	var open func(t *term, depth int)
-	open = func(t *term, depth int) {
-		for _, arg := range t.args {
-			open(arg, depth)
-		}
-		if c := t.ref; c != nil && room > 0 && opened[c] == nil && (answers[c] == nil || c == target) {
-			if inner := derivation(c, false); inner != nil {
-				opened[c], room = &opening{inner, depth + 1, unplaced}, room-inner.size
-				queue = append(queue, opened[c])
-			}
-		}
-	}
-	for k := 0; k < len(queue) && top != nil; k++ {
-		open(queue[k].term, queue[k].depth)
-	}
-
-	var place func(t, parent *term, owner *cell, depth int) int
-	place = func(t, parent *term, owner *cell, depth int) int {
-		n := node{term: t, parent: parent, owner: owner, depth: depth, args: make([]int, 0, max(1, len(t.args)))}
-		for _, arg := range t.args {
-			n.args = append(n.args, place(arg, t, owner, depth))
-		}
-		if inner := opened[t.ref]; inner != nil && inner.index != placing {
-			if inner.index == unplaced {
-				inner.index = placing
-				inner.index = place(inner.term, nil, t.ref, inner.depth)
-			}
-			n.args = append(n.args, inner.index)
-		} else if t.ref != nil && t.ref != target {
-			n.answer = answers[t.ref]
-		}
-		return g.add(n)
-	}
-	g.nodes = make([]node, 0, s.effort.nodes-room+16)
-	root := node{term: &term{Expr: ws.Ref(target.id, ws.NoRole), ref: target}, owner: target}
-	if top != nil {
-		root.args = []int{place(top, nil, target, 1)}
-	}
-	g.add(root)
-	return g
-}
-
-func (g *graph) add(n node) int {
-	index := len(g.nodes)
-	for _, arg := range n.args {
-		g.nodes[arg].users = append(g.nodes[arg].users, index)
-	}
-	if n.answer != nil && !slices.Contains(g.written, n.answer) {
-		g.written = append(g.written, n.answer)
-	}
-	g.nodes = append(g.nodes, n)
-	return index
-}
 
 func (g *graph) root() int { return len(g.nodes) - 1 }
 

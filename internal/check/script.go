@@ -15,6 +15,9 @@ type script struct {
 	answers []*answer
 	// latest holds the last answer given for each cell, which is the one that counts.
 	latest map[*cell]*answer
+	// diagnosed counts the wrong answers whose causes have been sought.
+	diagnosed int
+	shape     int
 }
 
 // answer is a mark in the making.

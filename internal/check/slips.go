@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"crfx/crf"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
@@ -72,7 +71,10 @@ func (g *graph) where(test func(n *node) bool) (nodes []int) {
 // spread adds a slip for each group of the nodes that are alike, from the widest sort to the narrowest, and then for each alone.
 func (s *slips) spread(model slip, nodes []int, sorts ...func(*node) sort) {
 	type group struct{ first, last, size int }
-	seen := map[group]bool{}
+	if len(nodes) == 0 {
+		return
+	}
+	seen := make(map[group]bool, len(nodes))
 	add := func(members []int, penalty int) {
 		if key := (group{members[0], members[len(members)-1], len(members)}); !seen[key] {
 			seen[key] = true
@@ -84,9 +86,10 @@ func (s *slips) spread(model slip, nodes []int, sorts ...func(*node) sort) {
 			s.list = append(s.list, one)
 		}
 	}
+	places := map[sort]int{}
 	for _, by := range sorts {
 		var groups [][]int
-		places := map[sort]int{}
+		clear(places)
 		for _, k := range nodes {
 			key := by(&s.nodes[k])
 			if _, ok := places[key]; !ok {
@@ -105,9 +108,9 @@ func (s *slips) spread(model slip, nodes []int, sorts ...func(*node) sort) {
 	}
 }
 
-// slips returns the mistakes that could be made in a graph, the likeliest first.
-func (g *graph) slips() []slip {
-	s := &slips{graph: g}
+// possibleSlips returns the mistakes that could be made in a graph, the likeliest first.
+func (g *graph) possibleSlips() []slip {
+	s := &slips{graph: g, list: make([]slip, 0, 2*len(g.nodes))}
 	switch g.target.truth().(type) {
 	case ws.Number, ws.Symbolic:
 		s.omissions()
@@ -119,8 +122,15 @@ func (g *graph) slips() []slip {
 		s.mixUps()
 		s.list = slices.DeleteFunc(s.list, func(one slip) bool { return len(one.nodes) == 1 && one.rank > 0 })
 	}
-	slices.SortStableFunc(s.list, func(a, b slip) int { return a.rank - b.rank })
-	return s.list
+	sorted := make([]slip, 0, len(s.list))
+	for rank := 0; len(sorted) < len(s.list); rank++ {
+		for k := range s.list {
+			if s.list[k].rank == rank {
+				sorted = append(sorted, s.list[k])
+			}
+		}
+	}
+	return sorted
 }
 
 func (n *node) under(ops ...ws.Op) bool { return n.parent != nil && slices.Contains(ops, n.parent.Op) }
@@ -251,101 +261,4 @@ func (s *slips) logarithms() {
 			})
 		}
 	}
-}
-
-// miss is a feature that a sum lacks.
-type miss struct {
-	weight *cell
-	value  ws.Value
-	why    say.Text
-}
-
-// otherFeatures is how many of a model's features are tried in a sum that they come nowhere near.
-const otherFeatures = 24
-
-// lacking returns the features that a cell's sum lacks: those that the sheet says come close, and in a small model the rest.
-func (c *cell) lacking() []miss {
-	if c.misses != nil {
-		return *c.misses
-	}
-	var misses []miss
-	m, listed := c.m, map[*cell]bool{}
-	for _, near := range m.sheet.Misses(c.id) {
-		if t := m.writeOut(near.Term, m.effort.nodes); t != nil && t.firstRef() != nil {
-			misses, listed[t.firstRef()] = append(misses, miss{t.firstRef(), ws.Eval(near.Term, m.sheet.Value), near.Why}), true
-		}
-	}
-	if len(misses) > 0 && m.inputs.N <= otherFeatures {
-		for _, arg := range c.derivation(nil).args {
-			listed[arg.firstRef()] = true
-		}
-		for k := range m.inputs.N {
-			if other := m.cell(m.inputs.At(k)); other.id.Name == misses[0].weight.id.Name && !listed[other] {
-				misses = append(misses, miss{weight: other, value: other.truth()})
-			}
-		}
-	}
-	c.misses = &misses
-	return misses
-}
-
-// extraFeatures counts a feature where it does not fire.
-func (s *slips) extraFeatures() {
-	sums := s.where(func(n *node) bool { return n.Op == ws.OpSum && n.parent == nil && n.term == n.owner.derivation(nil) })
-	slices.SortStableFunc(sums, func(a, b int) int { return s.nodes[a].depth - s.nodes[b].depth })
-	var order []miss
-	places, room := map[miss][]int{}, s.s.effort.nodes/2
-	for _, k := range sums {
-		for _, one := range s.nodes[k].owner.lacking() {
-			if _, isNumber := one.value.(ws.Number); !isNumber {
-				continue
-			}
-			if room--; places[one] == nil {
-				order = append(order, one)
-			}
-			places[one] = append(places[one], k)
-		}
-		if room < 0 {
-			break
-		}
-	}
-	for _, one := range order {
-		extra := slip{
-			cause: ws.ExtraFeature, rank: -1, says: func(at *slip) say.Text { return s.sayExtraFeature(at, one) },
-			change: changing(func(v ws.Value) ws.Value { return ws.Combine(ws.OpSum, []ws.Value{v, one.value}, nil) }),
-		}
-		if one.why.IsZero() {
-			extra.rank = 2
-		}
-		slices.Sort(places[one])
-		s.spread(extra, places[one], all, byPosition)
-	}
-}
-
-// misreadings returns what becomes of a value that was worked out rightly and then written wrongly.
-func misreadings(a *answer, v ws.Value) (outcomes []outcome) {
-	add := func(cause ws.Cause, value ws.Value, says say.Text) {
-		outcomes = append(outcomes, outcome{cause: cause, value: value, asWritten: true, says: func() say.Text { return says }})
-	}
-	v = apply(a.scale, v)
-	add(ws.Sign, times(v, -1), say.T("the sign is the wrong way round", "正负号反了"))
-	x, isNumber := v.(ws.Number)
-	n, gaveNumber := a.written.(*number)
-	if !isNumber || !gaveNumber {
-		return outcomes
-	}
-	if tens := math.Round(n.Div(x.Wide).Log() / math.Ln10); tens != 0 && math.Abs(tens) <= 1e4 {
-		power, _ := readStep("1e" + crf.Float(tens).String())
-		add(ws.DecimalSlip, ws.Number{Wide: x.Mul(power.Wide)}, say.T("the digits are right, but the decimal point is in the wrong place", "数字都对，但小数点的位置错了"))
-	}
-	add(ws.LogForExp, apply(ws.OpLn, v), say.T("you gave the logarithm, a score, where its exp belongs", "你写的是对数（得分），这里要的是它的指数"))
-	add(ws.LogForExp, apply(ws.OpExp, v), say.T("you gave the exp, a weight, where its logarithm belongs", "你写的是指数（权重），这里要的是它的对数"))
-	for _, base := range []float64{10, 2} {
-		if own := a.cell.derivation(nil); a.scale == ws.OpLn || (own != nil && own.Op == ws.OpLogSumExp) || a.cell.isLogarithm() {
-			add(ws.LogBase, times(v, 1/math.Log(base)), sayLogBase(base))
-		} else if a.cell.m.otherScale(a.cell) == ws.OpLn {
-			add(ws.LogBase, times(apply(ws.OpLn, v), 1/math.Log(base)), sayLogBase(base))
-		}
-	}
-	return outcomes
 }

@@ -46,10 +46,10 @@ func (s *script) routes(a *answer) []*graph {
 	if s.tooLongToFollow(a) {
 		return nil
 	}
-	routes := []*graph{s.unfold(a.cell, nil, s.latest).favour(a)}
-	for v := range s.variants(routes[0]) {
+	routes := []*graph{s.unfold(a.cell, nil, true).favour(a)}
+	for _, v := range routes[0].touchingVariants() {
 		if v.Cause == "" && len(s.latest) > 1 {
-			if g := s.unfold(a.cell, v, s.latest); len(g.written) > 0 {
+			if g := s.unfold(a.cell, v, true); len(g.written) > 0 {
 				routes = append(routes, g.favour(a))
 			}
 		}
@@ -65,20 +65,22 @@ func (s *script) tooLongToFollow(a *answer) bool {
 	return ok && max(len(p.Num), len(p.Den)) > maxTerms
 }
 
-// variants yields those of the sheet that change something in a graph.
-func (s *script) variants(g *graph) func(yield func(*ws.Variant) bool) {
-	return func(yield func(*ws.Variant) bool) {
-		for k := range s.sheet.Variants {
-			v := &s.sheet.Variants[k]
+// touchingVariants returns those of the sheet that change something in the graph.
+func (g *graph) touchingVariants() []*ws.Variant {
+	if g.variants == nil {
+		g.variants = new([]*ws.Variant)
+		for k := range g.s.sheet.Variants {
+			v := &g.s.sheet.Variants[k]
 			changes := g.target.derivation(v) != nil
 			for at := g.root(); at >= 0 && !changes && !v.Alone; at-- {
 				changes = g.nodes[at].ref != nil && g.nodes[at].ref.derivation(v) != nil
 			}
-			if changes && !yield(v) {
-				return
+			if changes {
+				*g.variants = append(*g.variants, v)
 			}
 		}
 	}
+	return *g.variants
 }
 
 // ties reports whether an answer is another path that is as good as its cell's.

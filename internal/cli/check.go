@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -86,6 +87,8 @@ func (a *app) check(model string, sheets []string, f *checkFlags) error {
 		return err
 	}
 	opener.stderr = io.Discard
+	// Marking makes much short-lived garbage over a small heap.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	marked, err := task.Mark(sheets, options)
 	if err != nil {
 		return err

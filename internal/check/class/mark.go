@@ -79,6 +79,9 @@ type worker struct {
 	marker  *check.Marker
 }
 
+// maxSheet is the most bytes in a sheet: room for a program's output of 100,000 numbers.
+const maxSheet = 4 << 20
+
 func (w *worker) load(sheet string) (string, error) {
 	if sheet == "-" {
 		return textfile.Read("stdin", w.Stdin)
@@ -93,6 +96,9 @@ func (w *worker) mark(r *Result) error {
 	text, err := w.load(r.Sheet)
 	if err != nil {
 		return err
+	}
+	if len(text) > maxSheet {
+		return say.At(r.Sheet, 0, say.Fail("the sheet is larger than the limit of {1} MB", "答卷超过了 {1} MB 的上限", say.N(maxSheet>>20)))
 	}
 	p := paper.Parse(text)
 	r.Name, r.ID = p.Name, p.ID

@@ -1,9 +1,11 @@
 package class
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,7 +28,7 @@ func gather(names []string) (sheets []string, notices []say.Text, err error) {
 			add(name)
 			continue
 		}
-		found := false
+		found, before := false, len(sheets)
 		err := fs.WalkDir(os.DirFS(name), ".", func(below string, entry fs.DirEntry, err error) error {
 			path := filepath.Join(name, below)
 			hidden := below != "." && (strings.HasPrefix(filepath.Base(below), ".") || filepath.Base(below) == "__MACOSX")
@@ -50,8 +52,20 @@ func gather(names []string) (sheets []string, notices []say.Text, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
+		sortNaturally(sheets[before:])
 	}
 	return sheets, notices, nil
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// sortNaturally puts 2.txt before 10.txt.
+func sortNaturally(paths []string) {
+	keys := make(map[string]string, len(paths))
+	for _, path := range paths {
+		keys[path] = digits.ReplaceAllStringFunc(path, func(number string) string { return fmt.Sprintf("%020s", number) })
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return strings.Compare(keys[a], keys[b]) })
 }
 
 // isOurs reports whether a file is a paper that was handed out, or feedback, and so no student's work.

@@ -75,13 +75,13 @@ func Parse(text string) Paper {
 }
 
 func cutRemark(row string) (text, remark string) {
+	depth, previous := 0, ' '
 	for at, r := range outside(row, false) {
-		if r == '#' || r == '＃' || strings.HasPrefix(row[at:], "//") {
-			// In alpha2(#) the sign is a label.
-			if before := strings.TrimSpace(row[:at]); !strings.HasSuffix(before, "(") && (!strings.HasSuffix(before, ",") || depthAfter(before) == 0 || len(before) < at) {
-				return before, row[at:]
-			}
+		isLabel := depth > 0 && (previous == '(' || previous == ',') // as in alpha2(#)
+		if (r == '#' || r == '＃' || strings.HasPrefix(row[at:], "//")) && !isLabel {
+			return strings.TrimSpace(row[:at]), row[at:]
 		}
+		depth, previous = depth+nesting(r), r
 	}
 	return strings.TrimSpace(row), ""
 }
