@@ -1,7 +1,7 @@
 package examples
 
 // Courses returns the names of the built-in courses.
-func Courses() []string { return []string{"chapter11"} }
+func Courses() []string { return []string{"chapter11", "course"} }
 
 // Course returns a built-in course's file.
 func Course(name string) (string, bool) {

@@ -156,7 +156,8 @@ func (m *Model) tabs() (line draw.Line, under map[int]int) {
 	lessons := m.model().Lessons
 	for room := len(lessons); room == len(lessons) || (line.Width() > m.width && room > 0); room-- {
 		line, under = nil, map[int]int{}
-		shown := draw.Window(len(lessons), room, m.place.Lesson)
+		// The first lessons stay in view for as long as the present one does.
+		shown := draw.Window(len(lessons), room, m.place.Lesson-room/2)
 		if shown[0] > 0 {
 			line = append(line, m.style.Span(" ‹", draw.Quiet))
 		}
