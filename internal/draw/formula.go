@@ -255,8 +255,8 @@ func hang(name Line, width int) int {
 func (p Pen) equation(name Line, stages []Stage, width int, squeeze bool) []Line {
 	const shortLine = 44
 	equals, indent := p.Span(" = ", Text), hang(name, width)
-	lines := []Line{name}
-	add := func(piece Line) { lines[len(lines)-1] = append(slices.Clip(lines[len(lines)-1]), piece...) }
+	lines := []Line{slices.Clip(name)}
+	add := func(piece Line) { lines[len(lines)-1] = append(lines[len(lines)-1], piece...) }
 	used := func() int { return lines[len(lines)-1].Width() }
 	for k, stage := range stages {
 		together := used() + equals.Width + stage.Line().Width()

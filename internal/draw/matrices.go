@@ -72,9 +72,8 @@ func (p Pen) matrix(m lesson.Matrix, cols, height, shortest int, headed bool, en
 	if len(rows) < m.Rows {
 		body = append(body, nil)
 	}
-	const spansPerColumn = 5
 	for k := range body {
-		body[k] = make(Line, 0, spansPerColumn*(len(columns)+3))
+		body[k] = make(Line, 0, (spansPerEntry+1)*(len(columns)+2))
 	}
 	var heading Line
 	add := func(name Line, cell func(k int) Line) {

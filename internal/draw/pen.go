@@ -166,7 +166,7 @@ func (p Pen) Entry(e lesson.Entry, room int) Line {
 	default:
 		body = p.Span("·", Quiet)
 	}
-	line := append(Line{p.Span(open, ink)}, p.Shortened(Line{body}, max(room, numberRoom+p.Digits))...)
+	line := append(append(make(Line, 0, spansPerEntry), p.Span(open, ink)), p.Shortened(Line{body}, max(room, numberRoom+p.Digits))...)
 	if changed {
 		line = append(line, p.Span("*", Changed))
 	}
@@ -176,6 +176,9 @@ func (p Pen) Entry(e lesson.Entry, room int) Line {
 	}
 	return line
 }
+
+// spansPerEntry is what an entry mostly takes: two marks, its value, and padding.
+const spansPerEntry = 4
 
 // numberRoom is what a number needs beside its digits: a sign, a point and an exponent.
 const numberRoom = 16

@@ -81,13 +81,16 @@ func (p Pen) columns(rows [][]lesson.Entry, width int) []Line {
 	}
 	lines := make([]Line, len(rows))
 	for r, row := range rows {
+		lines[r] = make(Line, 0, spansPerEntry*len(row))
 		for c, entry := range row {
 			if entry.Bar != 0 {
 				cells[r][c] = p.bar(entry, widths[c]-1)
 			}
-			if lines[r] = append(lines[r], p.Shortened(cells[r][c], widths[c]).Padded(widths[c])...); widths[c] > 3 {
-				lines[r] = append(lines[r], Gap(gutter))
+			room := widths[c]
+			if room > len("[x]") { // a column of marks needs no gutter
+				room += gutter
 			}
+			lines[r] = lines[r].plus(p.Shortened(cells[r][c], widths[c]), room)
 		}
 	}
 	return lines
