@@ -27,6 +27,8 @@ var Sections = []Section{
 
 	{say.T("From HMM to MEMM to CRF", "从 HMM 到 MEMM 再到 CRF"), []string{"icecream", "pos", "ribrob", "lattice"}},
 
+	{say.T("Learning", "学习算法"), []string{"learn", "tagger", "segmenter", "counting", "experiment"}},
+
 	{say.T("The CRF layer of a neural tagger", "神经网络标注模型的 CRF 层"), []string{"bilstm", "startstop"}},
 
 	{say.T("Decoding and numerical stability", "解码与数值稳定性"), []string{"decoders", "overflow", "underflow"}},

@@ -9,6 +9,7 @@ import (
 
 	"crfx/examples"
 	"crfx/internal/document"
+	"crfx/internal/kinds/learn"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
@@ -28,6 +29,8 @@ type inputFlag struct {
 	help        say.Text
 	// suits, if set, says which models have that cell.
 	suits say.Text
+	// learning marks a setting of learning, which words its own refusal.
+	learning bool
 }
 
 var trainedOnly = say.T("is for a model that \"crfx train\" made from a corpus", "只适用于 “crfx train” 从语料训练出的模型")
@@ -42,6 +45,25 @@ var inputFlags = []inputFlag{
 		suits: say.T("is for models by scores and trained models. In this one, forbid a step with a weight of -inf or an entry of 0.",
 			"只适用于按得分给出的模型和训练好的模型。在这个模型里，请用权值 -inf 或元素 0 来禁止某一步。"),
 	},
+	{name: "method", input: "method", learning: true, help: say.T("learn by `M`: {1}", "学习方法 `M`：{1}", say.S(strings.Join(learn.Methods(), ", ")))},
+	{name: "step", input: "step", learning: true, help: say.T("the step size `ETA` of learning", "学习的步长 `ETA`")},
+	{name: "l2", input: "l2", learning: true, help: say.T("the L2 penalty `LAMBDA`", "L2 正则化系数 `LAMBDA`")},
+	{name: "l1", input: "l1", learning: true, help: say.T("the L1 penalty `LAMBDA`", "L1 正则化系数 `LAMBDA`")},
+	{name: "iterations", input: "iterations", learning: true, help: say.T("learn for at most `N` updates", "学习时最多更新 `N` 次")},
+}
+
+// setting returns what the flag does to a model.
+func (f inputFlag) setting(doc *document.Document, typed string) (document.Setting, error) {
+	setting := document.Setting{Name: f.input, Typed: typed, Origin: "--" + f.name}
+	if !f.learning {
+		return setting, nil
+	}
+	var err error
+	setting.Cell, err = learn.Setting(doc.Model, f.input)
+	if err != nil {
+		return setting, say.Fail("{1}: {2}", "{1}：{2}", say.S(setting.Origin), say.Explain(err))
+	}
+	return setting, nil
 }
 
 // addModelFlags gives a flag set the flags that change a model.
@@ -67,7 +89,11 @@ func (a *app) open(name string, m *modelFlags) (*document.Document, error) {
 			if _, has := doc.Model.Sheet.Families[flag.input]; !has && !flag.suits.IsZero() {
 				return nil, say.Fail("--{1} {2}", "--{1} {2}", say.S(flag.name), flag.suits)
 			}
-			settings = append(settings, document.Setting{Name: flag.input, Typed: given.Value.String(), Origin: "--" + flag.name})
+			setting, err := flag.setting(doc, given.Value.String())
+			if err != nil {
+				return nil, err
+			}
+			settings = append(settings, setting)
 		}
 	}
 	for _, set := range m.sets {

@@ -171,12 +171,16 @@ func writeNumber(typed string) (string, error) {
 }
 
 // Setting is an input that was set on the command line, and the flag that did it.
-type Setting struct{ Name, Typed, Origin string }
+type Setting struct {
+	Name, Typed, Origin string
+	// Cell, if set, is the input, whatever else Name may mean.
+	Cell worksheet.ID
+}
 
 // Given returns the document with settings applied as its starting point. They hold across reloads.
 func (d *Document) Given(settings []Setting) (*Document, error) {
 	for _, s := range settings {
-		changed, err := d.Set(s.Name, s.Typed)
+		changed, err := d.apply(s)
 		if err != nil {
 			return nil, say.Fail("{1}: {2}", "{1}：{2}", say.S(s.Origin), say.Explain(err))
 		}
@@ -185,6 +189,13 @@ func (d *Document) Given(settings []Setting) (*Document, error) {
 	given := *d
 	given.Settings, given.past = settings, &revision{text: d.past.text, opened: true}
 	return &given, nil
+}
+
+func (d *Document) apply(s Setting) (*Document, error) {
+	if s.Cell.IsZero() {
+		return d.Set(s.Name, s.Typed)
+	}
+	return d.With(s.Cell, s.Typed)
 }
 
 // Undo returns the document as it was before its latest change.

@@ -11,6 +11,7 @@ import (
 	"crfx/internal/kinds/graph"
 	"crfx/internal/kinds/grid"
 	"crfx/internal/kinds/hmm"
+	"crfx/internal/kinds/learn"
 	"crfx/internal/kinds/memm"
 	"crfx/internal/kinds/scores"
 	"crfx/internal/kinds/semicrf"
@@ -75,6 +76,8 @@ func readCRF(file *modelfile.File) (*lesson.Model, error) {
 		read = chain.ReadMatrices
 	} else if file.Get("emissions").Exists() || file.Get("transitions").Exists() {
 		read = scores.Read
+	} else if learn.Wanted(file) {
+		read = learn.ReadCRF
 	}
 	c, err := read(file)
 	if err != nil {
@@ -88,10 +91,21 @@ func readHMM(file *modelfile.File) (*lesson.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decoders.Add(h.Chain), nil
+	c, err := learn.WithHMM(h)
+	if err != nil {
+		return nil, err
+	}
+	return decoders.Add(c), nil
 }
 
 func readMEMM(file *modelfile.File) (*lesson.Model, error) {
+	if learn.Wanted(file) {
+		c, err := learn.ReadMEMM(file)
+		if err != nil {
+			return nil, err
+		}
+		return decoders.Add(c), nil
+	}
 	m, err := memm.Read(file)
 	if err != nil {
 		return nil, err

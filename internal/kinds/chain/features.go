@@ -163,11 +163,13 @@ func (f *Features) Family(name string, family ws.Family) ws.Family {
 		if t.Pos != ws.NoPos || len(t.Args) == 0 {
 			return ws.ID{}, say.Fail("it takes a feature's name, as in {1}(t1)", "它要带特征名，如 {1}(t1)", say.S(name))
 		}
-		words := t.Values()
-		if key := t.Args[0].Key; key != "" { // a template's feature, such as word=Paris/LOC
-			words[0] = key + "=" + words[0]
+		// A template's feature, such as word[-1]=in/LOC, needs no quotation marks.
+		if open, shut := strings.Index(t.Text, "("), strings.LastIndex(t.Text, ")"); open >= 0 && shut > open {
+			if k, exact := f.Names.Index(t.Text[open+1 : shut]); exact {
+				return f.Cell(name, k), nil
+			}
 		}
-		k, err := f.Names.Find(strings.Join(words, " "))
+		k, err := f.Names.Find(strings.Join(t.Values(), " "))
 		if err != nil {
 			return ws.ID{}, err
 		}

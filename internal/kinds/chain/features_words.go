@@ -36,22 +36,25 @@ func DescribeFeature(feature *crf.Feature, label func(y int) string) say.Text {
 	return say.Join(say.Text{EN: ", ", ZH: "，"}, parts...)
 }
 
-func describeTest(test crf.Test) say.Text {
-	var word say.Text
+// DescribeWord says which word a test reads: "previous word".
+func DescribeWord(test crf.Test) say.Text {
 	switch {
 	case test.Position != 0:
-		word = say.T("word {1}", "第 {1} 个词", say.N(test.Position))
+		return say.T("word {1}", "第 {1} 个词", say.N(test.Position))
 	case test.Offset == 0:
-		word = say.T("word", "当前词")
+		return say.T("word", "当前词")
 	case test.Offset == -1:
-		word = say.T("previous word", "前一个词")
+		return say.T("previous word", "前一个词")
 	case test.Offset == 1:
-		word = say.T("next word", "后一个词")
+		return say.T("next word", "后一个词")
 	case test.Offset < 0:
-		word = say.T("word {1} back", "往前第 {1} 个词", say.N(-test.Offset))
+		return say.T("word {1} back", "往前第 {1} 个词", say.N(-test.Offset))
 	default:
-		word = say.T("word {1} on", "往后第 {1} 个词", say.N(test.Offset))
+		return say.T("word {1} on", "往后第 {1} 个词", say.N(test.Offset))
 	}
+}
+
+func describeTest(test crf.Test) say.Text {
 	var is, matches say.Text
 	if len(test.Words) > 0 {
 		is = say.T("is {1}", "是 {1}", say.S(abridged(len(test.Words), "/", func(k int) string { return test.Words[k] })))
@@ -59,7 +62,7 @@ func describeTest(test crf.Test) say.Text {
 	if test.Match != nil {
 		matches = say.T("matches {1}", "匹配 {1}", say.S(test.Match.String()))
 	}
-	return say.T("{1} {2}", "{1}{2}", word, say.Join(say.Text{EN: " and ", ZH: " 且"}, is, matches))
+	return say.T("{1} {2}", "{1}{2}", DescribeWord(test), say.Join(say.Text{EN: " and ", ZH: " 且"}, is, matches))
 }
 
 // abridged joins the first few of n items.

@@ -32,11 +32,11 @@ type HMM struct {
 }
 
 // With returns the same states, symbols and observations under other parameters.
-func (h *HMM) With(params hmm.Model) (*HMM, error) { return h.On(params, h.O) }
+func (h *HMM) With(params hmm.Model) (*HMM, error) { return h.On(h.File, params, h.O) }
 
-// On is With for other observations too. It does not touch the file, so any goroutine may call it.
-func (h *HMM) On(params hmm.Model, o []int) (*HMM, error) {
-	return (&HMM{Params: params, Alphabet: h.Alphabet, O: o, seed: h.seed, seedCell: h.seedCell}).build(h.File, h.Labels)
+// On is With for other observations too, and the file that gives their y, if any. Any goroutine may call it.
+func (h *HMM) On(file *modelfile.File, params hmm.Model, o []int) (*HMM, error) {
+	return (&HMM{Params: params, Alphabet: h.Alphabet, O: o, seed: h.seed, seedCell: h.seedCell}).build(file, h.Labels)
 }
 
 func (h *HMM) build(file *modelfile.File, states *ws.Names) (*HMM, error) {

@@ -26,11 +26,15 @@ func Read(file *modelfile.File) (*HMM, error) {
 		return nil, err
 	}
 	h.Params = readTables(file, states.All, len(h.Alphabet.All))
-	if !file.Get("x").Exists() {
-		file.Get("x").Fail("give the observations, as in \"x: {1} {1}\"", "请给出观测序列，如 “x: {1} {1}”", say.S(h.Alphabet.All[0]))
+	x := file.Get("x")
+	if first := file.At("data", "0", "x"); !x.Exists() && first.Exists() {
+		x = first
 	}
-	h.O = Observations(file.Get("x"), h.Alphabet)
-	file.Get("x").CheckSize(len(h.O), len(states.All))
+	if !x.Exists() {
+		x.Fail("give the observations, as in \"x: {1} {1}\"", "请给出观测序列，如 “x: {1} {1}”", say.S(h.Alphabet.All[0]))
+	}
+	h.O = Observations(x, h.Alphabet)
+	x.CheckSize(len(h.O), len(states.All))
 	h.seed, h.seedCell = file.Seed()
 	if err := file.Err(); err != nil {
 		return nil, err

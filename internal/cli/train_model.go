@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"crfx/examples"
+	"crfx/internal/corpora"
+	"crfx/internal/document"
+	"crfx/internal/kinds/learn"
+	"crfx/internal/say"
+	"crfx/internal/textfile"
+	"crfx/internal/worksheet"
+)
+
+// isModelFile tells a model from a corpus: by its name, or else by the key "labels" near its start.
+func (a *app) isModelFile(name string, t *corpora.Training) bool {
+	const start = 4096
+	if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))) {
+		return true
+	}
+	var head []byte
+	if name == "-" {
+		stdin := bufio.NewReaderSize(a.stdin, start)
+		a.stdin, t.Stdin = stdin, stdin
+		head, _ = stdin.Peek(start)
+	} else if info, err := os.Stat(name); err != nil || info.IsDir() {
+		_, builtIn := examples.Text(name)
+		return builtIn
+	} else if info.Mode().IsRegular() { // a pipe can be read only once
+		if file, err := os.Open(name); err == nil {
+			defer file.Close()
+			head, _ = io.ReadAll(io.LimitReader(file, start))
+		}
+	}
+	return regexp.MustCompile(`(?im)(^\x{feff}?labels|"labels"): *(\[|#|\r?$)`).Match(head)
+}
+
+// trainModel learns from a model file's data. What it writes is that file with other weights, and without the flags' settings.
+func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error {
+	doc, err := document.Open(name, a.stdin)
+	if err != nil {
+		return err
+	}
+	var settings []document.Setting
+	f.Visit(func(flag *pflag.Flag) {
+		switch flag.Name {
+		case "method", "step", "l2", "l1", "iterations", "batch":
+			setting, refusal := inputFlag{name: flag.Name, input: flag.Name, learning: true}.setting(doc, flag.Value.String())
+			settings, err = append(settings, setting), cmp.Or(err, refusal)
+		case "output", "threads", "lang", "digits", "ascii", "theme":
+		default:
+			err = cmp.Or(err, say.Fail("--{1} is for a corpus, and {2} is a model file, which says itself what to learn.",
+				"--{1} 只用于语料，而 {2} 是模型文件，学什么由文件本身规定。", say.S(flag.Name), say.S(name)))
+		}
+	})
+	if err = cmp.Or(err, corpora.CheckOutput(f.out, doc.Path)); err != nil {
+		return err
+	}
+	tuned, err := doc.Given(settings)
+	if err != nil {
+		return err
+	}
+	for _, notice := range tuned.Model.Notices {
+		a.tell(notice)
+	}
+	told := time.Now()
+	trained, err := learn.Train(ctx, tuned.File, doc.File, f.threads, func(update int, loss float64) {
+		if time.Since(told) >= time.Second {
+			told = time.Now()
+			a.tell(say.T("update {1}: loss {2}", "第 {1} 次更新：损失 {2}", say.N(update), say.S(worksheet.Float(loss).String())))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if err := textfile.Replace(f.out, []byte(trained.Text)); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(a.stdout, "%s\n%s\n", a.Plain(trained.Summary), a.Plain(say.T("Wrote {1}.", "已写入 {1}。", say.S(f.out))))
+	return err
+}

@@ -1,0 +1,244 @@
+package learn
+
+import (
+	"slices"
+	"sync"
+
+	"crfx/crf"
+	"crfx/crf/corpus"
+	"crfx/crf/train"
+	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/memm"
+	"crfx/internal/modelfile"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// learner is a CRF or a MEMM, given by features, with data to learn their weights from.
+type learner struct {
+	course
+	*problem
+	x []string
+	n int
+
+	templates  []corpus.Template
+	derived    []corpus.Derived
+	allPairs   bool
+	experiment *experiment
+
+	trace func() *trace[*update]
+	trials
+}
+
+// keys are the top-level keys that only a model which learns has.
+var keys = []string{"data", "templates", "pairs", "weights", "test", "experiment"}
+
+// Wanted reports whether a CRF's or MEMM's file is one for [ReadCRF] or [ReadMEMM].
+func Wanted(file *modelfile.File) bool {
+	has := func(key string) bool { return file.Get(key).Exists() }
+	return slices.ContainsFunc(keys, has) && !has("matrices") && !has("emissions")
+}
+
+// ReadCRF reads a CRF that has data.
+func ReadCRF(file *modelfile.File) (*chain.Chain, error) { return read(file, false) }
+
+// ReadMEMM reads a MEMM that has data.
+func ReadMEMM(file *modelfile.File) (*chain.Chain, error) { return read(file, true) }
+
+func read(file *modelfile.File, local bool) (*chain.Chain, error) {
+	l, err := readLearner(file, local)
+	if err != nil {
+		return nil, err
+	}
+	showAfter(&l.course, l.trace)
+	root, err := l.chain(file, l.shown, l.x, l.n)
+	if err != nil {
+		return nil, err
+	}
+	l.attach(root)
+	l.addCells(stage{Chain: root, k: l.shown})
+	root.Model.Lessons = append(root.Model.Lessons, l.lesson())
+	return root, nil
+}
+
+func readLearner(file *modelfile.File, local bool) (*learner, error) {
+	file.Root().Only(slices.Concat(chain.FeatureKeys, keys[1:])...)
+	m := &material{file: file, labels: file.Labels(), knobs: weightKnobs()}
+	l := &learner{course: course{material: m}, problem: &problem{given: m, local: local}}
+	l.model.Labels = len(l.labels.All)
+	if l.readData(); file.Err() != nil {
+		return nil, file.Err()
+	}
+	templated := file.Get("templates").Exists()
+	if file.Get("features").Exists() || !templated {
+		l.model.Features = file.Features(l.labels, l.n)
+	}
+	if templated {
+		l.expandTemplates()
+	}
+	for _, key := range []string{"pairs", "weights"} {
+		if node := file.Get(key); node.Exists() && !templated {
+			node.Fail("\"{1}\" is about the features that templates give, and there is no \"templates\"", "“{1}” 针对的是模板产生的特征，但文件中没有 “templates”", say.S(key))
+		}
+	}
+	size := len(l.model.Features)
+	if file.Get("features").CheckSize(size, 1); size*(len(l.data)+len(l.test)) > mostPairings {
+		file.Get("data").Fail("{1} features × {2} is past the limit of {3}. {4}", "{1} 个特征 × {2}超过了 {3} 的上限。{4}",
+			say.N(size), sequences(len(l.data)+len(l.test)), say.N(mostPairings), useACorpus)
+	}
+	const keptFeatures = 500_000
+	l.room = max(32, keptFeatures/(size+100))
+	l.survey, l.trace = newJob(l.makeSurvey), sync.OnceValue(l.makeTrace)
+	l.settle, l.build = func(k int) (int, error) { return settle(l.trace(), k, l.explain) }, l.inner
+	l.planTrials()
+	return l, file.Err()
+}
+
+// readData reads the sentence, the data and the settings. Without a sentence, the data's first is shown.
+func (l *learner) readData() {
+	file := l.file
+	if !file.Get("data").Exists() {
+		file.Get("data").Fail("there is no \"data\" to learn from. List it as in \"data: [{x: some words, y: their labels}]\".",
+			"没有可供学习的 “data”。请照 “data: [{x: 若干个 词, y: 它们的 标记}]” 的样子列出。")
+	}
+	if file.Get("x").Exists() || file.Get("length").Exists() {
+		l.x, l.n = file.Observations(l.model.Labels)
+	}
+	l.data = readItems(file, "data", l.labels, l.x, modelfile.Node.Words)
+	l.test = readItems(file, "test", l.labels, l.x, modelfile.Node.Words)
+	for _, it := range slices.Concat(l.data, l.test) {
+		if it.y == nil {
+			file.At(it.countKeys[:2]...).Fail("this entry needs its labels, under y: only an HMM learns without them", "这一项缺少标记 y：只有 HMM 能在没有标记时学习")
+		}
+	}
+	node := file.Get("experiment")
+	if node.Exists() {
+		l.experiment = readExperiment(node, l.data)
+		if l.test != nil {
+			node.Fail("an experiment draws its own test sequences, so leave \"test\" out of the file's top level", "实验会自己抽取测试序列，请删去文件顶层的 “test”")
+		}
+	}
+	if l.knobs.read(file); file.Err() != nil {
+		return
+	}
+	l.noteIdleSettings()
+	if l.n == 0 {
+		l.x, l.n = l.data[0].x, l.data[0].length()
+	}
+	if e := l.experiment; e != nil {
+		seed, _ := file.Seed() // whose cell every chain has
+		l.data, l.test = e.draw(e.train, crf.NewDice(uint64(seed), 0), node.Line()), e.draw(e.test, crf.NewDice(uint64(seed), 1), node.Line())
+	}
+	group(l.data, "x", l.x, l.n)
+	group(l.test, "t", l.x, l.n)
+}
+
+// noteIdleSettings tells of settings that the method ignores.
+func (l *learner) noteIdleSettings() {
+	for _, id := range []ws.ID{stepID, batchID, l2ID, l1ID} {
+		if k := l.knobs.get(id); k.line != 0 && l.knobs.amount(id) != 0 && !l.uses(id) {
+			l.file.Notices = append(l.file.Notices, say.T("The method {1} has no use for {2}.", "方法 {1} 用不到 {2}。", say.S(l.knobs.method()), say.S(id.String())))
+		}
+	}
+}
+
+// uses reports whether the method heeds a setting.
+func (l *learner) uses(setting ws.ID) bool {
+	switch method := l.method(); setting {
+	case stepID:
+		return method == train.GD || method == train.SGD || method == train.Newton || method.IsPerceptron()
+	case batchID:
+		return method == train.SGD
+	case l2ID, l1ID:
+		return !method.IsPerceptron()
+	}
+	return true
+}
+
+func examples(items []*item) []train.Example {
+	all := make([]train.Example, len(items))
+	for j, it := range items {
+		all[j] = train.Example{X: it.x, Y: it.y, Count: it.count}
+	}
+	return all
+}
+
+func (l *learner) examples() []train.Example { return examples(l.data) }
+
+// weights returns the weights after update k, which learning reaches.
+func (l *learner) weights(k int) []float64 {
+	if k == 0 {
+		return train.Weights(l.model)
+	}
+	return l.trace().at(k).Weights
+}
+
+// chain applies the weights after update k to a sequence.
+func (l *learner) chain(file *modelfile.File, k int, x []string, n int) (*chain.Chain, error) {
+	features := l.model.Features
+	if k > 0 {
+		features = train.WithWeights(l.model, l.weights(k)).Features
+		for f := range features { // what is left of 0.1 + 0.2 − 0.3 is 0
+			features[f].Weight = chain.Score(features[f].Weight).(ws.Number).Float64()
+		}
+	}
+	if !l.local {
+		return chain.FromFeatures(file, l.labels, x, n, features)
+	}
+	m, err := memm.FromFeatures(file, l.labels, x, n, features)
+	if err != nil {
+		return nil, err
+	}
+	return m.Chain, nil
+}
+
+// inner builds a sheet behind @. An item's weights are those of the model's own sheet.
+func (l *learner) inner(k int, on *item) (*chain.Chain, error) {
+	x, n := l.x, l.n
+	if on != nil {
+		x, n = on.x, on.length()
+	}
+	c, err := l.chain(l.fileFor(on), k, x, n)
+	if err != nil {
+		return nil, err
+	}
+	s := stage{Chain: c, k: k, inner: true}
+	if on == nil {
+		l.addCells(s)
+		return c, nil
+	}
+	c.Amend("w", func(w *ws.Family) {
+		w.Derive = func(id ws.ID) ws.Expr { return s.outward(ws.Ref(l.at(k, id), ws.Feature)) }
+	})
+	return c, nil
+}
+
+// showAfter follows the setting "after", as far as learning goes.
+func showAfter[T any](c *course, run func() *trace[T]) {
+	after := c.knobs.get(afterID)
+	wanted := int(after.number)
+	if after.word != "" {
+		wanted = lastUpdate
+	}
+	if wanted > 0 {
+		c.shown = max(0, len(run().upTo(wanted))-1)
+		after.word, after.number = "", float64(c.shown)
+	}
+}
+
+// settle is a course's settle, for a run whose endings explain words.
+func settle[T any](t *trace[T], k int, explain func(end ending, updates int) say.Text) (int, error) {
+	if k == 0 {
+		return 0, nil
+	}
+	last := len(t.upTo(k)) - 1
+	switch {
+	case last == k:
+		return k, nil
+	case t.end.err != nil:
+		return 0, t.end.err
+	case t.end.outcome == train.Converged || t.end.outcome == train.Separable || (k == lastUpdate && last > 0):
+		return last, nil
+	}
+	return 0, &say.Error{Text: say.Sentences(say.T("learning does not get that far.", "学习进行不到那一步。"), explain(*t.end, last))}
+}

@@ -1,0 +1,225 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"crfx/crf"
+	"crfx/crf/train"
+)
+
+// trials are the further runs and evaluations behind the lesson's figures. Each is made when its step is first shown.
+type trials struct {
+	around    func(updateAndFeature [2]int) *job[[2]float64] // the loss with a weight ε above and below
+	checked   *job[bool]
+	profile   func(f int) *job[[][2]float64] // the loss along one weight, around where learning ends
+	optimum   *job[attempt]
+	starts    *job[[]attempt]
+	race      *job[[]attempt]
+	strides   *job[[]attempt]
+	penalties *job[[]attempt]
+	contest   *job[[2]contestant]
+}
+
+// attempt is one run of a trial.
+type attempt struct {
+	train.Objective
+	train.Settings
+	start   []float64
+	losses  []float64 // from the start on; none if the run could not begin
+	result  train.Result
+	chances []float64 // P(y|x) of the data's first items, where it ended
+}
+
+// checkedFeatures is how many gradients the lesson checks. The cells check any.
+const checkedFeatures = 32
+
+func (l *learner) planTrials() {
+	l.around = jobsBy(func(at [2]int) (losses [2]float64) {
+		for side, sign := range []float64{1, -1} {
+			losses[side], _ = l.lossWith(at[0], at[1], sign*l.knobs.amount(epsilonID)) // ε is small beside the weights that learning accepts
+		}
+		return losses
+	})
+	l.checked = newJob(func() bool {
+		order := l.survey.get().order
+		for _, f := range order[:min(len(order), checkedFeatures)] {
+			l.around([2]int{0, f}).get()
+		}
+		return true
+	})
+	l.profile = jobsBy(l.lossAlong)
+	l.optimum = newJob(func() attempt { return l.try(l.plan(train.LBFGS), nil) })
+	l.starts, l.race, l.strides, l.penalties = newJob(l.tryStarts), newJob(l.tryMethods), newJob(l.tryStrides), newJob(l.tryPenalties)
+	l.contest = newJob(l.runContest)
+}
+
+// work is about how many multiplications one pass over the data takes.
+func (m *material) work() int { return tokens(m.data) * (4 + len(m.labels.All)*len(m.labels.All)) }
+
+// affordable returns how many updates a run that the user did not ask for may make.
+func (m *material) affordable() int { return min(max(20_000_000/m.work(), 2*steppedUpdates), 1000) }
+
+// plan returns a run by a method's own settings, from the file's weights.
+func (l *learner) plan(method train.Method) attempt {
+	return attempt{Objective: l.survey.get().objective, Settings: train.Settings{Method: method, Iterations: l.affordable()}, start: l.weights(0)}
+}
+
+// try makes a run, until its loss is good enough if that is given.
+func (l *learner) try(a attempt, enough func(loss float64) bool) attempt {
+	a.result, _ = train.Run(context.Background(), a.Objective, a.start, a.Settings, func(u *train.Update) bool {
+		a.losses = append(a.losses, u.Loss)
+		return enough == nil || !enough(u.Loss)
+	})
+	return a
+}
+
+func (l *learner) lastUpdate() int { return max(0, l.trace().last()) }
+
+func (l *learner) lossAlong(f int) (points [][2]float64) {
+	const reach, each = 3.0, 15
+	k, unit := l.lastUpdate(), cmp.Or(math.Abs(l.model.Features[f].Value), 1)
+	for j := -each; j <= each; j++ {
+		by := reach * float64(j) / each / unit
+		if loss, err := l.lossWith(k, f, by); err == nil {
+			points = append(points, [2]float64{l.weights(k)[f] + by, loss})
+		}
+	}
+	return points
+}
+
+// tryStarts runs from the file's weights and from two random points.
+func (l *learner) tryStarts() []attempt {
+	const spread, compared = 2, 50
+	attempts := []attempt{l.optimum.get()}
+	for stream := range uint64(2) {
+		a, dice := l.plan(train.LBFGS), crf.NewDice(1, stream)
+		for f := range a.start {
+			if !l.forbids(f) {
+				a.start[f] = math.Round(10*spread*(2*dice.Roll()-1)) / 10 / max(1, math.Abs(l.model.Features[f].Value))
+			}
+		}
+		attempts = append(attempts, l.try(a, nil))
+	}
+	items := occurring(l.data)
+	for j := range attempts {
+		for _, it := range items[:min(len(items), compared)] {
+			if p := l.posterior(attempts[j].result.Weights, it); p != nil {
+				attempts[j].chances = append(attempts[j].chances, p.Prob(it.y).Float64())
+			}
+		}
+	}
+	return slices.DeleteFunc(attempts, func(a attempt) bool { return len(a.chances) < min(len(items), compared) })
+}
+
+// posterior returns an item's P(y|x) under some weights, or nil if there are none or they are too large.
+func (l *learner) posterior(weights []float64, it *item) *crf.Posterior {
+	if weights == nil {
+		return nil
+	}
+	in, err := l.apply(train.WithWeights(l.model, weights), it)
+	if err != nil {
+		return nil
+	}
+	p, _ := in.Chain.Infer()
+	return p
+}
+
+// nearEnough is the gap to the lowest loss at which a method has finished the race.
+const nearEnough = 1e-6
+
+// tryMethods runs each method that lowers the loss, except those that would take long on this data.
+func (l *learner) tryMethods() (attempts []attempt) {
+	lowest, size := l.optimum.get().result.Loss, len(l.model.Features)
+	slow := map[train.Method]bool{train.Newton: size > 300 || l.work() > 50_000, train.BFGS: size > 1000, train.IIS: l.work() > 10_000}
+	for _, method := range []train.Method{train.GD, train.SGD, train.GIS, train.IIS, train.Newton, train.BFGS, train.LBFGS} {
+		if a := l.plan(method); !slow[method] {
+			a.Iterations = min(a.Iterations, 200)
+			attempts = append(attempts, l.try(a, func(loss float64) bool { return loss-lowest <= nearEnough }))
+		}
+	}
+	return attempts
+}
+
+// tryStrides runs gradient descent with a step that is too small, the largest that
+// is sound and the smallest that is not, out of 0.1, 0.2, 0.5, 1 and so on; then with the user's.
+func (l *learner) tryStrides() []attempt {
+	stride := func(step float64) attempt {
+		a := l.plan(train.GD)
+		a.Step, a.Iterations = step, 2*steppedUpdates
+		return l.try(a, nil)
+	}
+	rung := func(j int) float64 { return []float64{1, 2, 5}[(j+3000)%3] * math.Pow10((j+3000)/3-1000) }
+	const mostRungs = 36
+	j := int(-3 * math.Log10(total(l.data)))
+	here := stride(rung(j))
+	for tries := 0; here.rises() && tries < mostRungs; tries++ {
+		j--
+		here = stride(rung(j))
+	}
+	next := stride(rung(j + 1))
+	for tries := 0; !next.rises() && tries < mostRungs; tries++ {
+		j++
+		here, next = next, stride(rung(j+1))
+	}
+	attempts := []attempt{stride(rung(j - 3)), here, next}
+	if own := l.knobs.amount(stepID); own > 0 && !slices.ContainsFunc(attempts, func(a attempt) bool { return math.Abs(a.Step/own-1) < 1e-9 }) {
+		attempts = append(attempts, stride(own))
+	}
+	return attempts
+}
+
+// rises reports whether some update raised the loss.
+func (a attempt) rises() bool {
+	for k := 1; k < len(a.losses); k++ {
+		if a.losses[k] > a.losses[k-1]*(1+1e-9) {
+			return true
+		}
+	}
+	return a.result.Outcome == train.Diverged
+}
+
+// tryPenalties learns with no penalty, with L2 alone and with L1 alone: the settings', if they are not 0.
+func (l *learner) tryPenalties() (attempts []attempt) {
+	for _, strengths := range [][2]float64{{0, 0}, {cmp.Or(l.knobs.amount(l2ID), 1), 0}, {0, cmp.Or(l.knobs.amount(l1ID), 0.7)}} {
+		a := l.plan(train.LBFGS)
+		a.L2, a.L1 = strengths[0], strengths[1]
+		attempts = append(attempts, l.try(a, nil))
+	}
+	return attempts
+}
+
+// contestant is a CRF or a MEMM that has learned from an experiment's data and labelled its test sequences.
+type contestant struct {
+	paths              [][]int // by test item
+	wrong, wrongLabels float64 // sequences and labels, each as often as it was drawn
+}
+
+// runContest trains the same features as a CRF, then as a MEMM.
+func (l *learner) runContest() (both [2]contestant) {
+	tests, _ := train.FromModel(l.model, examples(l.test)) // the survey has applied the model to them
+	for j, local := range []bool{false, true} {
+		a, c := l.plan(train.LBFGS), &both[j]
+		a.Local = local
+		c.paths, _ = train.Objective{Data: tests, Local: local}.BestPaths(l.try(a, nil).result.Weights)
+		for t, path := range c.paths {
+			if differing := differences(path, l.test[t].y); differing != nil {
+				c.wrong += l.test[t].count
+				c.wrongLabels += l.test[t].count * float64(len(differing))
+			}
+		}
+	}
+	return both
+}
+
+// differences returns the places, from 0, at which two paths differ.
+func differences(a, b []int) (places []int) {
+	for i := range a {
+		if a[i] != b[i] {
+			places = append(places, i)
+		}
+	}
+	return places
+}
