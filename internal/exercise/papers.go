@@ -29,10 +29,12 @@ func (p Problem) Paper() *lesson.Model {
 	questions := textTable(say.Text{}, []say.Text{say.T("no.", "题号"), say.T("find", "求"), say.T("which is", "含义"), say.T("points", "分值")}, rows)
 	questions.Foot = []lesson.Entry{lesson.Label(" "), lesson.Label(" "), {Text: say.T("in all", "合计")}, lesson.Label(points(p.Points()))}
 	return &lesson.Model{Title: p.Model.Title, Note: p.Student.line(), Sheet: ws.NewSheet(), Lessons: []lesson.Lesson{
-		section("model", say.T("Model", "模型"), lesson.Step{Says: p.reading()}, p.statement()),
+		section("model", modelTitle, lesson.Step{Says: p.reading()}, p.statement()),
 		section("questions", say.T("Questions", "问题"), lesson.Step{Says: instructions}, lesson.Step{Figures: []lesson.Figure{questions}}),
 	}}
 }
+
+var modelTitle = say.T("Model", "模型")
 
 var instructions = say.T("Write your answers in blank.txt, to three or more significant digits. List a vector's entries in the order of the labels.",
 	"请把答案填入 blank.txt，至少保留三位有效数字。向量的各分量按标记的顺序排列。")
@@ -56,6 +58,7 @@ func (p Problem) Solution() *lesson.Model {
 	}
 	solution := &lesson.Model{Title: say.T("{1}: solution", "{1}：解答", m.Title), Note: p.Student.line(), Sheet: m.Sheet}
 	solution.Lessons = []lesson.Lesson{section("answers", say.T("Answers", "答案"), lesson.Step{Figures: []lesson.Figure{answers}})}
+	solution.Lessons = append(solution.Lessons, section("model", modelTitle, p.statement()))
 	needed, untaught := p.working()
 	for k, l := range m.Lessons {
 		if needed[k] {

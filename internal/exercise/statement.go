@@ -36,7 +36,7 @@ var symbols = map[string]string{
 
 func caption(key string) say.Text { return cmp.Or(captions[strings.ToLower(key)], say.S(key)) }
 
-// statement returns the steps that state the problem's model.
+// statement returns the step that states the problem's model.
 func (p Problem) statement() lesson.Step {
 	var facts [][]say.Text
 	var matrices lesson.Matrices

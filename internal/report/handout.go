@@ -5,12 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"crfx/internal/draw"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
-	ws "crfx/internal/worksheet"
 )
 
 // typesetter writes the parts of a handout in one markup.
@@ -25,8 +22,8 @@ type typesetter interface {
 
 // A handout is read, not stepped through. So it says and draws each thing once, and abridges what is too long to read.
 const (
-	longestRun      = 40 // steps of a kind; of more, only the first and last few are printed
-	mostWorked      = 48 // cells worked out in one step
+	longestRun      = 24 // steps of a kind; of more, only the first and last few are printed
+	mostWorked      = 32 // cells worked out in one step
 	mostTerms       = 32 // operands of one sum
 	formulaWidth    = 80 // about the characters that fit across a page
 	mostAlike       = 4  // sentences of a lesson that differ only in their numbers
@@ -50,8 +47,8 @@ type page struct {
 
 	title, says, note string
 	figures           []figure
-	working           []string // rows of TeX
-	unworked          int      // cells past those
+	working           []equation
+	unworked          int // cells past those
 }
 
 func writeHandout(job Job, out typesetter) {
@@ -139,7 +136,7 @@ func (h *handout) page(p *page) {
 	}
 	h.figures(p.figures)
 	if len(p.working) > 0 {
-		h.display(p.working)
+		h.display(h.rows(p.working))
 	}
 	if p.unworked > 0 {
 		h.paragraph(h.text(say.T("The other {1} are found the same way.", "其余 {1} 个的算法相同。", say.N(p.unworked))))
@@ -149,71 +146,12 @@ func (h *handout) page(p *page) {
 	}
 }
 
-var plainWord = regexp.MustCompile(`^[a-z]+( |$)`)
+var plainWord = regexp.MustCompile(`^(a |[a-z]{2,}([ ,:]|$))`)
 
 // capitalised starts a heading with a capital, unless it starts with a symbol.
 func capitalised(title string) string {
-	if word := plainWord.FindString(title); len(strings.TrimSpace(word)) > 2 && !texFunctions[strings.TrimSpace(word)] || word == "a " {
-		return strings.ToUpper(title[:1]) + title[1:]
+	if word := plainWord.FindString(title); word == "" || texFunctions[strings.TrimSpace(word)] {
+		return title
 	}
-	return title
-}
-
-// work sets the derivations of a page's cells, unless the handout has shown every one of them.
-func (h *handout) work(p *page) {
-	var names, stated []string
-	var equations [][]draw.Stage
-	widest, seen, isNew := 0, 0, false
-	for picked := range h.picks(p.place, p.step) {
-		if seen++; seen > mostWorked {
-			p.unworked = p.step.Cells.N - mostWorked
-			break
-		}
-		derivation := picked.Derivation(h.Sheet, picked.Focus)
-		if derivation.Op == ws.OpGiven {
-			continue // a figure has shown it
-		}
-		name, stages := h.text(say.S(h.Sheet.Shown(picked.Focus))), h.Stages(picked.Focus, derivation, mostTerms, formulaWidth*3/4)
-		// ψ compares the same candidates as δ, so only their values are given again.
-		for derivation.Op == ws.OpArgmax && len(stages) > 2 && slices.ContainsFunc(stated, func(s string) bool {
-			return strings.HasPrefix("arg"+s, stages[0].Line().String())
-		}) {
-			stages = stages[1:]
-		}
-		whole := name
-		for _, stage := range stages {
-			stated, whole = append(stated, stage.Line().String()), whole+"="+stage.Line().String()
-		}
-		isNew, h.worked[whole] = isNew || !h.worked[whole], true
-		if h.again("formula", whole) == 0 {
-			names, equations = append(names, name), append(equations, stages)
-			if width := ansi.StringWidth(name); width <= formulaWidth/3 {
-				widest = max(widest, width)
-			}
-		}
-	}
-	if !isNew {
-		p.unworked = 0
-		return
-	}
-	for k, name := range names {
-		left := mathTeX(name)
-		if ansi.StringWidth(name) > widest { // too long to stand beside its working
-			for _, line := range h.Pen.Prose(say.S(name), draw.Text, formulaWidth-widest) {
-				p.working = append(p.working, "&"+mathTeX(line.String()))
-			}
-			left = ""
-		}
-		for _, line := range h.Equation(equations[k], formulaWidth-widest) {
-			p.working, left = append(p.working, alignedRow(left, mathTeX(line.String()))), ""
-		}
-	}
-}
-
-// alignedRow puts the & before an equals sign, and indents a line that only carries on.
-func alignedRow(left, right string) string {
-	if strings.HasPrefix(right, "=") {
-		return strings.TrimSpace(left + " &" + right)
-	}
-	return left + `&\qquad ` + right
+	return strings.ToUpper(title[:1]) + title[1:]
 }

@@ -110,9 +110,7 @@ func (h *handout) convert(sources []lesson.Figure, p *page) (figures []figure) {
 			h.terms(&f, source)
 		case lesson.Rule:
 			for _, formula := range source {
-				for _, line := range h.Pen.Prose(say.S(formula), draw.Text, formulaWidth) {
-					f.formulas = append(f.formulas, "&"+mathTeX(line.String()))
-				}
+				f.formulas = append(f.formulas, h.unaligned(formula, lineWidth)...)
 			}
 			f.facts = source
 		case lesson.Curve: // a later one has grown
@@ -324,11 +322,11 @@ func bmatrix(rows [][]entry) string {
 // terms writes a sum with each term's caption under a brace.
 func (h *handout) terms(f *figure, source lesson.Terms) {
 	name := h.text(say.S(h.Sheet.Shown(source.Cell)))
-	row, used := mathTeX(name)+" &= ", 0
+	row, used := mathTeX(name)+" &= ", 0.0
 	for k := range min(source.Sum.N, mostTerms) {
 		term, caption := h.entry(lesson.Entry{Expr: source.Sum.Arg(k)}).text, h.text(say.S(source.Sum.Tag(k)))
-		width := max(ansi.StringWidth(term), ansi.StringWidth(caption)) + 3
-		if used += width; k > 0 && used > formulaWidth-ansi.StringWidth(name)-10 {
+		width := max(typesetWidth(term), typesetWidth(caption), 22) + typesetWidth(" + ")
+		if used += width; k > 0 && used > lineWidth-typesetWidth(name+"MM") {
 			f.formulas, row, used = append(f.formulas, row), `&\qquad `, width
 		}
 		if k > 0 {

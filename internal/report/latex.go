@@ -33,7 +33,7 @@ const latexPreamble = `\usepackage[margin=2.2cm]{geometry}
 \renewcommand{\arraystretch}{1.1}
 \definecolor{lit}{RGB}{0,90,170}
 % Figures stand side by side as far as they fit, and shrink if one is too large for the page.
-\newenvironment{figures}{\begin{center}\lineskip=2.5ex\lineskiplimit=2.5ex}{\end{center}}
+\newenvironment{figures}{\begin{center}\lineskip=2.5ex\lineskiplimit=2.5ex\clubpenalty=0 \widowpenalty=0 }{\end{center}\vspace{0.6ex}}
 \newcommand{\fit}[1]{\adjustbox{max width=\linewidth,max totalheight=0.85\textheight}{\normallineskip=1pt\normalbaselines #1}}
 \newcommand{\beside}{\hskip 2em\relax}
 \makeatletter

@@ -16,13 +16,13 @@ import (
 var (
 	// texOperators space themselves.
 	texOperators = map[rune]string{
-		'=': "=", '+': "+", '-': "-", '−': "-", '/': "/", '<': "<", '>': ">", ':': ":", '|': `\mid`, '×': `\times`, '÷': `\div`, '·': `\cdot`,
+		'=': "=", '+': "+", '-': "-", '−': "-", '/': "/", '<': "<", '>': ">", '|': `\mid`, '×': `\times`, '÷': `\div`, '·': `\cdot`,
 		'⊗': `\otimes`, '±': `\pm`, '∝': `\propto`, '≈': `\approx`, '≠': `\neq`, '≤': `\leq`, '≥': `\geq`, '∈': `\in`, '∉': `\notin`, '⊥': `\perp`,
 		'→': `\to`, '←': `\leftarrow`, '↔': `\leftrightarrow`, '⇒': `\Rightarrow`, '∪': `\cup`, '∩': `\cap`, '~': `\sim`, '∖': `\setminus`,
 		'(': "(", '[': `\lbrack`, '{': `\lbrace`, 'Σ': `\sum`, 'Π': `\prod`,
 	}
 	texSigns = map[rune]string{
-		')': ")", ']': `\rbrack`, '}': `\rbrace`, ',': ",", ';': ";", '.': ".", '!': "!", '?': "?", '@': "@", '*': `\ast`,
+		')': ")", ']': `\rbrack`, '}': `\rbrace`, ',': ",", ';': ";", ':': "{:}", '.': ".", '!': "!", '?': "?", '@': "@", '*': `\ast`,
 		'#': `\#`, '$': `\$`, '%': `\%`, '&': `\&`, '_': `\_`, '\\': `\backslash`, '^': `\hat{\ }`, '`': `\grave{\ }`,
 		'…': `\ldots`, '⋯': `\cdots`, '⋮': `\vdots`, '⋱': `\ddots`, '∞': `\infty`, '∂': `\partial`, '∇': `\nabla`, '√': `\surd`, '‖': `\Vert`, '∅': `\emptyset`,
 		'Ẽ': `\tilde{E}`, '½': `\tfrac12`, '¼': `\tfrac14`, '′': `{}^{\prime}`, '↑': `\uparrow`, '↓': `\downarrow`, 'φ': `\varphi`, 'ε': `\varepsilon`, 'ρ': `\rho`,

@@ -32,8 +32,10 @@ func printText(out *bufio.Writer, job Job) {
 	writeLines(out, pen.Prose(job.Model.Note, draw.Text, job.Width)...)
 	for _, k := range job.lessons() {
 		for place, step := range job.steps(k) {
-			writeLines(out, nil)
-			heading(say.Join(say.S(" · "), job.Model.Lessons[k].Title, step.Title), "─")
+			// A step with no title carries on under the lesson's.
+			if writeLines(out, nil); !step.Title.IsZero() || place.Step == 0 || job.Place != nil {
+				heading(say.Join(say.S(" · "), job.Model.Lessons[k].Title, step.Title), "─")
+			}
 			for _, figure := range step.Figures {
 				writeLines(out, append(pen.Figure(figure, job.Width, figureHeight), nil)...)
 			}

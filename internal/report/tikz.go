@@ -169,7 +169,7 @@ func (l *latex) pictures(f lesson.Pictures) (panels []string) {
 	for _, panel := range f.Panels {
 		var p picture
 		p.add(`\node[above, font=\small] at (%.2f,0) {%s\strut}`, pixel*float64(f.Cols)/2, l.text(panel.Title))
-		p.WriteString(fmt.Sprintf("\\begin{scope}[x=%.4fcm, y=-%.4fcm]\n", pixel, pixel))
+		_, _ = fmt.Fprintf(&p, "\\begin{scope}[x=%.4fcm, y=-%.4fcm]\n", pixel, pixel)
 		for r := range f.Rows {
 			for c := 0; c < f.Cols; c++ {
 				from := c
