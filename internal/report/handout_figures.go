@@ -163,6 +163,8 @@ func (h *handout) table(f *figure, source lesson.Table) {
 	t, most := &table{title: h.text(source.Title), foot: h.entries(source.Foot)}, mostRows
 	if isStated(source.At(0)) {
 		most = mostStated
+	} else if source.Rows > mostRows { // it cannot be complete, so a sample will do
+		most = mostRows / 4
 	}
 	for _, heading := range source.Head {
 		t.head = append(t.head, entry{text: h.text(heading)})

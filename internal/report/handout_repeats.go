@@ -63,6 +63,7 @@ var (
 	sentence    = regexp.MustCompile(`.*?(?:[.?] |[。？]|$)`)
 	particulars = regexp.MustCompile(`[-\d₀-₉.e+]*[\d₀-₉]|[(（].*?[)）]|s\b`)
 	pointer     = regexp.MustCompile(` ?[(（]●[)）]`)
+	atKeyboard  = regexp.MustCompile(`click (on|the) |edit its |点击结点|自己试试`)
 	counter     = regexp.MustCompile(`\d+`)
 )
 
@@ -78,6 +79,9 @@ func (h *handout) unsaid(t say.Text, times int) string {
 	isNew := false
 	for k, s := range sentence.FindAllString(h.text(t), -1) {
 		bare := strings.TrimSpace(s)
+		if atKeyboard.MatchString(s) { // nobody can on paper
+			continue
+		}
 		isNew = h.again("shape", particulars.ReplaceAllString(bare, "")) < times || isNew
 		if h.again("sentence", bare) == 0 || k == 0 { // the others may lean on the first
 			kept = append(kept, s)

@@ -17,7 +17,8 @@ import (
 // latex gathers a document's body, whose scripts decide its preamble.
 type latex struct {
 	strings.Builder
-	pen draw.Pen
+	pen          draw.Pen
+	paragraphEnd int // where the latest paragraph ended
 }
 
 const latexPreamble = `\usepackage[margin=2.2cm]{geometry}
@@ -40,7 +41,7 @@ const latexPreamble = `\usepackage[margin=2.2cm]{geometry}
 \renewcommand{\subsection}{\@startsection{subsection}{2}{0pt}{-2ex plus -1ex}{0.1ex}{\bfseries\boldmath}}
 \makeatother
 % A display that follows no line of text.
-\newcommand{\closeup}{\par\vspace{-1.3\baselineskip}}
+\newcommand{\closeup}{\par\nobreak\vspace{-1.3\baselineskip}}
 \newcommand{\remark}[1]{\begin{quote}\small #1\end{quote}}
 % A matrix in square brackets with named rows and columns.
 \let\namedmatrix\bordermatrix
@@ -108,14 +109,17 @@ func (l *latex) heading(level int, text string) {
 	}
 }
 
-func (l *latex) paragraph(text string) { l.printf("\n%s\n", textTeX(text)) }
+func (l *latex) paragraph(text string) {
+	l.printf("\n%s\n", textTeX(text))
+	l.paragraphEnd = l.Len()
+}
 
 func (l *latex) note(text string) { l.printf("\\remark{%s}\n", textTeX(text)) }
 
 // display keeps the lines of one derivation on one page, unless there are many.
 func (l *latex) display(rows []string) {
 	const together = 6
-	if body := l.String(); strings.HasSuffix(body, "\\end{align*}\n") || strings.HasSuffix(body, "\\end{figures}\n") {
+	if l.Len() != l.paragraphEnd {
 		l.printf("\\closeup\n")
 	}
 	l.printf("\\begin{align*}\n")

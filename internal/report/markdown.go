@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"crfx/internal/draw"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
@@ -88,27 +86,27 @@ func (m markdown) drawing(lines []draw.Line) {
 	m.block(fence + "text\n" + text + fence)
 }
 
+// trellis draws as many positions to a band as fit.
 func (m markdown) trellis(t *trellis) {
-	const gap, labels = 7, 16
-	widest := 0
-	for at, e := range t.nodes {
-		width := ansi.StringWidth(e.text) + ansi.StringWidth(t.links[at.i])
-		if from, ok := t.back[at]; ok {
-			width += 2 + ansi.StringWidth(t.Labels[from])
-		}
-		widest = max(widest, width, ansi.StringWidth(t.heads[at.i][0]), ansi.StringWidth(t.heads[at.i][1]))
-	}
+	const ample, longestBand = 10 * drawingWidth, 10
 	var lines []draw.Line
-	bands := t.bands((drawingWidth - labels) / (widest + gap))
-	for k, band := range bands {
-		part := t.Trellis
-		if part.First, part.Last, part.FromStart = band[0], band[1], t.FromStart && k == 0; t.gathered || len(bands) > 1 {
-			part.Column, part.Fan = band[0], nil
+	for most := longestBand; most >= 2 && (lines == nil || draw.Widest(lines) > drawingWidth); most-- {
+		bands := t.bands(most)
+		lines = nil
+		for k, band := range bands {
+			part := t.Trellis
+			if part.First, part.Last, part.FromStart = band[0], band[1], t.FromStart && k == 0; t.gathered || len(bands) > 1 {
+				part.Column, part.Fan = band[0], nil
+			}
+			drawn := m.pen.Figure(part, drawingWidth, figureHeight)
+			if !strings.Contains(drawn[0].String()+" ", t.heads[band[1]][0]+" ") || !strings.Contains(drawn[0].String()+" ", t.heads[band[0]][0]+" ") {
+				drawn = m.pen.Figure(part, ample, figureHeight) // it has scrolled, which paper cannot
+			}
+			if k > 0 {
+				lines = append(lines, nil)
+			}
+			lines = append(lines, drawn...)
 		}
-		if k > 0 {
-			lines = append(lines, nil)
-		}
-		lines = append(lines, m.pen.Figure(part, max(drawingWidth, labels+2*(widest+gap)), figureHeight)...)
 	}
 	m.drawing(lines)
 	if t.remark != "" {

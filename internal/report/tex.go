@@ -139,7 +139,7 @@ func nextAtom(formula string, isDivisor bool) (next atom, size int) {
 	case len(word) == 1 && unicode.IsLetter(r):
 		return atom{tex: word}, 1
 	case texFunctions[word]:
-		return atom{tex: `\operatorname{` + word + "}", operator: true}, len(word)
+		return atom{tex: `\` + strings.Replace(word, "arg", `arg\`, 1), operator: true}, len(word)
 	}
 	return atom{tex: `\text{` + word + "}", text: true}, len(word)
 }
@@ -167,7 +167,7 @@ func joinAtoms(atoms []atom) string {
 		if k > 0 {
 			before := atoms[k-1]
 			switch closes := strings.HasPrefix(a.tex, ")") || strings.HasPrefix(a.tex, `\rbra`); {
-			case a.spaced && before.text && a.tex == "(", a.spaced && !before.operator && !a.operator && !closes && (before.text || a.text || before.tex == "," || isDigit(a.tex)):
+			case a.spaced && !before.operator && (a.tex == "(" || a.tex == `\lbrack`), a.spaced && !before.operator && !a.operator && !closes && (before.text || a.text || before.tex == "," || isDigit(a.tex)):
 				out.WriteString(`\ `)
 			case a.spaced, before.tex == "<", strings.HasPrefix(before.tex, `\`) && startsWithLetter(a.tex):
 				out.WriteString(" ")
@@ -186,7 +186,7 @@ func isDigit(s string) bool { return s != "" && s[0] >= '0' && s[0] <= '9' }
 var (
 	// A phrase is cut into stretches between spaces and Chinese; those that look like these are formulas.
 	stretch     = regexp.MustCompile(`[^ \p{Han}\x{3000}-\x{303f}\x{ff00}-\x{ffef}“”]+`)
-	plainMath   = regexp.MustCompile(`^(?:[ZWMFPwxy]|[yiP]\*|[it]=\d+|[A-Za-z]\(.*|w·F.*|-inf|-\d[\d.]*|-?\d[\d.]*e[+-]\d+|[=+<>])$`)
+	plainMath   = regexp.MustCompile(`^(?:[ZWMFPbijtwxy]|[yiIP]\*|[it]=\d+|[A-Za-z]\(.*|w·F.*|-inf|-\d[\d.]*|-?\d[\d.]*e[+-]\d+|[=+<>])$`)
 	textEscapes = strings.NewReplacer(
 		`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "#", `\#`, "$", `\$`, "%", `\%`, "&", `\&`, "_", `\_`, "^", `\textasciicircum{}`, "~", `\textasciitilde{}`,
 		"[", "{[}", "]", "{]}", "*", "{*}", "`", `\textasciigrave{}`, "--", "-{}-{}", "<", "{<}", ">", "{>}", ",,", ",{},", "…", `\ldots{}`, "·", `$\cdot$`)

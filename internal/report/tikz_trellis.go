@@ -118,6 +118,8 @@ func (l trellisLayout) nodeTeX(at node) (style, text string) {
 		return "dot", ""
 	case e.text == "●":
 		return "dot, lit, fill=lit", ""
+	case e.text == "↓":
+		return "inner sep=0pt", `$\big\downarrow$`
 	case round:
 		return "round", textTeX(strings.TrimSuffix(inner, " )"))
 	}
