@@ -94,10 +94,9 @@ func (a *app) setExercise(plan exercise.Plan, dir, format string, force bool) er
 	if err != nil {
 		return err
 	}
-	files, err := exercise.Files(problems, exercise.Printer{Lang: a.Lang, Extension: report.Extension(format), Print: func(m *lesson.Model) ([]byte, error) {
-		const paperWidth = 100 // whatever the terminal's, so that one seed gives one set of files
+	files, err := exercise.Files(problems, exercise.Printer{Lang: a.Lang, Extension: report.Extension(format), Print: func(m *lesson.Model, width int) ([]byte, error) {
 		var out bytes.Buffer
-		err := report.Write(&out, format, report.Job{Style: a.Style, Model: m, Width: paperWidth})
+		err := report.Write(&out, format, report.Job{Style: a.Style, Model: m, Width: width})
 		return out.Bytes(), err
 	}})
 	if err != nil {

@@ -36,9 +36,8 @@ type Problem struct {
 
 // Draws before giving up: on a problem at all, and on one whose answers no other student has.
 const (
-	mostDraws     = 20_000
-	mostRedraws   = 200
-	freshTitleKey = "title: {en: Exercise, zh: 习题}\n"
+	mostDraws   = 20_000
+	mostRedraws = 200
 )
 
 // Set returns the plan's problem, or one for each student on its roster. A student's
@@ -78,13 +77,28 @@ func (p Plan) Set() ([]Problem, error) {
 
 func (p Plan) drawer() (func(dice) (Problem, error), error) {
 	if p.Own == nil {
-		return p.fresh, p.Recipe.check()
+		return p.fresh()
 	}
-	own, err := p.ask(p.Own, p.Own.Model.Lessons[p.Own.Model.Opening().Lesson].Name)
+	own, err := p.askOwn()
 	if err != nil || len(p.Roster) == 0 {
 		return func(dice) (Problem, error) { return own, nil }, err
 	}
 	return variedFrom(own)
+}
+
+var usualLessons = []string{"forward", "viterbi"}
+
+// askOwn puts the questions on the lecturer's model. If none were chosen, they come from the lesson that it opens on, or failing that the usual ones.
+func (p Plan) askOwn() (Problem, error) {
+	m := p.Own.Model
+	opening := m.Lessons[m.Opening().Lesson].Name
+	own, err := p.ask(p.Own, opening)
+	if err != nil || opening == "model" { // which only shows what is given
+		if usual, failed := p.ask(p.Own, usualLessons...); failed == nil {
+			return usual, nil
+		}
+	}
+	return own, err
 }
 
 func (p Plan) ask(d *document.Document, usual ...string) (Problem, error) {
@@ -95,15 +109,29 @@ func (p Plan) ask(d *document.Document, usual ...string) (Problem, error) {
 	return Problem{Document: d, Questions: questions}, err
 }
 
-func (p Plan) fresh(d dice) (Problem, error) {
-	heading := "# Drawn by crfx exercise --seed " + strconv.FormatUint(p.Seed, 10) + "\n" + freshTitleKey
-	for range mostDraws {
-		drawn, err := document.FromText("model.yaml", heading+p.Recipe.draw(d))
-		if err == nil && p.Recipe.instructive(drawn.Model) { // a draw may have no feature at all
-			return p.ask(drawn, "forward", "viterbi")
-		}
+// fresh returns what draws a fresh problem. A roster's all have the shape of the first
+// good one that the seed gives, so that every student is asked the same for the same points.
+func (p Plan) fresh() (func(dice) (Problem, error), error) {
+	if err := p.Recipe.check(); err != nil {
+		return nil, err
 	}
-	return Problem{}, say.Fail("no problem of this size without ties was found. Try another --seed, or a smaller one.", "没有找到这种规模且没有并列的题。请换一个 --seed，或把规模改小。")
+	heading := "# Drawn by crfx exercise --seed " + strconv.FormatUint(p.Seed, 10) + "\ntitle: {en: Exercise, zh: 习题}\n"
+	var shape uint64
+	search := func(d dice, nextShape uint64) (Problem, error) {
+		for range mostDraws {
+			shape += nextShape
+			drawn, err := document.FromText("model.yaml", heading+p.Recipe.draw(dice{crf.NewDice(p.Seed, shape)}, d))
+			if err == nil && p.Recipe.instructive(drawn.Model) { // a shape may have no feature at all
+				return p.ask(drawn, usualLessons...)
+			}
+		}
+		return Problem{}, say.Fail("no problem of this size without ties was found. Try another --seed, or a smaller one.", "没有找到这种规模且没有并列的题。请换一个 --seed，或把规模改小。")
+	}
+	first, err := search(dice{crf.NewDice(p.Seed, 0)}, 1)
+	if len(p.Roster) == 0 {
+		return func(dice) (Problem, error) { return first, nil }, err
+	}
+	return func(d dice) (Problem, error) { return search(d, 0) }, err
 }
 
 // variedFrom returns what draws a problem like the lecturer's: the same questions on other numbers.

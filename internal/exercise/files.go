@@ -24,17 +24,39 @@ type File struct {
 type Printer struct {
 	Lang      say.Lang
 	Extension string // of the files, with its dot
-	Print     func(*lesson.Model) ([]byte, error)
+	// Print is given the columns that text may take.
+	Print func(m *lesson.Model, width int) ([]byte, error)
+}
+
+// paperWidth does not follow the terminal, so that one seed gives one set of files.
+const paperWidth = 100
+
+// paper prints a problem's paper in full. Text that is cut to the page would lose givens, so there the page gives way.
+func (printer Printer) paper(p Problem) ([]byte, error) {
+	const mostRows, ample = 250, 100_000
+	paper := p.Paper()
+	for _, figure := range paper.Lessons[0].Step(1, lesson.View{}).Figures {
+		table, _ := figure.(lesson.Table)
+		matrices, _ := figure.(lesson.Matrices)
+		if table.Rows > mostRows || slices.ContainsFunc(matrices, func(m lesson.Matrix) bool { return max(m.Rows, m.Cols) > mostRows }) {
+			return nil, say.Fail("this model is too large for a paper, whose tables have at most {1} rows", "这个模型太大，印不成题面：题面上的表最多 {1} 行", say.N(mostRows))
+		}
+	}
+	printed, err := printer.Print(paper, paperWidth)
+	if bytes.Contains(printed, []byte("…")) || bytes.Contains(printed, []byte("...")) {
+		return printer.Print(paper, ample)
+	}
+	return printed, err
 }
 
 // Files returns what students get and what the teacher keeps.
 func Files(problems []Problem, printer Printer) (files []File, err error) {
 	for _, p := range problems {
-		paper, err := printer.Print(p.Paper())
+		paper, err := printer.paper(p)
 		if err != nil {
 			return nil, err
 		}
-		solution, err := printer.Print(p.Solution())
+		solution, err := printer.Print(p.Solution(), paperWidth)
 		if err != nil {
 			return nil, err
 		}

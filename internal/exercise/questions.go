@@ -25,6 +25,17 @@ const MaxQuestions = 60
 // questionsOn returns a question for each cell that the named lessons work out, then those asked as CELL or CELL:POINTS.
 // Asking for a cell that a lesson has set already gives it its points.
 func questionsOn(m *lesson.Model, lessons, asks []string) (questions []Question, err error) {
+	var asked []Question
+	for _, typed := range asks {
+		q, err := parseQuestion(m.Sheet, typed)
+		if err != nil {
+			return nil, err
+		}
+		if indexOf(asked, q.Cell) >= 0 {
+			return nil, say.Fail("{1} is asked twice", "{1} 问了两次", say.S(q.Cell.String()))
+		}
+		asked = append(asked, q)
+	}
 	for _, name := range lessons {
 		k, err := m.Lesson(name)
 		if err != nil {
@@ -40,18 +51,11 @@ func questionsOn(m *lesson.Model, lessons, asks []string) (questions []Question,
 			}
 		}
 	}
-	questions = discreet(m.Sheet, questions)
-	set := len(questions)
-	for _, typed := range asks {
-		q, err := parseQuestion(m.Sheet, typed)
-		switch at := indexOf(questions, q.Cell); {
-		case err != nil:
-			return nil, err
-		case at >= set:
-			return nil, say.Fail("{1} is asked twice", "{1} 问了两次", say.S(q.Cell.String()))
-		case at >= 0:
+	questions = discreet(m, questions, asked)
+	for _, q := range asked {
+		if at := indexOf(questions, q.Cell); at >= 0 {
 			questions[at].Points = q.Points
-		default:
+		} else {
 			questions = append(questions, q)
 		}
 	}
@@ -157,15 +161,30 @@ func gathered(sheet *ws.Sheet, id ws.ID, cells ws.Cells) ws.ID {
 	return id
 }
 
-// discreet drops the questions that a path among the answers makes needless or that would
-// give it away: its own labels one by one, and cells that are named after it.
-func discreet(sheet *ws.Sheet, questions []Question) []Question {
-	for _, q := range slices.Clone(questions) {
-		if path, ok := sheet.Value(q.Cell).(ws.Path); ok {
+// discreet drops those of the lessons' questions that would give away a set or a path among the answers, or that it makes needless: the
+// cells that are named after it, those that it is read from label by label, and the lessons that follow the best path for want of another.
+func discreet(m *lesson.Model, questions, asked []Question) []Question {
+	isPhrase := func(q Question) bool { _, ok := m.Sheet.Value(q.Cell).(ws.Phrase); return ok }
+	followsBest := !m.Sheet.Has(ws.Named("y")) || choosesBest(m)
+	for _, q := range slices.Concat(questions, asked) {
+		if isPhrase(q) { // the numbers that confirm a blanket are named after it
 			questions = slices.DeleteFunc(questions, func(other Question) bool {
-				return other != q && (other.Cell.Name == q.Cell.Name || (other.Cell.Pos == ws.NoPos && endsWith(other.Cell.List(), path.Labels)))
+				return other.lesson == q.lesson && other.Cell.Args != "" && !isPhrase(other)
 			})
 		}
+		path, ok := m.Sheet.Value(q.Cell).(ws.Path)
+		if !ok {
+			continue
+		}
+		parts := map[ws.ID]bool{}
+		for part := range m.Sheet.Derive(q.Cell).Refs {
+			parts[part.Ref] = true
+		}
+		questions = slices.DeleteFunc(questions, func(other Question) bool {
+			from, args := m.Lessons[other.lesson].Name, other.Cell.List()
+			return parts[other.Cell] || (other.Cell.Pos == ws.NoPos && endsWith(args, path.Labels)) ||
+				(followsBest && len(args) > 0 && (from == "model" || from == "paths"))
+		})
 	}
 	return questions
 }

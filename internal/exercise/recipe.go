@@ -68,8 +68,9 @@ func list(n int, item func(k int) string) string {
 
 func counted(k int) string { return strconv.Itoa(k + 1) }
 
-// draw returns the text of a model file. It may or may not make a good problem.
-func (r Recipe) draw(d dice) string {
+// draw returns the text of a model file, which may or may not make a good problem.
+// The dice d decide its numbers, and shape all else: the features, x and y.
+func (r Recipe) draw(shape, d dice) string {
 	text := "labels: " + list(r.Labels, counted) + "\n"
 	switch r.Kind {
 	case "matrices":
@@ -77,15 +78,15 @@ func (r Recipe) draw(d dice) string {
 	case "scores":
 		text += r.scores(d)
 	case "hmm":
-		return "kind: hmm\n" + text + r.hmm(d)
+		text = "kind: hmm\n" + text + r.hmm(shape, d)
 	default:
-		text += r.features(d)
+		text += r.features(shape, d)
 	}
-	return text + "y: " + list(r.Length, func(int) string { return counted(d.below(r.Labels)) }) + "\n"
+	return text + "y: " + list(r.Length, func(int) string { return counted(shape.below(r.Labels)) }) + "\n"
 }
 
 // features draws features like the book's: each asks for labels at a few positions, and some steps have none.
-func (r Recipe) features(d dice) string {
+func (r Recipe) features(shape, d dice) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "length: %d\nfeatures:\n", r.Length)
 	count := map[string]int{}
@@ -94,7 +95,7 @@ func (r Recipe) features(d dice) string {
 		shares := make([][]int, features+1)
 		for i := first; i <= r.Length; i++ {
 			const mostPositions = 4
-			if share := d.below(2*features+1) / 2; len(shares[share]) < mostPositions {
+			if share := shape.below(2*features+1) / 2; len(shares[share]) < mostPositions {
 				shares[share] = append(shares[share], i)
 			}
 		}
@@ -149,7 +150,7 @@ func (r Recipe) scores(d dice) string {
 	return table("emissions", r.Length, row(0, 15)) + table("transitions", r.Labels, row(-8, 10))
 }
 
-func (r Recipe) hmm(d dice) string {
+func (r Recipe) hmm(shape, d dice) string {
 	symbols := []string{"a", "b"}
 	// A distribution in tenths, none of them 0: cut ten tenths at n−1 different places.
 	distribution := func(n int) func() string {
@@ -160,8 +161,8 @@ func (r Recipe) hmm(d dice) string {
 		}
 	}
 	x := make([]string, r.Length)
-	for place, i := range d.order(r.Length) {
-		if x[i] = symbols[d.below(len(symbols))]; place < len(symbols) { // every symbol is seen
+	for place, i := range shape.order(r.Length) {
+		if x[i] = symbols[shape.below(len(symbols))]; place < len(symbols) { // every symbol is seen
 			x[i] = symbols[place]
 		}
 	}

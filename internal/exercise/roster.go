@@ -125,7 +125,7 @@ func readRows(text string) (rows []row, err error) {
 	for {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
-			return rows, nil
+			return splitAtSpace(rows), nil
 		} else if err != nil {
 			return nil, err
 		}
@@ -140,6 +140,22 @@ func readRows(text string) (rows []row, err error) {
 			rows = append(rows, row{line, cells})
 		}
 	}
+}
+
+// splitAtSpace parts the ID from the name in a list typed as "2024001 Li Lei".
+func splitAtSpace(rows []row) []row {
+	if len(rows) == 0 || slices.ContainsFunc(rows, func(r row) bool { return len(r.cells) > 1 }) {
+		return rows
+	}
+	if slices.ContainsFunc(rows, func(r row) bool {
+		id, _, spaced := strings.Cut(r.cells[0], " ")
+		return spaced && strings.ContainsFunc(id, unicode.IsDigit)
+	}) {
+		for k, r := range rows {
+			rows[k].cells = strings.SplitN(r.cells[0], " ", 2)
+		}
+	}
+	return rows
 }
 
 func linesWith(text string, r rune) (count int) {

@@ -16,7 +16,7 @@ import (
 // so it has every given, whatever the kind, and nothing that is computed.
 
 // unstated lists the keys that are no part of a problem, and may speak of its answers.
-var unstated = []string{"kind", "title", "note", "lesson", "remarks", "printings"}
+var unstated = []string{"kind", "title", "note", "lesson", "remarks", "printings", "places"}
 
 // captions words the keys of model files. Any other stands as it is typed.
 var captions = map[string]say.Text{
@@ -25,7 +25,7 @@ var captions = map[string]say.Text{
 	"start": say.T("label standing for start", "代表 start 的标记"), "stop": say.T("label standing for stop", "代表 stop 的标记"),
 	"data": say.T("training data", "训练数据"), "count": say.T("count", "次数"), "templates": say.T("feature templates", "特征模板"),
 	"variables": say.T("variables and their values", "变量及其取值"), "edges": say.T("edges", "边"), "given": say.T("observed", "已观测"),
-	"set": say.T("values", "取值"), "rows": say.T("a transition's row is the label it goes", "转移矩阵的行对应"),
+	"set": say.T("values", "取值"), "rows": say.T("rows of transitions (from: the earlier label; to: the later)", "转移矩阵的行（from：前一个标记；to：后一个）"),
 }
 
 // symbols gives the keys that hold a vector or a matrix their names in formulas.
@@ -53,6 +53,12 @@ func (p Problem) statement() lesson.Step {
 			}
 		case symbols[key] != "" && value.IsList():
 			matrices = append(matrices, p.matrix(symbols[key], key, value))
+		case value.IsMap():
+			var rows [][]say.Text
+			for _, pair := range value.Pairs() {
+				rows = append(rows, []say.Text{say.S(pair.Key.Text()), say.S(inline(pair.Value, false))})
+			}
+			tables = append(tables, textTable(caption(key), nil, rows))
 		case key == "factors", key == "conditionals":
 			for _, item := range value.List() {
 				tables = append(tables, p.factor(item))
@@ -66,7 +72,11 @@ func (p Problem) statement() lesson.Step {
 		}
 	}
 	step := lesson.Step{Figures: []lesson.Figure{textTable(say.Text{}, nil, facts)}}
-	if len(matrices) > 0 {
+	if slices.ContainsFunc(matrices, func(m lesson.Matrix) bool { return m.Cols > 3 }) { // side by side, text would cut them short
+		for _, m := range matrices {
+			step.Figures = append(step.Figures, lesson.Matrices{m})
+		}
+	} else if len(matrices) > 0 {
 		step.Figures = append(step.Figures, matrices)
 	}
 	step.Figures = append(step.Figures, tables...)
