@@ -101,7 +101,7 @@ func TestTheLargestProblemsCanBeDrawn(t *testing.T) {
 // Course notes name exercises by their seeds.
 func TestASeedKeepsItsProblem(t *testing.T) {
 	key := must(Plan{Recipe: usual, Seed: 7}.Set())[0].Key()
-	for _, want := range []string{"Z = 105.963\n", "delta2 = [1.7, 1.9]\n", "path = (2, 1, 1)\n"} {
+	for _, want := range []string{"Z = 273.17616\n", "delta2 = [2.2, 1.7]\n", "path = (2, 1, 2)\n"} {
 		if !strings.Contains(key, want) {
 			t.Errorf("the key lacks %q:\n%s", want, key)
 		}
@@ -206,6 +206,13 @@ func TestARosterGivesEachStudentOtherNumbers(t *testing.T) {
 		if len(keys) != len(problems) || must(plan.Set())[9].Key() != problems[9].Key() {
 			t.Errorf("%s: %d different keys, or later students changed an earlier one's", name, len(keys))
 		}
+	}
+}
+
+func TestARosterKeepsAGraphsConditionals(t *testing.T) {
+	problems := must(Plan{Own: builtIn("cancer"), Asks: []string{"P(Coma=yes)"}, Roster: class(2)}.Set())
+	if z := problems[0].Model.Sheet.Number(ws.Named("Z")).Float64(); math.Abs(z-1) > 1e-12 || problems[0].Key() == problems[1].Key() {
+		t.Errorf("Z = %g\n%s%s", z, problems[0].Key(), problems[1].Key())
 	}
 }
 

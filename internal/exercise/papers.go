@@ -76,6 +76,7 @@ func (p Problem) Solution() *lesson.Model {
 func (p Problem) working() (lessons map[int]bool, untaught []ws.ID) {
 	const mostCells = 2000
 	m, lessons, seen := p.Model, map[int]bool{}, map[ws.ID]bool{}
+	homes := map[ws.ID]lesson.Place{} // like cells are taught together, and finding one is slow
 	var visit func(id ws.ID, from lesson.Place, asked bool)
 	visit = func(id ws.ID, from lesson.Place, asked bool) {
 		derivation := m.Sheet.Derive(id)
@@ -83,9 +84,12 @@ func (p Problem) working() (lessons map[int]bool, untaught []ws.ID) {
 			return
 		}
 		seen[id] = true
-		home, taught := m.Find(id, from)
-		if taught {
-			lessons[home.Lesson] = true
+		family := ws.ID{Name: id.Name, Pos: len(id.List()), Scope: id.Scope}
+		home, taught := homes[family]
+		if asked || !taught {
+			if home, taught = m.Find(id, from); taught {
+				lessons[home.Lesson], homes[family] = true, home
+			}
 		}
 		_, isGrid := m.Sheet.Value(id).(ws.Grid)
 		// What a taught cell rests on is taught with it, or too plain to be. It is followed only to find those lessons.

@@ -3,6 +3,7 @@ package exercise
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"crfx/internal/arith"
@@ -202,6 +203,9 @@ func answer(sheet *ws.Sheet, id ws.ID) string {
 	case ws.Path:
 		return sheet.Show(value, keyDigits, math.MaxInt32).EN
 	case ws.Choice:
+		if label := value.Tied[0]; strings.ContainsAny(label, `&\`) { // a sheet reads these as LaTeX's separators
+			return strconv.Quote(label)
+		}
 		return ws.Quote(value.Tied[0])
 	case ws.Grid:
 		rows := make([]string, value.Rows)

@@ -27,7 +27,8 @@ var (
 	idHeading   = regexp.MustCompile(`^((student|stu|user|sis|sisuser|sislogin)?id(number)?|(student|matriculation|matric|roll)(no|number)|username|login|(学生)?[学學考][号號]|学籍号)$`)
 	nameHeading = regexp.MustCompile(`^((student|full|first|last|given|family|sur)?name|student|(学生)?姓名|名字|学生|姓|名)$`)
 	// A spreadsheet shows a long number as 2.02101E+11, and saves what it shows.
-	roundedID = regexp.MustCompile(`(?i)^\d([.,]\d+)?E\+\d+$`)
+	roundedID   = regexp.MustCompile(`(?i)^\d([.,]\d+)?E\+\d+$`)
+	wholeNumber = regexp.MustCompile(`^(\d+)\.0+$`)
 	// Windows is the strictest about the names of folders; # would start a remark in a sheet.
 	unfitID   = regexp.MustCompile(`(?i)[<>:"/\\|?*#\pC]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 	separator = regexp.MustCompile(`(?i)^"?sep=(.)"?\r?\n`)
@@ -81,6 +82,7 @@ func readRoster(text string) (students []Student, err error) {
 	for _, r := range rows {
 		// ="007" and '007 are how a spreadsheet is told to keep the zeros.
 		student := Student{ID: width.Fold.String(strings.Trim(r.cell(idColumn), `="'`))}
+		student.ID = wholeNumber.ReplaceAllString(student.ID, "$1")
 		for _, column := range nameColumns {
 			student.Name = strings.TrimSpace(student.Name + " " + say.Safe(r.cell(column)))
 		}
@@ -131,12 +133,12 @@ func readRows(text string) (rows []row, err error) {
 		}
 		line, _ := reader.FieldPos(0)
 		for k, cell := range cells {
-			if strings.Count(cell, "\n") > 0 && strings.ContainsRune(cell, comma) && strings.Count(text, `"`)%2 == 1 {
+			if strings.Contains(cell, "\n") && strings.ContainsRune(cell, comma) && strings.Count(text, `"`)%2 == 1 {
 				return nil, say.At("", line, say.Fail("a quotation mark is not closed", "引号没有闭合"))
 			}
 			cells[k] = strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }), " ")
 		}
-		if strings.Join(cells, "") != "" && !strings.HasPrefix(cells[0], "# ") {
+		if strings.Join(cells, "") != "" && !strings.HasPrefix(cells[0], "# ") && !strings.HasPrefix(cells[0], "```") {
 			rows = append(rows, row{line, cells})
 		}
 	}

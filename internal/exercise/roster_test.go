@@ -10,7 +10,7 @@ func TestRostersAsSpreadsheetsSaveThem(t *testing.T) {
 	want := []Student{{"007", "Li Lei"}, {"012", "韩梅梅"}}
 	for _, text := range []string{
 		"id,name\n007,Li Lei\n012,韩梅梅\n",
-		"007,Li Lei\r\n012,韩梅梅",
+		"007.0,Li Lei\r\n012,韩梅梅",
 		"007 Li Lei\n012 韩梅梅\n",
 		"sep=;\nName;Student ID;Group\nLi Lei;007;a\n韩梅梅;012;b\n",
 		"机器学习 2 班,,\n,,\n序号,学号,姓名\n1, 007 ,Li Lei\n,,\n2,０１２,韩梅梅\n",

@@ -32,7 +32,7 @@ type variation struct {
 }
 
 func newVariation(file *modelfile.File, m *lesson.Model) (*variation, error) {
-	v, rowAt := &variation{file: file}, map[string]int{}
+	v, rowAt, entries := &variation{file: file}, map[string]int{}, map[string]int{}
 	if m.Inputs.N > maxVaried {
 		return nil, say.Fail("--roster varies a model of at most {1} numbers, and this one has {2}", "--roster 最多只能变换含 {1} 个数的模型，这个模型有 {2} 个", say.N(maxVaried), say.N(m.Inputs.N))
 	}
@@ -41,6 +41,11 @@ func newVariation(file *modelfile.File, m *lesson.Model) (*variation, error) {
 		input := m.Sheet.Input(id)
 		if input == nil || input.Passing || input.Nudge == nil || len(input.Keys) == 0 || (input.Keys[0] == "set" && id.Name != "symbol") {
 			continue
+		}
+		if file.At(input.Keys...).IsList() { // an edit rewrites its whole row, whose entries come in order
+			row := strings.Join(input.Keys, "\n")
+			input.Keys = append(slices.Clip(input.Keys), strconv.Itoa(entries[row]))
+			entries[row]++
 		}
 		value, short := thousandths(input.Text)
 		nudged, _ := thousandths(input.Nudge(1))

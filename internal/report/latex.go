@@ -41,7 +41,7 @@ const latexPreamble = `\usepackage[margin=2.2cm]{geometry}
 \renewcommand{\subsection}{\@startsection{subsection}{2}{0pt}{-2ex plus -1ex}{0.1ex}{\bfseries\boldmath}}
 \makeatother
 % A display that follows no line of text.
-\newcommand{\closeup}{\par\nobreak\vspace{-1.3\baselineskip}}
+\newcommand{\closeup}{\par\nobreak\vspace{-\baselineskip}}
 \newcommand{\remark}[1]{\begin{quote}\small #1\end{quote}}
 % A matrix in square brackets with named rows and columns.
 \let\namedmatrix\bordermatrix

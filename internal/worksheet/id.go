@@ -43,10 +43,10 @@ func JoinArgs(args []string) string {
 	return strings.Join(quoted, ",")
 }
 
-// Quote puts a label in quotation marks if a cell's name could not hold it bare.
+// Quote puts a label in quotation marks if a cell's name could not hold it bare, or a sheet would take it for a remark.
 func Quote(label string) string {
 	if label == "" || strings.ContainsFunc(label, func(r rune) bool {
-		return punctuation(r) != 0 || closingQuote(r) != 0 || !unicode.IsGraphic(r)
+		return punctuation(r) != 0 || closingQuote(r) != 0 || r == '#' || !unicode.IsGraphic(r)
 	}) {
 		return strconv.Quote(label)
 	}
