@@ -79,6 +79,9 @@ func (p Plan) drawer() (func(dice) (Problem, error), error) {
 	if p.Own == nil {
 		return p.fresh()
 	}
+	if kind := p.Own.File.Get("kind"); kind.Exists() && strings.EqualFold(kind.Text(), "trained") {
+		return nil, say.Fail("a trained model has too many weights to state on a paper. Set the exercise on a model file.", "训练好的模型权值太多，无法印在题面上。请用模型文件出题。")
+	}
 	own, err := p.askOwn()
 	if err != nil || len(p.Roster) == 0 {
 		return func(dice) (Problem, error) { return own, nil }, err

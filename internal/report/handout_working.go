@@ -71,27 +71,31 @@ func (h *handout) unaligned(formula string, points float64) (rows []string) {
 type equation struct {
 	name   string
 	stages []draw.Stage
-	// patterned marks one whose first stage differs from an earlier equation's only in labels and indices.
-	patterned bool
+	// pattern is the first stage without its labels and indices, if another equation may stand for it.
+	pattern string
 }
 
 // work gives a page the derivations of its cells, unless the handout has shown every one of them.
 func (h *handout) work(p *page) {
 	var stated []string
-	seen, isNew := 0, false
+	const longestWorking = 100 * formulaWidth
+	seen, length, isNew := 0, 0, false
 	for picked := range h.picks(p.place, p.step) {
-		if seen++; seen > mostWorked {
-			p.unworked = p.step.Cells.N - mostWorked
+		if seen == mostWorked || length > longestWorking {
+			p.unworked = p.step.Cells.N - seen
 			break
 		}
+		seen++
 		if picked.Derivation(h.Sheet, picked.Focus).Op == ws.OpGiven && len(p.step.Figures) > 0 {
 			continue // a figure has shown it
 		}
 		e := h.equation(picked, stated)
 		whole := e.name
 		for _, stage := range e.stages {
-			stated, whole = append(stated, stage.Line().String()), whole+"="+stage.Line().String()
+			text := stage.Line().String()
+			stated, whole = append(stated, text), whole+"="+text
 		}
+		length += ansi.StringWidth(whole)
 		isNew, h.worked[whole] = isNew || !h.worked[whole], true
 		if h.again("formula", whole) == 0 {
 			p.working = append(p.working, e)
@@ -107,7 +111,7 @@ func (h *handout) equation(step lesson.Step, stated []string) equation {
 	derivation := step.Derivation(h.Sheet, step.Focus)
 	e := equation{name: h.text(say.S(h.Sheet.Shown(step.Focus)))}
 	const longest = 14 * formulaWidth
-	for keep, length := mostTerms, longest+1; length > longest && keep >= 2; keep /= 2 {
+	for keep, length := mostTerms, longest+1; length > longest && keep >= 2; keep /= 3 {
 		e.stages, length = h.Stages(step.Focus, derivation, keep, formulaWidth*3/4), 0
 		for _, stage := range e.stages {
 			length += stage.Line().Width()
@@ -123,8 +127,9 @@ func (h *handout) equation(step lesson.Step, stated []string) equation {
 	if derivation.N > 0 && derivation.Arg(0).Role == ws.Feature { // which features fire follows no pattern
 		return e
 	}
-	pattern := particulars.ReplaceAllString(first(), "")
-	e.patterned = len(e.stages) > 2 && slices.ContainsFunc(stated, func(s string) bool { return particulars.ReplaceAllString(s, "") == pattern })
+	if len(e.stages) > 2 {
+		e.pattern = particulars.ReplaceAllString(first(), "")
+	}
 	return e
 }
 
@@ -139,12 +144,12 @@ func (h *handout) rows(equations []equation) (rows []string) {
 	lay := func(stages []draw.Stage) []draw.Line {
 		return fitted(lineWidth-widest, func(columns int) []draw.Line { return h.Equation(stages, columns) })
 	}
-	for _, e := range equations {
+	for k, e := range equations {
 		left, lines := mathTeX(e.name), lay(e.stages)
 		if typesetWidth(e.name) > widest { // too long to stand beside its working
 			rows, left = append(rows, h.unaligned(e.name, lineWidth-widest)...), ""
 		}
-		if len(lines) > 1 && e.patterned {
+		if len(lines) > 1 && e.pattern != "" && slices.ContainsFunc(equations[:k], func(other equation) bool { return other.pattern == e.pattern }) {
 			lines = lay(e.stages[1:])
 		}
 		for _, line := range lines {

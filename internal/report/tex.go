@@ -164,6 +164,9 @@ func joinAtoms(atoms []atom) string {
 	joins := func(k int) bool { return k >= 0 && k < len(atoms) && (atoms[k].tex == `\_` || atoms[k].tex == `\&`) }
 	var out strings.Builder
 	for k, a := range atoms {
+		if len(a.tex) == 1 && startsWithLetter(a.tex) && (joins(k-1) || joins(k+1)) {
+			a.tex = `\text{` + a.tex + "}"
+		}
 		if k > 0 {
 			before := atoms[k-1]
 			switch closes := strings.HasPrefix(a.tex, ")") || strings.HasPrefix(a.tex, `\rbra`); {
@@ -172,9 +175,6 @@ func joinAtoms(atoms []atom) string {
 			case a.spaced, before.tex == "<", strings.HasPrefix(before.tex, `\`) && startsWithLetter(a.tex):
 				out.WriteString(" ")
 			}
-		}
-		if len(a.tex) == 1 && startsWithLetter(a.tex) && (joins(k-1) || joins(k+1)) {
-			a.tex = `\text{` + a.tex + "}"
 		}
 		out.WriteString(a.tex)
 	}
