@@ -74,13 +74,19 @@ func unwrap(text string) (string, bool) {
 var (
 	transposeMark = regexp.MustCompile(`([)\]])\s*(?:\^[({]?T[)}]?|T|')$`)
 	matrixSigns   = strings.NewReplacer("][", "];[", "⎡", "", "⎢", "", "⎣", "", "⎤", "", "⎥", "", "⎦", "", "|", "", `\\`, ";", "&", ",")
+	quotedOrNot   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[^"]+`)
 	wrapper       = regexp.MustCompile(`\\(?:begin|end)\{\w+\}|^(?:np\.|torch\.)?(?:array|tensor)`)
 )
 
 // Rows splits a vector or a matrix into its entries: (1, 2), [1 2; 3 4], [[1, 2], [3, 4]].
 // A transposed one is turned over, unless its rows differ in length.
 func Rows(typed string) [][]string {
-	text := strings.TrimSpace(matrixSigns.Replace(wrapper.ReplaceAllString(arith.Fold(typed), "")))
+	text := strings.TrimSpace(quotedOrNot.ReplaceAllStringFunc(arith.Fold(typed), func(part string) string {
+		if part[0] == '"' { // a label, whose & is its own
+			return part
+		}
+		return matrixSigns.Replace(wrapper.ReplaceAllString(part, ""))
+	}))
 	plain := transposeMark.ReplaceAllString(text, "$1")
 	rows, flat := [][]string(nil), true
 	for _, part := range items(plain) {

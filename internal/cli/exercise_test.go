@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestAnExercisesKeyEarnsFullMarks(t *testing.T) {
+	const oddLabels = "labels: [a_b&c, '#']\nlength: 2\nfeatures: [{name: t, from: a_b&c, to: '#', weight: 1}]"
+	for _, args := range [][]string{
+		{"--lesson", "paths,matrices,backward,marginals,viterbi"},
+		{"--kind", "hmm", "--labels", "3", "--format", "latex", "--lang", "zh"},
+		{"--kind", "matrices", "--format", "markdown"},
+		{"--kind", "scores", "--ask", "loss:2"},
+		{"11.2"}, {"segments"}, {"cancer", "--lesson", "blanket"},
+		{"-", "--ask", "psi2", "--ask", "alpha2(#):2", "--ask", "path"},
+	} {
+		var out strings.Builder
+		dir := t.TempDir()
+		if Main(append([]string{"exercise", "--seed", "1", "-o", dir}, args...), strings.NewReader(oddLabels), &out, &out) != statusFine ||
+			Main([]string{"check", dir, filepath.Join(dir, "teacher", "key.txt")}, nil, &out, &out) != statusFine {
+			t.Errorf("%v:\n%s", args, &out)
+		}
+	}
+}
+
+func TestExerciseRefusesFlagsThatWouldDoNothing(t *testing.T) {
+	dir := t.TempDir()
+	for args, want := range map[string]string{
+		"11.3 --length 4": "shapes a fresh problem", "--set t1=2": "none is named", "--format json": "--format cannot be",
+		"--labels 9": "from 2 to 4", "--kind hnm": "Did you mean hmm", "--roster class.xlsx": "CSV UTF-8",
+	} {
+		var out strings.Builder
+		if Main(append([]string{"exercise", "--lang", "en", "-o", dir}, strings.Fields(args)...), nil, &out, &out) != statusBad || !strings.Contains(out.String(), want) {
+			t.Errorf("%s: %s", args, &out)
+		}
+	}
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("they left %v", left)
+	}
+}
