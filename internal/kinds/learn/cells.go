@@ -124,9 +124,19 @@ func (l *learner) derivePenalty(k int) ws.Expr {
 	return plus(parts...)
 }
 
-// total returns the cell of feature f's total along a path of an item. No weight changes it.
+// total returns the cell of the total of feature f, which can fire in an item, along a path. No weight changes it.
 func (l *learner) total(f int, it *item, path []int) ws.ID {
-	return l.chainOf(l.shown, it).Features.Total(f, path).In(l.plainScope(it))
+	c := l.chainOf(l.shown, it)
+	own, _ := l.within(c, f)
+	return c.Features.Total(own, path).In(l.plainScope(it))
+}
+
+// sites returns the positions of a chain at which feature f can fire.
+func (l *learner) sites(c *chain.Chain, f int) []int {
+	if own, has := l.within(c, f); has {
+		return c.Features.Instance.Sites(own)
+	}
+	return nil
 }
 
 func (l *learner) addGradient(s stage) {
@@ -174,9 +184,9 @@ func (l *learner) deriveExpected(k, f int) ws.Expr {
 func (l *learner) localExpectation(k, f int, it *item) ws.Expr {
 	c, feature := l.chainOf(k, it), &l.model.Features[f]
 	var steps []ws.Expr
-	for _, i := range c.Features.Instance.Sites(f) {
+	for _, i := range l.sites(c, f) {
 		for a, b := crf.LabelAt(it.y, i-1), 0; b < c.M && i <= c.N; b++ {
-			if feature.Accepts(a, b) {
+			if feature.Accepts(a, b) && !c.Numbers.M(i, a, b).IsZero() {
 				steps = append(steps, ws.Ref(c.Step("M", i, a, b).In(l.scope(k, it)), ws.Following))
 			}
 		}

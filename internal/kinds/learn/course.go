@@ -40,7 +40,7 @@ type course struct {
 
 	mu     sync.Mutex
 	chains map[place]*chain.Chain
-	room   int // how many chains to keep
+	held   int // about how many numbers they hold
 }
 
 // place is a sequence under the parameters after some update. A nil item is the model's own x.
@@ -125,9 +125,11 @@ func (c *course) chainAt(p place) (*chain.Chain, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.chains == nil || len(c.chains) >= c.room {
-		c.chains = map[place]*chain.Chain{}
+	if c.chains == nil || c.held > 4*keptNumbers {
+		c.chains, c.held = map[place]*chain.Chain{}, 0
 	}
+	const perChain, perInput = 5000, 50
+	c.held += perChain + perInput*built.Model.Inputs.N + 4*built.N*built.M
 	c.chains[p] = built
 	return built, nil
 }

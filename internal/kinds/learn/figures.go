@@ -15,10 +15,12 @@ const steppedUpdates = 10
 // stepped returns how many updates get a step. Where they cost next to nothing they are
 // made now, so that a method which finishes early leaves no idle steps.
 func stepped[T any](c *course, run func() *trace[T], workEach int) int {
-	const nextToNothing = 30_000
-	count := int(c.knobs.get(iterationsID).number)
-	if count*workEach <= nextToNothing {
-		return len(run().upTo(count)) - 1
+	const most, nextToNothing = 100, 45_000
+	count := min(int(c.knobs.get(iterationsID).number), most)
+	if cheap := min(count, nextToNothing/workEach); cheap > 0 {
+		if made := len(run().upTo(cheap)) - 1; made < cheap {
+			return made
+		}
 	}
 	return count
 }

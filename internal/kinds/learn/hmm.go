@@ -71,7 +71,7 @@ var latestEstimation latest[*round]
 func readEstimator(h *hmm.HMM) (*estimator, error) {
 	file := h.File
 	m := &material{file: file, labels: h.Labels}
-	e := &estimator{course: course{material: m, room: max(32, 2_000_000/(h.Entries.N+h.N))}, estimation: estimation{m, h.Params}, h: h}
+	e := &estimator{course: course{material: m}, estimation: estimation{m, h.Params}, h: h}
 	m.data = readItems(file, "data", h.Labels, h.Words, func(node modelfile.Node) (x []string) {
 		for _, symbol := range hmm.Observations(node, h.Alphabet) {
 			x = append(x, h.Alphabet.All[symbol])
@@ -93,7 +93,7 @@ func readEstimator(h *hmm.HMM) (*estimator, error) {
 	e.readKnobs()
 	e.trace = sync.OnceValue(func() *trace[*round] {
 		key := fnv.New64a()
-		_, _ = fmt.Fprint(key, file.Name, e.start, e.sequences(), m.knobs.method(), m.knobs.amount(iterationsID), m.knobs.amount(smoothingID))
+		_, _ = fmt.Fprint(key, file.Name, m.data[0].line, e.start, e.sequences(), m.knobs.method(), m.knobs.amount(iterationsID), m.knobs.amount(smoothingID))
 		return latestEstimation.get(key.Sum64(), e.record)
 	})
 	e.settle, e.build = func(k int) (int, error) { return settle(e.trace(), k, e.explain) }, e.inner
@@ -112,6 +112,9 @@ func (e *estimator) readKnobs() {
 		e.knobs.get(methodID).word = BaumWelch
 	}
 	e.knobs.read(e.file)
+	if e.counts() && !e.file.Get("data").Exists() && e.file.Get("y").Exists() {
+		e.data[0].y = e.h.Chosen()
+	}
 	if hidden && e.knobs.method() == BaumWelch && slices.ContainsFunc(e.data, func(it *item) bool { return it.y != nil }) {
 		e.file.Get("data").Notice("only some sequences have labels, so Baum–Welch learns from x alone and uses none of them",
 			"只有部分序列带有标记，所以 Baum–Welch 只根据 x 学习，不使用这些标记")

@@ -103,10 +103,13 @@ func (e *estimator) dataStep(v lesson.View) lesson.Step {
 	return lesson.Step{Cells: ws.Listed(ids...), Figures: []lesson.Figure{e.dataTable(0), e.settingsTable(ids, v.Among(len(ids)))}, Says: says}
 }
 
-// entries lists the cells that each entry of the model has, from A on, since π is the least telling.
+// entries lists the cells that each entry of the model has, from the first move that is used, which tells more than π.
 func (e *estimator) entries(cell func(entry ws.ID) ws.ID) ws.Cells {
-	all := e.h.Entries
-	return ws.Cells{N: all.N, At: func(j int) ws.ID { return cell(all.At((j + e.h.M) % all.N)) }}
+	all, first := e.h.Entries, e.h.M
+	for first < 2*e.h.M-1 && e.used(0, all.At(first)) == 0 {
+		first++
+	}
+	return ws.Cells{N: all.N, At: func(j int) ws.ID { return cell(all.At((j + first) % all.N)) }}
 }
 
 func (e *estimator) focus(v lesson.View) ws.ID {
@@ -221,9 +224,12 @@ func (e *estimator) curve(k int) lesson.Curve {
 }
 
 func (e *estimator) updateStep(k int, v lesson.View) lesson.Step {
+	tables, focus := e.tables(v, "", e.after(k)), e.focus(v).Name
+	picked := tables[slices.IndexFunc(tables, func(m lesson.Matrix) bool { return m.At(0, 0).Cell.Name == focus })]
+	picked.RowNames = e.labels.All
 	return lesson.Step{
-		Cells: e.entries(e.after(k)), Figures: []lesson.Figure{e.tables(v, "", e.after(k)), e.curve(k)},
-		More: []lesson.Figure{e.tables(v, "n", e.talliesAfter(k-1)), e.pathsTable(k, occurring(e.data), 0)},
+		Cells: e.entries(e.after(k)), Figures: []lesson.Figure{lesson.Matrices{picked}, e.curve(k)}, Abreast: true,
+		More: []lesson.Figure{tables, e.tables(v, "n", e.talliesAfter(k-1)), e.pathsTable(k, occurring(e.data), 0)},
 		Says: say.Sentences(say.T("Count again, and divide again.", "再计数，再相除。"), e.likelihoodChange(k, v)),
 	}
 }
@@ -257,11 +263,11 @@ func (e *estimator) historyStep(count int, v lesson.View) lesson.Step {
 func (e *estimator) endStep(lesson.View) lesson.Step {
 	n, end := e.trace().last(), *e.trace().end
 	step := lesson.Step{
-		Cells: ws.Listed(afterID), Figures: []lesson.Figure{e.tables(lesson.View{}, "", e.after(n)), e.curve(n)},
+		Cells: ws.Listed(afterID), Figures: []lesson.Figure{e.tables(lesson.View{}, "", e.after(n))},
 		More: []lesson.Figure{e.pathsTable(n, occurring(e.data), 0)}, Says: say.Sentences(e.explain(end, n), e.takeAlong()),
 	}
-	if n == 0 {
-		step.Figures = step.Figures[:1]
+	if n > 0 {
+		step.More = append(step.More, e.curve(n))
 	}
 	return step
 }

@@ -170,6 +170,7 @@ func variety() map[string]*document.Document {
 	add("experiment", edited("experiment", "train: 2000", "train: 50"), "")
 	add("counting", edited("counting"), "", "smoothing=0.5 after=1", "method=baum-welch")
 	add("icecream", edited("icecream"), "", "after=2", "method=count")
+	add("many features", edited("tagger", "pairs: seen", "pairs: all", "  - word\n", "  - {kind: lower, window: 3}\n  - {kind: prefix, size: 1, window: 3}\n"), "method=perceptron")
 	add("10.1", edited("10.1"), "")
 	return all
 }

@@ -21,6 +21,8 @@ type learner struct {
 	x []string
 	n int
 
+	start []float64
+
 	templates  []corpus.Template
 	derived    []corpus.Derived
 	allPairs   bool
@@ -51,7 +53,7 @@ func read(file *modelfile.File, local bool) (*chain.Chain, error) {
 		return nil, err
 	}
 	showAfter(&l.course, l.trace)
-	root, err := l.chain(file, l.shown, l.x, l.n)
+	root, err := l.chain(file, l.shown, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -86,8 +88,7 @@ func readLearner(file *modelfile.File, local bool) (*learner, error) {
 		file.Get("data").Fail("{1} features × {2} is past the limit of {3}. {4}", "{1} 个特征 × {2}超过了 {3} 的上限。{4}",
 			say.N(size), sequences(len(l.data)+len(l.test)), say.N(mostPairings), useACorpus)
 	}
-	const keptFeatures = 500_000
-	l.room = max(32, keptFeatures/(size+100))
+	l.start = train.Weights(l.model)
 	l.survey, l.trace = newJob(l.makeSurvey), sync.OnceValue(l.makeTrace)
 	l.settle, l.build = func(k int) (int, error) { return settle(l.trace(), k, l.explain) }, l.inner
 	l.planTrials()
@@ -165,22 +166,48 @@ func examples(items []*item) []train.Example {
 
 func (l *learner) examples() []train.Example { return examples(l.data) }
 
-// weights returns the weights after update k, which learning reaches.
+// weights returns the weights after update k, which learning reaches. The caller must not change them.
 func (l *learner) weights(k int) []float64 {
 	if k == 0 {
-		return train.Weights(l.model)
+		return l.start
 	}
 	return l.trace().at(k).Weights
 }
 
-// chain applies the weights after update k to a sequence.
-func (l *learner) chain(file *modelfile.File, k int, x []string, n int) (*chain.Chain, error) {
-	features := l.model.Features
-	if k > 0 {
-		features = train.WithWeights(l.model, l.weights(k)).Features
-		for f := range features { // what is left of 0.1 + 0.2 − 0.3 is 0
-			features[f].Weight = chain.Score(features[f].Weight).(ws.Number).Float64()
+// featuresFor returns the features with their weights after update k. An item of a large
+// model gets only those that its words allow, since a screen may show dozens of items.
+func (l *learner) featuresFor(k int, on *item) (features []crf.Feature) {
+	const many = 500
+	weights := l.weights(k)
+	add := func(f int) {
+		features = append(features, l.model.Features[f])
+		if k > 0 { // what is left of 0.1 + 0.2 − 0.3 is 0
+			features[len(features)-1].Weight = chain.Score(weights[f]).(ws.Number).Float64()
 		}
+	}
+	if on != nil && len(weights) > many && l.failure() == nil {
+		for _, f := range l.survey.get().active[on.first] {
+			add(f)
+		}
+		return features
+	}
+	features = make([]crf.Feature, 0, len(weights))
+	for f := range weights {
+		add(f)
+	}
+	return features
+}
+
+// within returns the place of feature f among an item's chain's features, if it is one.
+func (l *learner) within(c *chain.Chain, f int) (int, bool) {
+	return c.Features.Names.Index(l.model.Features[f].Name)
+}
+
+// chain applies the weights after update k to an item, or with nil to the model's own x.
+func (l *learner) chain(file *modelfile.File, k int, on *item) (*chain.Chain, error) {
+	x, n, features := l.x, l.n, l.featuresFor(k, on)
+	if on != nil {
+		x, n = on.x, on.length()
 	}
 	if !l.local {
 		return chain.FromFeatures(file, l.labels, x, n, features)
@@ -194,11 +221,7 @@ func (l *learner) chain(file *modelfile.File, k int, x []string, n int) (*chain.
 
 // inner builds a sheet behind @. An item's weights are those of the model's own sheet.
 func (l *learner) inner(k int, on *item) (*chain.Chain, error) {
-	x, n := l.x, l.n
-	if on != nil {
-		x, n = on.x, on.length()
-	}
-	c, err := l.chain(l.fileFor(on), k, x, n)
+	c, err := l.chain(l.fileFor(on), k, on)
 	if err != nil {
 		return nil, err
 	}

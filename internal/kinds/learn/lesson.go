@@ -13,7 +13,7 @@ import (
 
 // lesson goes from the data to the gradient, through the updates to what was learned, and on to what can go wrong.
 func (l *learner) lesson() lesson.Lesson {
-	l.root.Model.Warm = append(l.root.Model.Warm, func() { l.survey.get() })
+	l.root.Model.Warm = append(l.root.Model.Warm, func() { l.survey.get() }, func() { l.trace() })
 	count := stepped(&l.course, l.trace, l.workEach())
 	if count < 0 && l.failure() != nil {
 		return learnLesson([]lesson.Run{l.once(say.T("the data", "数据"), nil, nil)})
@@ -104,10 +104,7 @@ func (l *learner) values(head say.Text, name string, k int) column {
 
 // bars draws observed or expected totals, all on the scale of the largest at the start.
 func (l *learner) bars(name string, k int) column {
-	full := 1e-9
-	for f, observed := range l.survey.get().objective.Data.Observed() {
-		full = max(full, math.Abs(observed), math.Abs(l.point(0).Expected[f]))
-	}
+	full := l.survey.get().largest
 	return column{at: func(f int) lesson.Entry { return lesson.Entry{Cell: l.cell(name, k, f), Bar: full} }}
 }
 
@@ -205,13 +202,13 @@ func (l *learner) marginalsStep(v lesson.View) lesson.Step {
 		if reaches := l.survey.get().reaches[f]; reaches != nil {
 			return reaches[0]
 		}
-		return l.data[0]
+		return &item{own: true}
 	}
 	f := l.focus(v)
 	it := where(f)
 	c := l.chainOf(0, it)
-	at := append(c.Features.Instance.Sites(f), 1)[0]
-	return lesson.Step{
+	at := append(l.sites(c, f), 1)[0]
+	step := lesson.Step{
 		Cells: ws.Cells{N: len(l.order()), At: func(row int) ws.ID {
 			f := l.order()[row]
 			return ws.Named("E", l.model.Features[f].Name).In(l.scope(0, where(f)))
@@ -220,6 +217,10 @@ func (l *learner) marginalsStep(v lesson.View) lesson.Step {
 		Says: say.T("In sequence {2}, add up the probability that {1} fires at each position. These marginals come from α and β, so every update runs forward–backward on every sequence: that is what learning costs.",
 			"在第 {2} 个序列中，把 {1} 在各位置取 1 的概率加起来。这些边缘概率来自 α 和 β，所以每次更新都要对每个序列做一遍前向-后向计算，学习的开销就在这里。", l.name(f), say.N(it.number)),
 	}
+	if it.number == 0 {
+		step.Says = say.T("{1} cannot fire anywhere in the data, so there is nothing to learn about it. This is the model's own x.", "{1} 在数据中的任何位置都不会取 1，所以无从学习。这里显示的是模型自己的 x。", l.name(f))
+	}
+	return step
 }
 
 func (l *learner) meansStep(v lesson.View) lesson.Step {

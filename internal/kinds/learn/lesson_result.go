@@ -126,15 +126,16 @@ func (l *learner) unseenStep(it *item, v lesson.View) lesson.Step {
 		return step
 	}
 	var votes []vote
-	for f, w := range l.weights(n) {
-		if more := c.Features.Instance.Total(f, best) - c.Features.Instance.Total(f, it.y); more != 0 && w != 0 {
+	for _, f := range l.survey.get().active[it.first] {
+		own, _ := l.within(c, f)
+		if more, w := c.Features.Instance.Total(own, best)-c.Features.Instance.Total(own, it.y), l.weights(n)[f]; more != 0 && w != 0 {
 			votes = append(votes, vote{f, w * more})
 		}
 	}
 	slices.SortStableFunc(votes, func(a, b vote) int { return cmp.Compare(math.Abs(b.lead), math.Abs(a.lead)) })
 	if leader := slices.IndexFunc(votes, func(v vote) bool { return v.lead > 0 }); leader >= 0 {
-		step.Says = say.Sentences(step.Says, say.T("The strongest vote for the wrong path comes from {1}. More data, or a template that sees the difference, would mend it.",
-			"最偏向错误路径的特征是 {1}。增加数据，或加一个能看出差别的模板，就能纠正。", l.name(votes[leader].feature)))
+		step.Says = say.Sentences(step.Says, say.T("The strongest vote for the wrong path comes from {1}. More data, or a template that sees the difference, could mend it.",
+			"最偏向错误路径的特征是 {1}。增加数据，或加一个能看出差别的模板，有望纠正。", l.name(votes[leader].feature)))
 	} else {
 		step.Says = say.Sentences(step.Says, say.T("No weight tells the two paths apart, so they tie.", "没有任何权值能区分这两条路径，它们得分相同。"))
 	}

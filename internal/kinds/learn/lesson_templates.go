@@ -44,13 +44,16 @@ func (l *learner) templateStep(k int, v lesson.View) lesson.Step {
 		},
 	}}
 	step.More = []lesson.Figure{l.featureTable(made, row, l.conditions())}
-	pairing := say.T("Each thing it sees is paired with the labels that the data has there", "看到的每样东西都与数据中该处的标记配对")
-	if l.allPairs {
-		pairing = say.T("Each thing it sees is paired with every label", "看到的每样东西都与所有标记配对")
+	step.Says = say.T("This template {1}, and gives {2} of the model's {3} features.", "这个模板{1}，模型的 {3} 个特征中有 {2} 个由它产生。",
+		describeTemplate(t), say.N(len(made)), say.N(len(l.model.Features)))
+	if k == 0 {
+		partner := say.T("the label that the data has there", "数据中该处的标记")
+		if l.allPairs {
+			partner = say.T("every label", "每一个标记")
+		}
+		step.Says = say.Sentences(say.T("A template writes features for you: whatever it sees, paired with {1}, is a feature with a weight of its own.",
+			"模板可以批量生成特征：它看到的每样东西与{1}配成一对，就是一个特征，各有自己的权值。", partner), step.Says)
 	}
-	step.Says = say.T("A template writes features for you. {1} {2}. {3}, and each pair is a feature with a weight of its own: {4} of the model's {5}.",
-		"模板可以批量生成特征。{1} {2}。{3}，每一对就是一个特征，各有自己的权值：模型的 {5} 个特征中有 {4} 个来自它。",
-		say.S(t.String()), describeTemplate(t), pairing, say.N(len(made)), say.N(len(l.model.Features)))
 	return step
 }
 
@@ -64,9 +67,11 @@ func sentence(it *item) corpus.Sentence {
 // sighting returns a place in the data where a template sees an attribute, with feature f's labels if there is one.
 func (l *learner) sighting(t corpus.Template, attribute string, f int) (found *item, at int) {
 	for _, it := range l.data {
-		s := sentence(it)
 		for i := 1; i <= len(it.y); i++ {
-			if seen, ok := t.Expand(s, i); !ok || seen != attribute {
+			if slices.ContainsFunc(l.model.Features[f].When, func(test crf.Test) bool { return !test.Holds(it.x, i) }) {
+				continue
+			}
+			if seen, ok := t.Expand(sentence(it), i); !ok || seen != attribute {
 				continue
 			}
 			if _, fires := l.madeAt(t, it, i, []int{f}); fires >= 0 {
@@ -75,6 +80,9 @@ func (l *learner) sighting(t corpus.Template, attribute string, f int) (found *i
 				found, at = it, i
 			}
 		}
+	}
+	if found == nil { // lower case and case folding differ for a few letters
+		return l.data[0], 1
 	}
 	return found, at
 }
@@ -113,7 +121,7 @@ func describeTemplate(t corpus.Template) say.Text {
 		corpus.Digit:       say.T("looks for a digit in {1}", "看{1}是否含有数字", word),
 		corpus.List:        say.T("looks {1} up in a list", "看{1}是否在词表中", word),
 		corpus.Match:       say.T("tries a regular expression on {1}", "看{1}是否匹配正则表达式", word),
-		corpus.Bias:        say.T("sees the same thing everywhere", "在每个位置都一样"),
+		corpus.Bias:        say.T("sees the same thing everywhere", "在每个位置看到的都一样"),
 		corpus.Start:       say.T("sees only the first position", "只看第一个位置"),
 		corpus.Stop:        say.T("sees only the last position", "只看最后一个位置"),
 		corpus.Transitions: say.T("sees every step between labels", "看相邻标记之间的每一步"),

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"crfx/crf"
@@ -34,17 +35,19 @@ type survey struct {
 	objective train.Objective
 	start     train.Point
 	leaky     bool
+	largest   float64 // of the observed and expected totals
 
 	firesOn [][]*item         // by feature: the items on whose own labels it fires
 	reaches [][]*item         // by feature: the first item of each x in which it can fire
 	alike   map[*item][]*item // by first item: those that occur with its x
+	active  map[*item][]int   // by first item: the features that its words and positions allow
 	// order lists the features for tables: as in the file if they are few, and otherwise the steepest first.
 	order []int
 }
 
 func (p *problem) makeSurvey() *survey {
 	size := len(p.model.Features)
-	s := &survey{firesOn: make([][]*item, size), reaches: make([][]*item, size), alike: map[*item][]*item{}}
+	s := &survey{firesOn: make([][]*item, size), reaches: make([][]*item, size), alike: map[*item][]*item{}, active: map[*item][]int{}}
 	instances := map[*item]*crf.Instance{}
 	for j, it := range slices.Concat(p.given.data, p.given.test) {
 		if instances[it.first] == nil {
@@ -68,6 +71,7 @@ func (p *problem) makeSurvey() *survey {
 		return s
 	}
 	s.leaky = s.objective.Leaks(train.Weights(p.model))
+	s.largest = max(1e-9, floats.Norm(data.Observed(), math.Inf(1)), floats.Norm(s.start.Expected, math.Inf(1)))
 	s.order = make([]int, size)
 	for f := range s.order {
 		s.order[f] = f
@@ -101,8 +105,11 @@ func (s *survey) visit(in *crf.Instance, it *item, learned bool) error {
 			*list = append(*list, it)
 		}
 	}
+	var active []int
 	for i := 1; i <= len(it.y)+1; i++ {
-		for _, f := range in.Active(i) {
+		here := in.Active(i)
+		active = append(active, here...)
+		for _, f := range here {
 			feature := &in.Model.Features[f]
 			if s.alike[it.first] == nil && in.CanFire(f, i) {
 				note(&s.reaches[f], it.first)
@@ -116,7 +123,8 @@ func (s *survey) visit(in *crf.Instance, it *item, learned bool) error {
 			}
 		}
 	}
-	if learned {
+	slices.Sort(active)
+	if s.active[it.first] = slices.Clone(slices.Compact(active)); learned {
 		s.alike[it.first] = append(s.alike[it.first], it)
 	}
 	return nil

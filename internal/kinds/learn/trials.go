@@ -64,7 +64,7 @@ func (m *material) affordable() int { return min(max(20_000_000/m.work(), 2*step
 
 // plan returns a run by a method's own settings, from the file's weights.
 func (l *learner) plan(method train.Method) attempt {
-	return attempt{Objective: l.survey.get().objective, Settings: train.Settings{Method: method, Iterations: l.affordable()}, start: l.weights(0)}
+	return attempt{Objective: l.survey.get().objective, Settings: train.Settings{Method: method, Iterations: l.affordable()}, start: slices.Clone(l.start)}
 }
 
 // try makes a run, until its loss is good enough if that is given.
