@@ -141,7 +141,9 @@ func (m *Model) dressLesson(f *frame) {
 	}
 	tabs, _ := m.tabs()
 	f.header = []draw.Line{m.titleLine(title, draw.Line{m.style.Say(where, draw.Strong)}), tabs, m.progressLine(m.place.Step+1, m.lesson().Len())}
-	f.hints = lessonHints
+	if f.hints = lessonHints; !step.Knob.IsZero() {
+		f.hints = slices.Insert(slices.Clone(lessonHints), 3, hint{"+-", say.S(m.model().Sheet.Shown(step.Knob))})
+	}
 	f.body = func(width, height int) []draw.Line {
 		selected := m.selected
 		if selected.IsZero() {

@@ -27,7 +27,7 @@ type inputFlag struct {
 	input       string // the cell that it sets
 	bare        string // its value if it is given none
 	help        say.Text
-	// suits, if set, says which models have that cell.
+	// suits says which models have that cell.
 	suits say.Text
 	// learning marks a setting of learning, which words its own refusal.
 	learning bool
@@ -37,7 +37,7 @@ var trainedOnly = say.T("is for a model that \"crfx train\" made from a corpus",
 
 // inputFlags are applied in this order, before any --set.
 var inputFlags = []inputFlag{
-	{name: "words", short: "x", input: "x", help: say.T("use another observation sequence: `'the words'`", "换一个观测序列：`'若干个 词'`")},
+	{name: "words", short: "x", input: "x", suits: say.T("is for models that read words, and this one does not", "只适用于会读词的模型，而这个模型不读词"), help: say.T("use another observation sequence: `'the words'`", "换一个观测序列：`'若干个 词'`")},
 	{name: "encoding", input: "encoding", suits: trainedOnly, help: say.T("read the file of --errors in the encoding `NAME`, such as gbk", "按编码 `NAME`（如 gbk）读取 --errors 的文件")},
 	{name: "errors", input: "errors", suits: trainedOnly, help: say.T("with a trained model, list the sentences of `TEST` that it tags wrongly", "对训练好的模型，列出 `TEST` 中被标错的句子")},
 	{
@@ -53,17 +53,20 @@ var inputFlags = []inputFlag{
 }
 
 // setting returns what the flag does to a model.
-func (f inputFlag) setting(doc *document.Document, typed string) (document.Setting, error) {
-	setting := document.Setting{Name: f.input, Typed: typed, Origin: "--" + f.name}
-	if !f.learning {
-		return setting, nil
+func (f inputFlag) setting(typed string) document.Setting {
+	origin := "--" + f.name
+	if f.short != "" {
+		origin = "-" + f.short
 	}
-	var err error
-	setting.Cell, err = learn.Setting(doc.Model, f.input)
-	if err != nil {
-		return setting, say.Fail("{1}: {2}", "{1}：{2}", say.S(setting.Origin), say.Explain(err))
-	}
-	return setting, nil
+	return document.Setting{Name: f.input, Typed: typed, Origin: origin, Find: func(model *lesson.Model) (worksheet.ID, error) {
+		if f.learning {
+			return learn.Setting(model, f.input)
+		}
+		if id := worksheet.Named(f.input); model.Sheet.Has(id) && model.Sheet.Input(id) != nil {
+			return id, nil
+		}
+		return worksheet.ID{}, say.Fail("this flag {1}", "这个选项{1}", f.suits)
+	}}
 }
 
 // addModelFlags gives a flag set the flags that change a model.
@@ -79,21 +82,10 @@ func (a *app) addModelFlags(flags *pflag.FlagSet) *modelFlags {
 
 // open opens a model, applies the flags to it, and tells its notices.
 func (a *app) open(name string, m *modelFlags) (*document.Document, error) {
-	doc, err := document.Open(name, a.stdin)
-	if err != nil {
-		return nil, err
-	}
 	var settings []document.Setting
 	for _, flag := range inputFlags {
 		if given := m.flags.Lookup(flag.name); given.Changed {
-			if _, has := doc.Model.Sheet.Families[flag.input]; !has && !flag.suits.IsZero() {
-				return nil, say.Fail("--{1} {2}", "--{1} {2}", say.S(flag.name), flag.suits)
-			}
-			setting, err := flag.setting(doc, given.Value.String())
-			if err != nil {
-				return nil, err
-			}
-			settings = append(settings, setting)
+			settings = append(settings, flag.setting(given.Value.String()))
 		}
 	}
 	for _, set := range m.sets {
@@ -104,7 +96,8 @@ func (a *app) open(name string, m *modelFlags) (*document.Document, error) {
 		}
 		settings = append(settings, document.Setting{Name: name, Typed: value, Origin: "--set " + set})
 	}
-	if doc, err = doc.Given(settings); err != nil {
+	doc, err := document.Open(name, a.stdin, settings...)
+	if err != nil {
 		return nil, err
 	}
 	for _, notice := range doc.Model.Notices {

@@ -3,16 +3,11 @@
 package document
 
 import (
-	"errors"
-	"io"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
-	"crfx/examples"
 	"crfx/internal/arith"
 	"crfx/internal/kinds"
-	"crfx/internal/kinds/trained"
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
@@ -43,57 +38,6 @@ type revision struct {
 	opened bool
 	// edited marks a text with edits worth saving.
 	edited bool
-}
-
-// Open opens a file, standard input if name is "-", or a built-in. A file of that name comes before a built-in.
-func Open(name string, stdin io.Reader) (*Document, error) {
-	if name == "-" {
-		text, err := textfile.Read("stdin", stdin)
-		if err != nil {
-			return nil, err
-		}
-		return FromText("stdin", text)
-	}
-	if text, ok := trained.Pointer(name); ok { // with no Path, so that saving never replaces the trained file
-		return FromText(name, text)
-	}
-	text, err := textfile.Load(name)
-	if _, ok := examples.Text(name); ok && isNoFile(err) {
-		return BuiltIn(name)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		hint := say.T("\"crfx examples\" lists the built-ins.", "“crfx examples” 可列出内置例子。")
-		if _, ok := say.Closest(name, examples.Names()); ok {
-			hint = say.Sentences(say.Suggest(name, examples.Names()), hint)
-		}
-		return nil, say.Fail("there is no file or built-in example {1}. {2}", "没有名为 {1} 的文件或内置例子。{2}", say.Quote(name), hint)
-	}
-	if err != nil {
-		return nil, err
-	}
-	d, err := FromText(name, text)
-	if err != nil {
-		return nil, err
-	}
-	d.Path = name
-	return d, nil
-}
-
-// isNoFile reports whether opening a name found nothing, or only a folder.
-func isNoFile(err error) bool {
-	_, failed := errors.AsType[*fs.PathError](err)
-	return failed && !errors.Is(err, fs.ErrPermission)
-}
-
-// BuiltIn opens one of the examples.
-func BuiltIn(name string) (*Document, error) {
-	text, _ := examples.Text(name)
-	return FromText(name, text)
-}
-
-// FromText opens a model that has no file behind it.
-func FromText(name, text string) (*Document, error) {
-	return (&Document{Name: name, Source: text}).at(&revision{text: text, opened: true})
 }
 
 func (d *Document) at(r *revision) (*Document, error) {
@@ -140,8 +84,13 @@ func (d *Document) With(id worksheet.ID, typed string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := d.File.With(keys, value)
-	for _, stale := range input.Drops {
+	return d.spliced(d.File, keys, value, input.Drops, &revision{before: d.past, edited: d.past.edited || !input.Passing})
+}
+
+// spliced returns the document of a file with one value replaced and some keys dropped, as revision r.
+func (d *Document) spliced(file *modelfile.File, keys []string, value string, drops []string, r *revision) (*Document, error) {
+	file, err := file.With(keys, value)
+	for _, stale := range drops {
 		if err == nil {
 			file, err = file.Without(stale)
 		}
@@ -149,7 +98,8 @@ func (d *Document) With(id worksheet.ID, typed string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.built(file, &revision{text: file.Text, before: d.past, edited: d.past.edited || !input.Passing})
+	r.text = file.Text
+	return d.built(file, r)
 }
 
 // Nudge returns the document with an input moved one notch up (+1) or down (−1).
@@ -168,34 +118,6 @@ func (d *Document) Nudge(id worksheet.ID, direction int) (*Document, error) {
 func writeNumber(typed string) (string, error) {
 	_, err := arith.Number(typed)
 	return modelfile.Scalar(arith.Fold(typed)), err
-}
-
-// Setting is an input that was set on the command line, and the flag that did it.
-type Setting struct {
-	Name, Typed, Origin string
-	// Cell, if set, is the input, whatever else Name may mean.
-	Cell worksheet.ID
-}
-
-// Given returns the document with settings applied as its starting point. They hold across reloads.
-func (d *Document) Given(settings []Setting) (*Document, error) {
-	for _, s := range settings {
-		changed, err := d.apply(s)
-		if err != nil {
-			return nil, say.Fail("{1}: {2}", "{1}：{2}", say.S(s.Origin), say.Explain(err))
-		}
-		d = changed
-	}
-	given := *d
-	given.Settings, given.past = settings, &revision{text: d.past.text, opened: true}
-	return &given, nil
-}
-
-func (d *Document) apply(s Setting) (*Document, error) {
-	if s.Cell.IsZero() {
-		return d.Set(s.Name, s.Typed)
-	}
-	return d.With(s.Cell, s.Typed)
 }
 
 // Undo returns the document as it was before its latest change.
@@ -220,14 +142,11 @@ func (d *Document) Reset() (*Document, error) {
 
 // Reload returns the document with a new text from its file. Undo brings back the text before it.
 func (d *Document) Reload(text string) (*Document, error) {
-	next, err := d.at(&revision{text: text})
-	if err == nil {
-		next, err = next.Given(d.Settings)
-	}
+	next, err := d.start(text)
 	if err != nil {
 		return nil, err
 	}
-	next.Source, next.past.before = text, d.past
+	next.past.before = d.past
 	return next, nil
 }
 

@@ -78,7 +78,7 @@ func TestAliasesThatMultiplyAreRefused(t *testing.T) {
 
 func TestSettingsHoldAcrossAReload(t *testing.T) {
 	text, _ := examples.Text("11.3")
-	doc, err := modeltest.Open(t, text).Given([]document.Setting{{Name: "t2", Typed: "2"}})
+	doc, err := document.Open("-", strings.NewReader(text), document.Setting{Name: "t2", Typed: "2"})
 	if err == nil {
 		doc, err = doc.Reload(strings.Replace(text, "weight: 0.8", "weight: 1", 1))
 	}

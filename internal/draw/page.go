@@ -50,7 +50,7 @@ func (p Pen) Page(step lesson.Step, selected ws.ID, width, height int) []Line {
 		more = append([]lesson.Figure{p.reasonsTable(Reasons{Operands: reasons}, -1)}, more...)
 	}
 	if !p.roomy { // a small screen is kept for the step itself
-		more = more[:min(len(more), 2)]
+		more = slices.DeleteFunc(slices.Clone(more[:min(len(more), 2)]), func(f lesson.Figure) bool { _, is := f.(lesson.Matrices); return is })
 	}
 	if extra := p.extras(more, width, height-len(lines)-2); extra != nil {
 		lines = slices.Concat(lines, []Line{nil}, extra)

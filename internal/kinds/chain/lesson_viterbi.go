@@ -88,7 +88,10 @@ func (c *Chain) deltaStep(i int, v lesson.View) lesson.Step {
 	b := pick % c.M
 	trellis := c.DeltaTrellis(g, i, c.N+1, i, b)
 	if i == 1 {
-		step.Figures = []lesson.Figure{trellis}
+		step.Figures = []lesson.Figure{trellis, lesson.Matrices{c.Headed(c.Matrix("", g.Edge, 1, crf.Start, b), 1)}}
+		if c.Features != nil && !c.Multiplies {
+			step.Figures[1] = c.Features.firingTable(1, crf.Start, b)
+		}
 		step.Says = say.T("Viterbi keeps, for each label at each position, only the best path that reaches it; δ is that path's {1}. At position 1 there is no choice yet: {2} is just the first step, {3}.",
 			"维特比算法对每个位置的每个标记只保留到达它的最优路径，δ 就是这条路径的{1}。位置 1 还没有可选的：{2} 就是第一步的值 {3}。",
 			g.noun(), v.Name(c.Node(delta, 1, b)), v.Val(c.Node(delta, 1, b)))
@@ -150,7 +153,7 @@ func (c *Chain) lastLabel(v lesson.View) lesson.Step {
 	}
 	step := lesson.Step{
 		Title: say.T("the last label", "终止"), Cells: ws.Listed(best, last), Scale: scale, More: c.More(0, viterbiRule(g)...),
-		Figures: []lesson.Figure{c.DeltaTrellis(g, c.N, c.N, c.N, ties[0])},
+		Figures: []lesson.Figure{c.DeltaTrellis(g, c.N, c.N, c.N, ties[0]), c.backtrackTable(c.N)},
 		Says: say.T("{1} is {2}, so that is the {3} of the best path, and it ends on label {4}. The arrows will tell how it got there.",
 			"{1}是 {2}，这就是最优路径的{3}，它以标记 {4} 结尾。它是怎么走来的，顺着箭头往回找就知道了。", column, v.Val(best), g.noun(), c.Name(ties[0])),
 	}
@@ -184,6 +187,23 @@ func (c *Chain) LargerDelta(i, y int) int {
 	return -1
 }
 
+// backtrackTable lists the best path's labels in the order in which they are found, as far as position i.
+func (c *Chain) backtrackTable(i int) lesson.Table {
+	return lesson.Table{
+		Head: []say.Text{say.T("position", "位置"), say.T("read from", "依据"), say.T("label", "标记")}, Rows: c.N, Row: c.N - i,
+		At: func(row int) []lesson.Entry {
+			at := c.N - row
+			entries := []lesson.Entry{{Text: say.N(at)}, {}, {}}
+			if at == c.N {
+				entries[1], entries[2] = lesson.Entry{Text: say.T("the last column's winner", "最后一列的最大者")}, lesson.Value(ws.At("path", at))
+			} else if at >= i {
+				entries[1], entries[2] = lesson.Label(c.Sheet.Shown(c.Node("psi", at+1, c.Viterbi().Path[at]))), lesson.Value(ws.At("path", at))
+			}
+			return entries
+		},
+	}
+}
+
 func (c *Chain) backtrack(i int, v lesson.View) lesson.Step {
 	g, scale := c.AlgebraFor(v, c.Native())
 	path := c.Viterbi().Path
@@ -195,7 +215,7 @@ func (c *Chain) backtrack(i int, v lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("backtrack · {1}", "回溯 · {1}", c.PositionTitle(i)), Cells: ws.Listed(ws.At("path", i)), Scale: scale,
-		Figures: []lesson.Figure{c.DeltaTrellis(g, c.N, i, i, y)}, More: c.More(0, "yᵢ* = ψᵢ₊₁(yᵢ₊₁*)"),
+		Figures: []lesson.Figure{c.DeltaTrellis(g, c.N, i, i, y), c.backtrackTable(i)}, More: c.More(0, "yᵢ* = ψᵢ₊₁(yᵢ₊₁*)"),
 		Says: say.Sentences(says, c.SayTie(c.Viterbi().Psi(i+1, next))),
 	}
 }
