@@ -113,6 +113,8 @@ func TestAnswer(t *testing.T) {
 		{"beta2(1)", "2.23 + 4.48 = 6.91", 5, Wrong, "redo the arithmetic"},
 		{"P2(1)", "0.5", 5, Wrong, "two significant digits"},
 		{"alpha2", "21, 1.49", 5, Wrong, "decimal point"},
+		{"alpha2(1)", "0.58491", 5, Wrong, "sum to 1"}, // it is 0.584915
+		{"psi2(1)", "7", 5, Wrong, "no label"},
 		{"Z", "2 +", 5, Unreadable, "ends too soon"},
 		{"Z", " ", 5, Unanswered, "Not answered"},
 	} {

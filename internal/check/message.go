@@ -73,9 +73,9 @@ func (s *script) sayCorrect(a *answer, truth ws.Value) say.Text {
 func (s *script) sayScale(a *answer) say.Text {
 	switch a.scale {
 	case ws.OpExp:
-		return say.T("Taken as a product of weights, not a sum of scores.", "这里按权重之积理解，而不是得分之和。")
+		return say.T("Taken as a product of weights.", "按权重之积批改。")
 	case ws.OpLn:
-		return say.T("Taken as a sum of logarithms, not a product.", "这里按对数之和理解，而不是乘积。")
+		return say.T("Taken as a sum of logarithms.", "按对数之和批改。")
 	}
 	return say.Text{}
 }
@@ -113,12 +113,33 @@ func (s *script) sayWrong(a *answer, found []outcome) say.Text {
 	return say.Sentences(sentence(said[0]), say.T("Or else {1}.", "也可能是：{1}。", said[1]))
 }
 
+// sayStranger points out a label that the model does not have.
+func (s *script) sayStranger(a *answer) say.Text {
+	var given, right []string
+	switch w := a.written.(type) {
+	case labels:
+		given, right = w, a.cell.truth().(ws.Choice).Tied
+	case path:
+		given, right = w, a.cell.truth().(ws.Path).Labels
+	default:
+		return say.Text{}
+	}
+	for _, word := range given {
+		if _, known := s.label(word); !known {
+			if _, holdsLabels := s.label(right[0]); holdsLabels {
+				return say.T("The model has no label {1}.", "模型里没有标记 {1}。", say.Quote(word))
+			}
+		}
+	}
+	return say.Text{}
+}
+
 // sayUnexplained says what can be said of a wrong number that no known mistake gives.
 func (s *script) sayUnexplained(a *answer) say.Text {
 	n, gaveNumber := a.written.(*number)
 	truth, isNumber := apply(a.scale, a.cell.truth()).(ws.Number)
 	if !gaveNumber || !isNumber {
-		return say.Text{}
+		return s.sayStranger(a)
 	}
 	off := math.Abs(n.ratio(truth.Wide) - 1)
 	if s.Tolerance > 0 {

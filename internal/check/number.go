@@ -163,7 +163,7 @@ func (n *number) allowRounding(operands []crf.Wide) {
 }
 
 // maxLiterals bounds the numbers in one step whose rounding is followed up.
-const maxLiterals = 64
+const maxLiterals = 100
 
 // bounds returns the least and the most that arithmetic gives if its numbers were rounded. One of
 // three digits or more may always have been; a shorter one only from one of the known operands.
@@ -171,14 +171,16 @@ func (s step) bounds(operands []crf.Wide) (low, high crf.Wide) {
 	var literals []*arith.Node
 	var collect func(n *arith.Node)
 	collect = func(n *arith.Node) {
-		if n.Op == arith.Literal && len(literals) < maxLiterals {
+		if n.Op == arith.Literal {
 			literals = append(literals, n)
 		}
 		for _, arg := range n.Args {
 			collect(arg)
 		}
 	}
-	collect(s.node)
+	if collect(s.node); len(literals) > maxLiterals {
+		return s.Wide, s.Wide
+	}
 	typed, ends := make([]string, len(literals)), make([][2]string, len(literals))
 	for k, literal := range literals {
 		value, _ := valueOf(literal)

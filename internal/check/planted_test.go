@@ -35,18 +35,7 @@ func plant(r *rand.Rand, p *problem, cause ws.Cause, digits int) string {
 	spoil := func(right float64) float64 { return right }
 	switch cause {
 	case ws.MissingFeature, ws.ExtraFeature, ws.OtherPrinting:
-		features, k := slices.Clone(p.features), r.IntN(len(p.features))
-		switch f := &features[k]; {
-		case cause == ws.OtherPrinting:
-			features[0].weight = p.printing
-		case cause == ws.ExtraFeature:
-			f.at = append(slices.Clone(f.at), at)
-		case r.IntN(2) == 0:
-			f.at = f.at[1:]
-		default:
-			f.at = nil
-		}
-		s = p.with(features).student()
+		s = p.with(spoiltFeatures(r, p, cause, at)).student()
 	case ws.Transposed:
 		whole, everywhere := p.kind == "features" && r.IntN(2) == 0, p.kind != "matrices" || r.IntN(2) == 0
 		s.weight = func(i, a, b int) float64 {
@@ -129,6 +118,21 @@ func plant(r *rand.Rand, p *problem, cause ws.Cause, digits int) string {
 		return plantInPath(r, s, cause)
 	}
 	return fmt.Sprintf("%s = %#.*g", cellName(name, i, y), digits, spoil(s.value(name, i, y)))
+}
+
+func spoiltFeatures(r *rand.Rand, p *problem, cause ws.Cause, at int) []feature {
+	features, k := slices.Clone(p.features), r.IntN(len(p.features))
+	switch f := &features[k]; {
+	case cause == ws.OtherPrinting:
+		features[0].weight = p.printing
+	case cause == ws.ExtraFeature:
+		f.at = append(slices.Clone(f.at), at)
+	case r.IntN(2) == 0:
+		f.at = f.at[1:]
+	default:
+		f.at = nil
+	}
+	return features
 }
 
 func plantInPath(r *rand.Rand, s *student, cause ws.Cause) string {

@@ -159,11 +159,14 @@ func (s *script) chooseScale() {
 		}
 	}
 	for _, a := range open {
-		if other := s.otherScale(a.cell); lead > 0 || (lead == 0 && a.looksLike(other)) {
+		if other := s.otherScale(a.cell); (lead > 0 && !a.isAbout(a.cell.truth())) || (lead > 0 && a.isAbout(apply(other, a.cell.truth()))) || (lead == 0 && a.looksLike(other)) {
 			a.scale = other
 		}
 	}
 }
+
+// isAbout reports whether an answer is within a fifth of a value.
+func (a *answer) isAbout(v ws.Value) bool { return ws.Same(a.written.value(), v, 0.2) }
 
 // looksLike reports whether an answer can only be a logarithm: a product of weights is never negative.
 func (a *answer) looksLike(scale ws.Op) bool {

@@ -8,18 +8,28 @@ import (
 )
 
 // A rounded answer is not put down to a far-fetched slip if an arbitrary number would find one
-// as good more often than tooLikely, nor to a second slip more often than tooLikelyAgain.
+// as good more often than tooLikely, nor to a second slip more often than tooLikelyAgain,
+// nor to one that misses its last digit more often than tooLikelyLoosely.
 const (
-	tooLikely      = 0.3
-	tooLikelyAgain = 0.1
+	tooLikely        = 0.3
+	tooLikelyAgain   = 0.1
+	tooLikelyLoosely = 0.01
 )
 
 // sift returns the outcomes that are the answer, the likeliest first, one for each cause.
 func (a *answer) sift(outcomes []outcome) (found []outcome) {
 	var fitting []outcome
 	for _, o := range outcomes {
-		if o.value = a.asWritten(o); a.fitsAsWritten(o.value, o.slack) {
+		if a.fitsAsWritten(a.asWritten(o), o.slack) {
 			fitting = append(fitting, o)
+		}
+	}
+	// Rounding along the way may leave the last of four or five digits one out. That is forgiven the plainest slips.
+	if n, ok := a.written.(*number); ok && fitting == nil && (n.digits == 4 || n.digits == 5) && !a.fitsAsWritten(apply(a.scale, a.cell.truth()), 10*n.reach()) {
+		for _, o := range outcomes {
+			if o.slack += 2 * n.reach(); o.rank <= 1 && a.fitsAsWritten(a.asWritten(o), o.slack) && a.chance(o, outcomes) <= tooLikelyLoosely {
+				fitting = append(fitting, o)
+			}
 		}
 	}
 	slices.SortStableFunc(fitting, func(x, y outcome) int { return a.likelihood(x) - a.likelihood(y) })
@@ -54,7 +64,7 @@ func (a *answer) chance(given outcome, outcomes []outcome) float64 {
 	nearby := max(0.05, 5*width)
 	rivals := map[float32]bool{}
 	for _, o := range outcomes {
-		if x, ok := a.asWritten(o).(ws.Number); ok && o.rank <= given.rank && !ws.Same(x, given.value, exactly) {
+		if x, ok := a.asWritten(o).(ws.Number); ok && o.rank <= given.rank && !ws.Same(x, a.asWritten(given), exactly) {
 			if ratio := n.ratio(x.Wide); math.Abs(ratio-1) < nearby {
 				rivals[float32(ratio)] = true
 			}
@@ -63,7 +73,9 @@ func (a *answer) chance(given outcome, outcomes []outcome) float64 {
 	return (0.5 + float64(len(rivals))) * width / (2 * nearby)
 }
 
-func (a *answer) isExactly(o outcome) bool { return ws.Same(o.value, a.written.value(), exactly) }
+func (a *answer) isExactly(o outcome) bool {
+	return ws.Same(a.asWritten(o), a.written.value(), exactly)
+}
 
 // likelihood orders outcomes: those that give the answer exactly first, and then by rank.
 func (a *answer) likelihood(o outcome) int {

@@ -14,8 +14,10 @@ type unfolding struct {
 	shape   int // which cells it stops at; 0 for none
 }
 
-// keptNodes bounds the graphs that a marker keeps.
-const keptNodes = 200_000
+const (
+	keptNodes  = 200_000   // in all the graphs that a marker keeps
+	sheetNodes = 1_000_000 // shared among the answers of one sheet
+)
 
 // unfold returns a cell's graph in a variant, or with nil as usual, stopping at the writer's answers or else going on through them.
 func (s *script) unfold(target *cell, v *ws.Variant, stopping bool) *graph {
@@ -79,7 +81,8 @@ func (s *script) newGraph(target *cell, v *ws.Variant, answers map[*cell]*answer
 	}
 	const unplaced, placing = -1, -2
 	top := derivation(target, true)
-	opened, room := map[*cell]*opening{}, s.effort.nodes
+	allowed := min(s.effort.nodes, sheetNodes/max(1, len(answers)))
+	opened, room := map[*cell]*opening{}, allowed
 	queue := []*opening{{term: top, depth: 1}}
 	var open func(t *term, depth int)
 	open = func(t *term, depth int) {
@@ -117,7 +120,7 @@ func (s *script) newGraph(target *cell, v *ws.Variant, answers map[*cell]*answer
 	if top != nil {
 		room -= top.size
 	}
-	g.nodes = make([]node, 0, s.effort.nodes-room+1)
+	g.nodes = make([]node, 0, allowed-room+1)
 	root := node{term: &term{Expr: ws.Ref(target.id, ws.NoRole), ref: target}, owner: target}
 	if top != nil {
 		root.args = []int{place(top, nil, target, 1)}

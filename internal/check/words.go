@@ -52,7 +52,7 @@ func (g *graph) place(s *slip) say.Text {
 	case samePosition && first.id.Pos != ws.NoPos:
 		return say.T(" at position {1}", "在位置 {1} ", say.N(first.id.Pos))
 	}
-	return say.T(" throughout", "处处都")
+	return say.T(" at every step", "每一步都")
 }
 
 // spell writes a term with its cells' names.

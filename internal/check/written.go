@@ -118,14 +118,14 @@ func sameTerms(given, truth crf.Poly) bool {
 // labels is the answer to an argmax: one label, or several that are said to tie.
 type labels []string
 
-// spell returns a typed label as the model spells it, if the model has it.
-func (m *Marker) spell(typed string) string {
+// label returns a typed label as the model spells it: N for n, 3 for ３ or q₃. One that the model lacks is only folded.
+func (m *Marker) label(typed string) (spelled string, known bool) {
 	for _, spelling := range []string{typed, strings.TrimPrefix(ws.Plain(typed), "q")} {
-		if id, err := m.resolve(ws.At("delta", 1, spelling).String()); err == nil {
-			return id.List()[0]
+		if id, err := m.resolve(ws.At("delta", 1, spelling).String()); err == nil && id.Args != "" {
+			return id.List()[0], true
 		}
 	}
-	return arith.Fold(typed)
+	return arith.Fold(typed), false
 }
 
 var labelSigns = strings.NewReplacer("{", "(", "}", ")", "->", ",", "或", " 或 ")
@@ -137,7 +137,7 @@ func (m *Marker) readLabels(text string, truth ws.Choice) (written, error) {
 	words, err := ws.Words(labelSigns.Replace(text))
 	var l labels
 	for _, word := range words {
-		switch word = m.spell(word); {
+		switch word, _ = m.label(word); {
 		case len(words) > 2 && (word == "or" || word == "或"):
 		case truth.Tied[0] == "start" && (word == "0" || strings.EqualFold(word, "start")): // the book sets ψ₁ = 0
 			l = append(l, "start")
@@ -177,7 +177,7 @@ func (m *Marker) readPath(text string, c *cell, truth ws.Path) (written, error) 
 		}
 	}
 	for k, word := range words {
-		words[k] = m.spell(word)
+		words[k], _ = m.label(word)
 	}
 	// A path's score knows the model's ways to write one: with start and stop, or in segments.
 	// A long path may go by a short name there.
