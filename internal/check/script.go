@@ -45,9 +45,16 @@ func (s *script) read(line paper.Line) {
 	switch id, err := s.Resolve(line); {
 	case err == nil:
 		s.add(id, line)
-	case !line.Header:
+	case !line.Header || s.isMeantForCell(line.Cell):
 		s.refuse(line, ws.ID{}, err)
 	}
+}
+
+// isMeantForCell tells "alpha9: 21" from a header such as "Date: 2 March".
+func (m *Marker) isMeantForCell(key string) bool {
+	typed, err := ws.Parse(key)
+	_, isFamily := m.sheet.Families[typed.Name]
+	return err == nil && isFamily && typed.Pos != ws.NoPos
 }
 
 func (s *script) refuse(line paper.Line, id ws.ID, err error) {

@@ -62,7 +62,10 @@ func (t *Task) Mark(names []string, options Options) (*Class, error) {
 			w := worker{task: t, Options: options}
 			for k := int(next.Add(1)) - 1; k < len(sheets); k = int(next.Add(1)) - 1 {
 				c.Results[k] = &Result{Sheet: sheets[k]}
-				c.Results[k].Err = w.mark(c.Results[k])
+				if sheets[k] == "-" {
+					c.Results[k].Sheet = "stdin"
+				}
+				c.Results[k].Err = w.mark(sheets[k], c.Results[k])
 			}
 		})
 	}
@@ -92,8 +95,8 @@ func (w *worker) load(sheet string) (string, error) {
 	return textfile.Load(sheet)
 }
 
-func (w *worker) mark(r *Result) error {
-	text, err := w.load(r.Sheet)
+func (w *worker) mark(sheet string, r *Result) error {
+	text, err := w.load(sheet)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"crfx/internal/arith"
 )
 
@@ -49,6 +51,9 @@ var (
 // Parse reads a sheet. It refuses nothing: what is no statement becomes a line without steps.
 func Parse(text string) Paper {
 	var p Paper
+	if strings.Contains(text, "\x1b[") { // a program's coloured output
+		text = ansi.Strip(text)
+	}
 	rows := strings.Split(lineEnds.Replace(text), "\n")
 	for k := 0; k < len(rows); k++ {
 		row, remark := cutRemark(rows[k])
