@@ -108,7 +108,11 @@ func (p Printer) sheet(r *Result, model []string) string {
 			lines, heads[k] = append(lines, append(heads[k].Padded(column), line...)), nil
 		}
 	}
-	return joined(slices.Concat(lines, []draw.Line{nil}, p.Prose(tally(r), draw.Text, p.Width)))
+	lines = slices.Concat(lines, []draw.Line{nil}, p.Prose(tally(r), draw.Text, p.Width))
+	if r.Problem.Questions != nil {
+		lines = append(lines, draw.Line{p.Say(say.T("Score: {1} of {2}.", "得分 {1}，满分 {2}。", say.S(points(r.Score)), say.S(points(r.OutOf))), draw.Text)})
+	}
+	return joined(lines)
 }
 
 func joined(lines []draw.Line) string {
@@ -137,9 +141,6 @@ func tally(r *Result) say.Text {
 	text := say.T("{1}.", "{1}。", say.Join(comma, counts...))
 	if first := slices.IndexFunc(r.Marks, func(mark check.Mark) bool { return mark.Verdict == check.Wrong && !mark.Superseded }); first >= 0 {
 		text = say.Sentences(text, say.T("It first goes wrong at {1}, on line {2}.", "最早出错的是第 {2} 行的 {1}。", say.S(r.Marks[first].Shown), say.N(r.Marks[first].Line)))
-	}
-	if r.Problem.Questions != nil {
-		text = say.Sentences(text, say.T("Score: {1} of {2}.", "得分 {1}，满分 {2}。", say.S(points(r.Score)), say.S(points(r.OutOf))))
 	}
 	return text
 }
