@@ -42,8 +42,8 @@ var inputFlags = []inputFlag{
 	{name: "errors", input: "errors", suits: trainedOnly, help: say.T("with a trained model, list the sentences of `TEST` that it tags wrongly", "对训练好的模型，列出 `TEST` 中被标错的句子")},
 	{
 		name: "legal", input: "legal", bare: "yes", help: say.T("forbid the steps that BIO or BMES labels cannot take", "禁止不符合 BIO 或 BMES 标注体系的转移"),
-		suits: say.T("is for models by scores and trained models. In this one, forbid a step with a weight of -inf or an entry of 0.",
-			"只适用于按得分给出的模型和训练好的模型。在这个模型里，请用权值 -inf 或元素 0 来禁止某一步。"),
+		suits: say.T("is for linear chains by features or scores, and for trained models. In this one, forbid a step with a weight of -inf or an entry of 0.",
+			"只适用于按特征或得分给出的线性链，以及训练好的模型。在这个模型里，请用权值 -inf 或元素 0 来禁止某一步。"),
 	},
 	{name: "method", input: "method", learning: true, help: say.T("learn by `M`: {1}", "学习方法 `M`：{1}", say.S(strings.Join(learn.Methods(), ", ")))},
 	{name: "step", input: "step", learning: true, help: say.T("the step size `ETA` of learning", "学习的步长 `ETA`")},

@@ -99,16 +99,13 @@ func readHMM(file *modelfile.File) (*lesson.Model, error) {
 }
 
 func readMEMM(file *modelfile.File) (*lesson.Model, error) {
+	read := memm.Read
 	if learn.Wanted(file) {
-		c, err := learn.ReadMEMM(file)
-		if err != nil {
-			return nil, err
-		}
-		return decoders.Add(c), nil
+		read = learn.ReadMEMM
 	}
-	m, err := memm.Read(file)
+	c, err := read(file)
 	if err != nil {
 		return nil, err
 	}
-	return decoders.Add(m.Chain), nil
+	return decoders.Add(c), nil
 }

@@ -32,15 +32,19 @@ var FeatureKeys = []string{"labels", "x", "length", "y", "features", "data"}
 func ReadFeatures(file *modelfile.File) (*Chain, error) { return ReadFeaturesAs(file, FromFeatures) }
 
 // ReadFeaturesAs reads a file of features and builds any kind of model from them.
-func ReadFeaturesAs[Kind any](file *modelfile.File, build func(*modelfile.File, *ws.Names, []string, int, []crf.Feature) (*Kind, error)) (*Kind, error) {
+func ReadFeaturesAs(file *modelfile.File, build func(*modelfile.File, *ws.Names, []string, int, []crf.Feature) (*Chain, error)) (*Chain, error) {
 	file.Root().Only(FeatureKeys...)
 	labels := file.Labels()
 	x, n := file.Observations(len(labels.All))
-	features := file.Features(labels, n)
+	features, constraint := file.Features(labels, n), ReadConstraint(file, labels.All)
 	if err := file.Err(); err != nil {
 		return nil, err
 	}
-	return build(file, labels, x, n, features)
+	c, err := build(file, labels, x, n, append(features, constraint.Features(len(labels.All))...))
+	if err == nil {
+		constraint.Attach(c)
+	}
+	return c, err
 }
 
 // FromFeatures returns the chain of n positions, or of the words x, under the given features, with all its lessons.
@@ -104,11 +108,20 @@ func (f *Features) AddWeights(c *Chain, describe func(k int) say.Text) {
 		About: func(id ws.ID) say.Text { return describe(f.Of(id)) },
 		Input: func(id ws.ID) *ws.Input {
 			k := f.Of(id)
+			if IsAdded(f.All[k]) {
+				return nil
+			}
 			return c.File.NumberInput(crf.Float(f.All[k].Weight), 0.1, math.Inf(-1), "features", strconv.Itoa(k), "weight")
 		},
 	})
 	c.Sheet.Aliases = append(c.Sheet.Aliases, f.alias)
-	c.Model.Inputs = f.Cells("w").Then(c.Model.Inputs)
+	own := make([]int, 0, len(f.All))
+	for k := range f.All {
+		if !IsAdded(f.All[k]) {
+			own = append(own, k)
+		}
+	}
+	c.Model.Inputs = ws.Cells{N: len(own), At: func(k int) ws.ID { return f.Cell("w", own[k]) }}.Then(c.Model.Inputs)
 }
 
 // Attach adds the cells w, F and E, and the input x, to the features' chain.

@@ -69,6 +69,9 @@ func (l *learner) addCells(s stage) {
 	s.Amend("w", func(w *ws.Family) {
 		w.Input = func(id ws.ID) *ws.Input {
 			f := s.Features.Of(id)
+			if chain.IsAdded(l.model.Features[f]) {
+				return nil
+			}
 			return l.file.NumberInput(crf.Float(l.model.Features[f].Weight), 0.1, math.Inf(-1), l.weightKeys(f)...)
 		}
 	})

@@ -17,6 +17,7 @@ import (
 // learner is a CRF or a MEMM, given by features, with data to learn their weights from.
 type learner struct {
 	course
+	constraint chain.Constraint
 	*problem
 	x []string
 	n int
@@ -58,6 +59,7 @@ func read(file *modelfile.File, local bool) (*chain.Chain, error) {
 		return nil, err
 	}
 	l.attach(root)
+	l.constraint.Attach(root)
 	l.addCells(stage{Chain: root, k: l.shown})
 	root.Model.Lessons = append(root.Model.Lessons, l.lesson())
 	return root, nil
@@ -75,6 +77,8 @@ func readLearner(file *modelfile.File, local bool) (*learner, error) {
 	if file.Get("features").Exists() || !templated {
 		l.model.Features = file.Features(l.labels, l.n)
 	}
+	l.constraint = chain.ReadConstraint(file, l.labels.All)
+	l.model.Features = append(l.model.Features, l.constraint.Features(l.model.Labels)...)
 	if templated {
 		l.expandTemplates()
 	}
@@ -212,11 +216,7 @@ func (l *learner) chain(file *modelfile.File, k int, on *item) (*chain.Chain, er
 	if !l.local {
 		return chain.FromFeatures(file, l.labels, x, n, features)
 	}
-	m, err := memm.FromFeatures(file, l.labels, x, n, features)
-	if err != nil {
-		return nil, err
-	}
-	return m.Chain, nil
+	return memm.FromFeatures(file, l.labels, x, n, features)
 }
 
 // inner builds a sheet behind @. An item's weights are those of the model's own sheet.

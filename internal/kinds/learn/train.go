@@ -10,6 +10,7 @@ import (
 	"crfx/crf"
 	markov "crfx/crf/hmm"
 	"crfx/crf/train"
+	"crfx/internal/kinds/chain"
 	"crfx/internal/kinds/hmm"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
@@ -66,6 +67,7 @@ func trainWeights(ctx context.Context, file, into *modelfile.File, local bool, t
 	var named []string
 	for f, w := range last.Weights {
 		switch keys := l.weightKeys(f); {
+		case chain.IsAdded(l.model.Features[f]):
 		case f < l.listed() && !l.forbids(f):
 			changes = append(changes, modelfile.Change{Keys: keys, Value: spell(w)})
 		case f < l.listed():

@@ -48,7 +48,7 @@ func (raw weights) localPadding(i, a, b int) ws.Value {
 }
 
 // Read reads a file of kind memm, given by features or by matrices.
-func Read(file *modelfile.File) (*MEMM, error) {
+func Read(file *modelfile.File) (*chain.Chain, error) {
 	if file.Get("matrices").Exists() {
 		return readMatrices(file)
 	}
@@ -56,7 +56,7 @@ func Read(file *modelfile.File) (*MEMM, error) {
 }
 
 // FromFeatures returns the MEMM of n positions, or of the words x, under the given features, with all its lessons.
-func FromFeatures(file *modelfile.File, labels *ws.Names, x []string, n int, features []crf.Feature) (*MEMM, error) {
+func FromFeatures(file *modelfile.File, labels *ws.Names, x []string, n int, features []crf.Feature) (*chain.Chain, error) {
 	f, err := chain.ApplyFeatures(file, labels, x, n, features)
 	if err != nil {
 		return nil, err
@@ -71,10 +71,10 @@ func FromFeatures(file *modelfile.File, labels *ws.Names, x []string, n int, fea
 	f.Attach(m.Chain)
 	m.Amend("raw", func(raw *ws.Family) { raw.Misses = f.Misses })
 	m.addLessons()
-	return m, nil
+	return m.Chain, nil
 }
 
-func readMatrices(file *modelfile.File) (*MEMM, error) {
+func readMatrices(file *modelfile.File) (*chain.Chain, error) {
 	file.Root().Only(slices.Concat(chain.MatrixKeys, []string{"data"})...)
 	typed, err := chain.ReadTyped(file)
 	if err != nil {
@@ -97,7 +97,7 @@ func readMatrices(file *modelfile.File) (*MEMM, error) {
 	m.Reference = m.NearbyMatrices
 	typed.Attach(m.Chain, "raw")
 	m.addLessons()
-	return m, nil
+	return m.Chain, nil
 }
 
 // build completes a spec with the normalised weights, and adds the cells that lead to them.

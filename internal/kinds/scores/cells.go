@@ -8,7 +8,6 @@ import (
 	"crfx/crf"
 	"crfx/internal/arith"
 	"crfx/internal/kinds/chain"
-	"crfx/internal/kinds/decoders"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -188,7 +187,7 @@ func (l *layer) moving(a, b int) (terms []ws.Expr) {
 		terms = append(terms, ws.Ref(l.pair("trans", a, b), role))
 	}
 	if l.constraint.Forbids(a, b) {
-		terms = append(terms, decoders.Penalty())
+		terms = append(terms, chain.Penalty())
 	}
 	return terms
 }

@@ -8,7 +8,6 @@ import (
 
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
-	"crfx/internal/kinds/decoders"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -50,7 +49,7 @@ type layer struct {
 	emissions                 []entry // where each position's row begins
 	// changed holds the scores under "set", which stand in for the tables' own.
 	changed    map[place]float64
-	constraint decoders.Constraint
+	constraint chain.Constraint
 	// free is the chain before the constraint.
 	free *crf.Chain
 }
@@ -64,10 +63,7 @@ func Read(file *modelfile.File) (*chain.Chain, error) {
 			return nil, file.Err()
 		}
 	}
-	if scheme, ok := crf.SchemeOf(l.labels.All); ok {
-		l.constraint.Scheme, l.constraint.Legal = scheme.Name, scheme.Legal
-	}
-	l.constraint = l.constraint.Read(file)
+	l.constraint = chain.ReadConstraint(file, l.labels.All)
 	spec := chain.Spec{File: file, Labels: l.labels, Words: l.words, Origin: l.deriveStep, Reference: l.reference}
 	if l.free = l.potentials(); l.constraint.On {
 		spec.Numbers = l.free.Allow(l.constraint.Legal)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"crfx/crf/corpus"
-	"crfx/internal/kinds/decoders"
+	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -88,7 +88,7 @@ func (s *sentence) attributesStep(i int, v lesson.View) lesson.Step {
 }
 
 // weightsLesson browses the strongest features, the transitions, and then each label's strongest features.
-func (t *tagger) weightsLesson(constraint decoders.Constraint) lesson.Lesson {
+func (t *tagger) weightsLesson(constraint chain.Constraint) lesson.Lesson {
 	all := len(t.Labels)
 	runs := []lesson.Run{lesson.Run{First: all, Last: all, Step: t.strongestStep}.After(t.stored.strongest.Ready).Quoted()}
 	for _, attribute := range transitionAttributes(t.Model) {
@@ -117,7 +117,7 @@ func (t *tagger) strongestStep(y int, v lesson.View) lesson.Step {
 	return step
 }
 
-func (t *tagger) transitionsStep(attribute string, constraint decoders.Constraint, v lesson.View) lesson.Step {
+func (t *tagger) transitionsStep(attribute string, constraint chain.Constraint, v lesson.View) lesson.Step {
 	m := len(t.Labels)
 	cells := ws.Cells{N: m * m, At: func(k int) ws.ID { return t.cell("w", attribute, labelling{k / m, k % m}) }}
 	pick := v.Among(cells.N)

@@ -8,7 +8,6 @@ import (
 	"crfx/crf"
 	"crfx/crf/corpus"
 	"crfx/internal/kinds/chain"
-	"crfx/internal/kinds/decoders"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -81,7 +80,7 @@ func (s *sentence) sum(i, a, b int) ws.Expr {
 func (s *sentence) deriveStep(i, a, b int) ws.Expr {
 	switch {
 	case math.IsInf(s.Numbers.W(i, a, b), -1):
-		return decoders.Penalty()
+		return chain.Penalty()
 	case s.t.Type == corpus.MEMM && i <= s.N:
 		return ws.Apply(ws.OpDifference, s.sum(i, a, b), ws.Ref(s.Node("lognorm", i-1, a), ws.Normaliser))
 	}

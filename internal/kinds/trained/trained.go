@@ -37,7 +37,7 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	constraint := decoders.Constraint{
+	constraint := chain.Constraint{
 		On: t.Scheme != corpus.NoScheme, Scheme: string(t.Scheme), Legal: func(a, b int) bool { return !t.stored.Illegal(a, b) },
 	}.Read(file)
 	if !constraint.On {

@@ -1,11 +1,12 @@
-package decoders
+package chain
 
 import (
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	"crfx/crf"
-	"crfx/internal/kinds/chain"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -18,6 +19,14 @@ type Constraint struct {
 	Scheme string
 	// Legal is asked about [crf.Start] and [crf.Stop] too.
 	Legal func(a, b int) bool
+}
+
+// ReadConstraint returns the constraint of the labels' own scheme, which is off unless the file switches it on.
+func ReadConstraint(file *modelfile.File, labels []string) (k Constraint) {
+	if scheme, ok := crf.SchemeOf(labels); ok {
+		k.Scheme, k.Legal = scheme.Name, scheme.Legal
+	}
+	return k.Read(file)
 }
 
 // Read returns the constraint as the file switches it under "set", if it does.
@@ -49,13 +58,45 @@ func (k Constraint) Forbids(a, b int) bool { return k.On && !k.Legal(a, b) }
 // Penalty is the term that such a step adds to its score.
 func Penalty() ws.Expr { return ws.Ref(ws.Named("illegal"), ws.Boundary) }
 
-// Attach gives a chain the cells legal and illegal.
-func (k Constraint) Attach(c *chain.Chain) {
+// addedPrefix starts the names of the features that a constraint adds.
+const addedPrefix = "illegal:"
+
+// IsAdded reports whether a feature comes from [Constraint.Features], and so has no place in the file.
+func IsAdded(feature crf.Feature) bool {
+	return strings.HasPrefix(feature.Name, addedPrefix) && math.IsInf(feature.Weight, -1)
+}
+
+// Features returns the constraint on m labels as features that weigh −∞, one for each set of labels that may not come next.
+func (k Constraint) Features(m int) (features []crf.Feature) {
+	for a := crf.Start; k.On && a < m; a++ {
+		var to []int
+		for b := range m {
+			if !k.Legal(a, b) {
+				to = append(to, b)
+			}
+		}
+		if a != crf.Start && !k.Legal(a, crf.Stop) {
+			to = append(to, crf.Stop)
+		}
+		if same := slices.IndexFunc(features, func(f crf.Feature) bool { return slices.Equal(f.To, to) }); same >= 0 {
+			features[same].From = append(features[same].From, a)
+		} else if to != nil {
+			name := addedPrefix + strconv.Itoa(len(features)+1)
+			features = append(features, crf.Feature{Name: name, Weight: math.Inf(-1), Value: 1, Transition: true, From: []int{a}, To: to})
+		}
+	}
+	return features
+}
+
+// Attach gives a chain the cell legal, and for a model without features the cell illegal.
+func (k Constraint) Attach(c *Chain) {
 	word := map[bool]string{true: "yes", false: "no"}
-	c.AddInput("legal", ws.Family{
+	c.Sheet.Families["legal"] = ws.Family{
 		Resolve: ws.Plainly("legal"),
 		Value:   func(ws.ID) ws.Value { return ws.Phrase{Plain: word[k.On]} },
-		About:   about(say.T("whether illegal steps are forbidden", "是否禁止不符合标注体系的转移")),
+		About: func(ws.ID) say.Text {
+			return say.T("whether illegal steps are forbidden", "是否禁止不符合标注体系的转移")
+		},
 		Input: func(ws.ID) *ws.Input {
 			return &ws.Input{
 				Text: word[k.On], Line: c.File.At("set", "legal").Line(),
@@ -66,12 +107,17 @@ func (k Constraint) Attach(c *chain.Chain) {
 				},
 			}
 		},
-	})
-	if k.On {
+	}
+	if k.Scheme != "" {
+		c.Model.Inputs = c.Model.Inputs.Then(ws.Listed(ws.Named("legal")))
+	}
+	if k.On && c.Features == nil {
 		c.Sheet.Families["illegal"] = ws.Family{
 			Resolve: ws.Plainly("illegal"),
 			Value:   func(ws.ID) ws.Value { return ws.Number{Wide: crf.Float(math.Inf(-1))} },
-			About:   about(say.T("what a step scores if {1} cannot spell it", "不符合 {1} 标注体系的转移的得分", say.S(k.Scheme))),
+			About: func(ws.ID) say.Text {
+				return say.T("what a step scores if {1} cannot spell it", "不符合 {1} 标注体系的转移的得分", say.S(k.Scheme))
+			},
 		}
 	}
 }
