@@ -46,7 +46,7 @@ func (m *Model) startQuiz() {
 
 // isQuestion reports whether a step's focus is something to work out, and not just to read off.
 func isQuestion(sheet *worksheet.Sheet, step lesson.Step) bool {
-	if step.Focus.IsZero() || step.Via.Op == worksheet.OpRef {
+	if step.Focus.IsZero() || step.Unasked || step.Via.Op == worksheet.OpRef {
 		return false
 	}
 	op := step.Derivation(sheet, step.Focus).Op

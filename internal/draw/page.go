@@ -27,6 +27,9 @@ func (p Pen) Page(step lesson.Step, selected ws.ID, width, height int) []Line {
 		p = p.Focused(selected, derivation)
 	}
 	p.roomy = height >= 30
+	if p.Hidden != nil && step.Asking != nil {
+		step.Figures, step.More = step.Asking, nil
+	}
 	more := step.More
 	if p.isHidden(selected) {
 		// A rule is the first hint, and a ranking would give a label or a path away.
@@ -40,6 +43,9 @@ func (p Pen) Page(step lesson.Step, selected ws.ID, width, height int) []Line {
 		}
 	}
 	words := p.words(step, selected, derivation, width, height)
+	if p.isHidden(selected) && p.Hints < 2 {
+		words = append(words, p.givens(derivation, slices.Concat(p.stepFigures(step, width, height-len(stacked(words, true))-2)...), width))
+	}
 	room := height - len(stacked(words, true))
 	blocks := append(p.stepFigures(step, width, room), words...)
 	lines := stacked(blocks, true)

@@ -79,6 +79,10 @@ type Step struct {
 	Abreast bool
 	// More is drawn as far as there is room, beside or below.
 	More []Figure
+	// Asking, if set, is drawn in place of Figures and More while a quiz waits, where those would give the answer away.
+	Asking []Figure
+	// Unasked marks a step whose cells nobody could work out by hand from the screen. A quiz passes it by.
+	Unasked bool
 	// Subject, if set, is what the focus is about. It stays in view while the focus is asked why.
 	Subject Figure
 	// Says tells why, about these very numbers. Note warns of a misprint or a trap.

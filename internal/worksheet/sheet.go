@@ -80,6 +80,16 @@ func (s *Sheet) AddScope(name string, open func() *Sheet) {
 	})
 }
 
+// Qualify adds to every cell's description what sets a sheet behind @ apart from the one around it.
+func (s *Sheet) Qualify(condition say.Text) {
+	for name, family := range s.Families {
+		if about := family.About; about != nil {
+			family.About = func(id ID) say.Text { return say.T("{1} ({2})", "{1}（{2}）", about(id), condition) }
+			s.Families[name] = family
+		}
+	}
+}
+
 // Resolve returns the cell that a user named.
 func (s *Sheet) Resolve(text string) (ID, error) {
 	t, err := Parse(text)
