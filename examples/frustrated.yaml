@@ -9,7 +9,7 @@ lesson: loopy
 variables: [A, B, C, D]   # a plain list gives each the values 0 and 1 / 只列名字时取值为 0 和 1
 
 factors:
-  - {over: [A], table: [2, 1]}
+  - {over: [D], table: [2, 1]}
   - {over: [A, B], table: [[1, 9], [9, 1]]}
   - {over: [A, C], table: [[1, 9], [9, 1]]}
   - {over: [A, D], table: [[1, 9], [9, 1]]}
@@ -17,4 +17,4 @@ factors:
   - {over: [B, D], table: [[1, 9], [9, 1]]}
   - {over: [C, D], table: [[1, 9], [9, 1]]}
 
-places: {A: [2, 1], B: [1, 3], C: [3, 3], D: [2, 2]}   # [column, row] / [列, 行]
+places: {A: [2, 1], B: [1, 2], C: [3, 2], D: [2, 2]}   # [column, row] / [列, 行]

@@ -49,6 +49,9 @@ func isQuestion(sheet *worksheet.Sheet, step lesson.Step) bool {
 	if step.Focus.IsZero() || step.Unasked || step.Via.Op == worksheet.OpRef {
 		return false
 	}
+	if _, isPhrase := sheet.Value(step.Focus).(worksheet.Phrase); isPhrase { // a set of nodes, or yes or no
+		return sheet.Input(step.Focus) == nil
+	}
 	op := step.Derivation(sheet, step.Focus).Op
 	return op != worksheet.OpGiven && op != worksheet.OpSolved && op != worksheet.OpDrawn
 }
@@ -208,7 +211,9 @@ func (q *quiz) hidden(m *Model, step lesson.Step) func(worksheet.ID) bool {
 	telltale := !q.shown && isNumber && worksheet.Significant(number.String()) > 4
 	return func(id worksheet.ID) bool {
 		hide, listed := unasked[id]
-		return hide || (!listed && telltale && worksheet.Same(sheet.Value(id), answer, 1e-10))
+		// A graph's P(A|B) and P(A|B,C) are equal by design, however short.
+		sibling := !q.shown && id.Name == step.Focus.Name && id.Pos == worksheet.NoPos && step.Focus.Pos == worksheet.NoPos
+		return hide || (!listed && (telltale || sibling) && worksheet.Same(sheet.Value(id), answer, 1e-10))
 	}
 }
 

@@ -35,9 +35,9 @@ func (net *Network) Loopy(rounds int, damping float64) *Loopy {
 	run := &Loopy{Rounds: []Messages{old}}
 	kept, taken := crf.Float(damping), crf.Float(1-damping)
 	for len(run.Rounds) <= rounds {
-		next := make(Messages, len(old))
+		next, from := make(Messages, len(old)), net.sender(old)
 		for port := range next {
-			next[port] = normalised(net.send(port, old, crf.Wide.Add))
+			next[port] = normalised(from.send(port, crf.Wide.Add))
 			for value, w := range next[port] {
 				if w.Exp < vanishing {
 					w = crf.Wide{}

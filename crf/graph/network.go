@@ -88,6 +88,18 @@ func (net *Network) From(port int) []int {
 	return without(net.Links[p.Link].Over, []int{p.To})
 }
 
+// Port returns the port whose message goes from exactly these variables to another, or −1.
+func (net *Network) Port(from []int, to int) int {
+	over := append(slices.Clip(from), to)
+	loneliest := slices.MinFunc(over, func(u, v int) int { return len(net.into[u]) - len(net.into[v]) })
+	for _, port := range net.into[loneliest] {
+		if link := net.Links[net.Ports[port].Link]; len(link.Over) == len(over) && len(without(link.Over, over)) == 0 {
+			return link.first + slices.Index(link.Over, to)
+		}
+	}
+	return -1
+}
+
 // Belief returns φ(yᵥ) times all the messages into v. It is not normalised.
 func (net *Network) Belief(v int, messages Messages) []crf.Wide { return net.gather(v, -1, messages) }
 
@@ -110,22 +122,61 @@ func (net *Network) gather(v, skipped int, messages Messages) []crf.Wide {
 	weights := slices.Clone(net.own[v])
 	for _, port := range net.into[v] {
 		if net.Ports[port].Link != skipped {
-			for value, w := range messages[port] {
-				weights[value] = weights[value].Mul(w)
-			}
+			multiply(weights, messages[port])
 		}
 	}
 	return weights
 }
 
-// send computes one message from those that its sources have received. Over an edge i–j,
+// sender computes messages from a set of those that their sources have received.
+type sender struct {
+	*Network
+	received Messages
+	// butOne holds, by port, what its variable gathers from all the other ports.
+	butOne Messages
+}
+
+func (net *Network) sender(received Messages) sender {
+	return sender{net, received, make(Messages, len(net.Ports))}
+}
+
+// heard is gather. Once all of a variable's messages are in, one pass each way
+// over them serves every link, so a hub costs no more than its edges.
+func (s sender) heard(v, skipped int) []crf.Wide {
+	link, into := s.Links[skipped], s.into[v]
+	own := link.first + slices.Index(link.Over, v)
+	if s.butOne[own] != nil {
+		return s.butOne[own]
+	}
+	if slices.ContainsFunc(into, func(port int) bool { return s.received[port] == nil }) {
+		return s.gather(v, skipped, s.received)
+	}
+	before, after := slices.Clone(s.own[v]), slices.Repeat([]crf.Wide{one}, len(s.own[v]))
+	for _, port := range into {
+		s.butOne[port] = slices.Clone(before)
+		multiply(before, s.received[port])
+	}
+	for _, port := range slices.Backward(into) {
+		multiply(s.butOne[port], after)
+		multiply(after, s.received[port])
+	}
+	return s.butOne[own]
+}
+
+// send computes one message. Over an edge i–j,
 //
 //	m(i→j)(yⱼ) = Σ_yᵢ ψ(yᵢ,yⱼ) φ(yᵢ) Π_{k≠j} m(k→i)(yᵢ)
-func (net *Network) send(port int, messages Messages, add combine) []crf.Wide {
-	p, from := net.Ports[port], net.From(port)
-	factors := []Factor{net.Links[p.Link].Factor}
+func (s sender) send(port int, add combine) []crf.Wide {
+	p, from := s.Ports[port], s.From(port)
+	factors := []Factor{s.Links[p.Link].Factor}
 	for k, v := range from {
-		factors = append(factors, Factor{from[k : k+1], net.gather(v, p.Link, messages)})
+		factors = append(factors, Factor{from[k : k+1], s.heard(v, p.Link)})
 	}
-	return net.m.product(factors, []int{p.To}, from, add)
+	return s.m.product(factors, []int{p.To}, from, add)
+}
+
+func multiply(weights, by []crf.Wide) {
+	for value, w := range by {
+		weights[value] = weights[value].Mul(w)
+	}
 }

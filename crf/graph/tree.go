@@ -61,8 +61,9 @@ func (net *Network) MaxProduct(s *Schedule) Messages { return net.pass(s, larger
 
 func (net *Network) pass(s *Schedule, add combine) Messages {
 	messages := make(Messages, len(net.Ports))
+	from := net.sender(messages)
 	for _, port := range slices.Concat(s.Inward, s.Outward) {
-		messages[port] = net.send(port, messages, add)
+		messages[port] = from.send(port, add)
 	}
 	return messages
 }

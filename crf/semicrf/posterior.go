@@ -121,6 +121,22 @@ func (p *Posterior) Segment(s Segment) (sum crf.Wide) {
 	return sum
 }
 
+// Labels returns, for the positions 1…n and each label, the probability that the segment
+// which holds the position has that label. Row 0 is unused. It costs about one forward pass.
+func (p *Posterior) Labels() [][]crf.Wide {
+	table := rows(p.l, crf.Wide{})
+	for first := 1; first <= p.l.n; first++ {
+		for y := range p.l.Model.Labels {
+			var reaching crf.Wide // the segments from first that reach last or further
+			for last := min(p.l.n, first+p.l.Longest()-1); last >= first; last-- {
+				reaching = reaching.Add(p.Segment(Segment{First: first, Last: last, Label: y}))
+				table[last][y] = table[last][y].Add(reaching)
+			}
+		}
+	}
+	return table
+}
+
 // Expectation returns the mean of feature k's total over a segmentation.
 func (p *Posterior) Expectation(k int) (sum crf.Wide) {
 	f := &p.l.Model.Features[k]

@@ -61,7 +61,10 @@ func (p Pen) curve(c lesson.Curve, width, height int) []Line {
 		}
 	}
 	lines := legend.Wrapped(width)
-	if xs.least > xs.most || p.Hidden != nil {
+	if p.Hidden != nil {
+		return nil
+	}
+	if xs.least > xs.most {
 		return lines
 	}
 	tick := func(x float64, isLog bool) Line {

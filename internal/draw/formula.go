@@ -103,6 +103,9 @@ func (w writer) notation(e ws.Expr) (open, between, closing string, binds int) {
 		if e.Method != "" {
 			return e.Method + " { ", ",  ", " }", tight
 		}
+		if e.N == 1 && e.Arg(0).Op == ws.OpConst { // a reason in words
+			break
+		}
 		return say.T("solved from { ", "求解自 { ").In(w.Lang), ",  ", " }", tight
 	}
 	return "(", ", ", ")", tight

@@ -25,11 +25,8 @@ const (
 	graphMargin  = 2
 )
 
-// mostDrawnEdges is as many as a grid of twenty nodes has, and a few more.
-const mostDrawnEdges = 36
-
 func (p Pen) graph(g lesson.Graph, width, height int) []Line {
-	const tallestWhole = 11 // a drawing is of little use in part, so only a taller one scrolls
+	const tallestWhole = 9 // a drawing is of little use in part, so only a taller one scrolls
 	if len(g.Nodes) == 0 {
 		return nil
 	}
@@ -40,7 +37,7 @@ func (p Pen) graph(g lesson.Graph, width, height int) []Line {
 	var lines []Line
 	var centre int
 	for _, pitch := range []int{3, 2} {
-		if len(g.Edges) > mostDrawnEdges || (lines != nil && len(lines)+len(key) <= height) {
+		if len(g.Edges) > lesson.MostDrawnEdges || (lines != nil && len(lines)+len(key) <= height) {
 			break
 		}
 		if drawn, at := p.plotGraph(g, width, pitch); drawn != nil {
@@ -102,6 +99,9 @@ func (p Pen) withoutAnswers(g lesson.Graph) lesson.Graph {
 	for k, edge := range g.Edges {
 		if isPhrase && edge.Tone == lesson.Lit {
 			g.Edges[k].Tone = lesson.Normal
+		}
+		if edge.Cell == p.focus && p.isHidden(p.focus) {
+			g.Edges[k].Tone = lesson.Dropped
 		}
 	}
 	return g

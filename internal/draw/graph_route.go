@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"sync"
 
 	"crfx/internal/lesson"
 )
@@ -50,7 +49,7 @@ func (s stretch) sides() sides { return side(s.in.back()) | side(s.out) }
 type board struct {
 	bounds image.Rectangle
 	used   []sides
-	toll   []int // what it costs to pass close to a node
+	toll   []int // what it costs to pass close to a node or a line
 
 	// The search for one route.
 	goals        []sides // by square: the side on which it touches the node to reach
@@ -63,6 +62,7 @@ const (
 	bendCost     = 5
 	crossingCost = 14
 	grazingCost  = 2
+	huggingCost  = 4
 	blockingCost = 12
 )
 
@@ -203,6 +203,12 @@ func (b *board) claim(last int) (route []stretch) {
 		s := stretch{b.point(state / 4), heading(state % 4), out}
 		route, out = append(route, s), s.in
 		b.used[state/4] |= s.sides()
+		// Upright lines in neighbouring columns are hard to tell apart.
+		for _, beside := range []image.Point{s.at.Add(paces[east]), s.at.Add(paces[west])} {
+			if s.sides()&upright != 0 && beside.In(b.bounds) {
+				b.toll[b.index(beside)] += huggingCost
+			}
+		}
 	}
 	// A crossing where an arrowhead could go is a last resort, and on a level line it would hide the arrowhead.
 	for _, end := range []int{last / 4, b.index(route[len(route)-1].at)} {
@@ -214,30 +220,15 @@ func (b *board) claim(last int) (route []stretch) {
 	return route
 }
 
-// recentRoutes keeps the latest drawings' routes, since one step after another shows the same graph.
-var recentRoutes struct {
-	sync.Mutex
-	byShape map[string][][]stretch
-}
+var recentRoutes lesson.Recent[[][]stretch]
 
 // routesOf is routeAll, remembered.
 func routesOf(edges []lesson.Edge, bounds image.Rectangle, boxes []image.Rectangle) [][]stretch {
-	const kept = 64
 	shape := fmt.Append(nil, boxes)
 	for _, edge := range edges {
 		shape = fmt.Append(shape, ",", min(edge.From, edge.To), max(edge.From, edge.To), edge.Added)
 	}
-	recentRoutes.Lock()
-	defer recentRoutes.Unlock()
-	routes, known := recentRoutes.byShape[string(shape)]
-	if !known {
-		if len(recentRoutes.byShape)%kept == 0 {
-			recentRoutes.byShape = map[string][][]stretch{}
-		}
-		routes = routeAll(edges, bounds, boxes)
-		recentRoutes.byShape[string(shape)] = routes
-	}
-	return routes
+	return recentRoutes.Get(string(shape), func() [][]stretch { return routeAll(edges, bounds, boxes) })
 }
 
 // routeAll finds each edge a route, or nil. Edges that are shut in get another try, ahead of those that shut them in.

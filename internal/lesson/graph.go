@@ -44,6 +44,8 @@ type Edge struct {
 	Arrow    bool
 	// Added marks an edge that the model itself does not have.
 	Added bool
+	// Cell, if set, is a cell whose value the edge gives away.
+	Cell worksheet.ID
 	// Tone is Lit for a heavy line. A Dropped edge is not drawn, but keeps its room so that no other moves.
 	Tone Tone
 }
@@ -52,3 +54,6 @@ func (Graph) isFigure() {}
 
 // WidestName is the most columns that a node's name takes before it is cut short.
 const WidestName = 16
+
+// MostDrawnEdges is as many as a grid of twenty nodes has, and a few more. A graph with more is listed instead.
+const MostDrawnEdges = 36

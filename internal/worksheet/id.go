@@ -97,6 +97,8 @@ func (id ID) spell(stem string, index func(int) string) string {
 type Cells struct {
 	N  int
 	At func(k int) ID
+	// Locate, if set, gives the only place at which a cell could stand, which spares a search of a long list.
+	Locate func(ID) int
 }
 
 // Listed returns the given cells as a list.
@@ -114,6 +116,12 @@ func (c Cells) Then(more Cells) Cells {
 
 // Index returns where id stands in the list, or −1.
 func (c Cells) Index(id ID) int {
+	if c.Locate != nil {
+		if k := c.Locate(id); k >= 0 && k < c.N && c.At(k) == id {
+			return k
+		}
+		return -1
+	}
 	for k := range c.N {
 		if c.At(k) == id {
 			return k

@@ -13,6 +13,11 @@ func (f *Features) Describe(k int) say.Text { return DescribeFeature(&f.All[k], 
 
 // DescribeFeature says when a feature fires, naming labels by the given function.
 func DescribeFeature(feature *crf.Feature, label func(y int) string) say.Text {
+	return DescribeFeatureReading(feature, label, DescribeWord)
+}
+
+// DescribeFeatureReading is DescribeFeature for a kind with its own words for what a test reads.
+func DescribeFeatureReading(feature *crf.Feature, label func(y int) string, reads func(crf.Test) say.Text) say.Text {
 	labels := func(list []int) string {
 		if len(list) == 0 {
 			return "*"
@@ -28,7 +33,7 @@ func DescribeFeature(feature *crf.Feature, label func(y int) string) say.Text {
 	}
 	parts := []say.Text{asks}
 	for _, test := range feature.When {
-		parts = append(parts, describeTest(test))
+		parts = append(parts, describeTest(reads(test), test))
 	}
 	if feature.Value != 1 {
 		parts = append(parts, say.T("value {1}", "取值 {1}", say.S(crf.Float(feature.Value).String())))
@@ -54,7 +59,7 @@ func DescribeWord(test crf.Test) say.Text {
 	}
 }
 
-func describeTest(test crf.Test) say.Text {
+func describeTest(read say.Text, test crf.Test) say.Text {
 	var is, matches say.Text
 	if len(test.Words) > 0 {
 		is = say.T("is {1}", "是 {1}", say.S(abridged(len(test.Words), "/", func(k int) string { return test.Words[k] })))
@@ -62,7 +67,7 @@ func describeTest(test crf.Test) say.Text {
 	if test.Match != nil {
 		matches = say.T("matches {1}", "匹配 {1}", say.S(test.Match.String()))
 	}
-	return say.T("{1} {2}", "{1}{2}", DescribeWord(test), say.Join(say.Text{EN: " and ", ZH: " 且"}, is, matches))
+	return say.T("{1} {2}", "{1}{2}", read, say.Join(say.Text{EN: " and ", ZH: " 且"}, is, matches))
 }
 
 // abridged joins the first few of n items.

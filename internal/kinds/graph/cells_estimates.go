@@ -11,9 +11,6 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-// smallWork is the work of a model whose every run takes less than a frame.
-const smallWork = 300
-
 // work is about how many table entries a round or a sweep reads.
 func (g *model) work() int {
 	work := g.m.Len()

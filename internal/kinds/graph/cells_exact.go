@@ -67,14 +67,16 @@ func (g *model) addExact() {
 	g.addPath()
 }
 
-func (g *model) addUnnorm() {
-	assignment := func(id ws.ID) graph.Assignment {
-		y := make(graph.Assignment, g.m.Len())
-		for v, label := range id.List() {
-			y[v], _ = g.values[v].Index(label)
-		}
-		return y
+// assignmentOf returns the assignment that a cell such as unnorm(0,1,1,0) names.
+func (g *model) assignmentOf(id ws.ID) graph.Assignment {
+	y := make(graph.Assignment, g.m.Len())
+	for v, label := range id.List() {
+		y[v], _ = g.values[v].Index(label)
 	}
+	return y
+}
+
+func (g *model) addUnnorm() {
 	resolve := func(t ws.Typed) (ws.ID, error) {
 		c, err := g.take(g.keyed(t, upTo(g.m.Len())))
 		if err != nil || !c.simple(false) || len(c.args) != g.m.Len() || !hasValues(c.args) {
@@ -84,10 +86,10 @@ func (g *model) addUnnorm() {
 	}
 	g.sheet.Families["unnorm"] = ws.Family{
 		Resolve: resolve,
-		Value:   func(id ws.ID) ws.Value { return ws.Number{Wide: g.m.Weight(assignment(id))} },
-		Derive:  func(id ws.ID) ws.Expr { return times(g.weigh(upTo(len(g.factors)), assignment(id))...) },
+		Value:   func(id ws.ID) ws.Value { return ws.Number{Wide: g.m.Weight(g.assignmentOf(id))} },
+		Derive:  func(id ws.ID) ws.Expr { return times(g.weigh(upTo(len(g.factors)), g.assignmentOf(id))...) },
 		About: func(id ws.ID) say.Text {
-			return say.T("the unnormalised probability of {1}", "{1} 的非规范化概率", g.said(termsAt(upTo(g.m.Len()), assignment(id))...))
+			return say.T("the unnormalised probability of {1}", "{1} 的非规范化概率", g.said(termsAt(upTo(g.m.Len()), g.assignmentOf(id))...))
 		},
 	}
 	g.sheet.Families["score"] = ws.Family{
@@ -96,7 +98,7 @@ func (g *model) addUnnorm() {
 			id.Name = "score"
 			return id, err
 		},
-		Derive: func(id ws.ID) ws.Expr { return ws.Apply(ws.OpLn, ws.Ref(g.unnorm(assignment(id)), ws.NoRole)) },
+		Derive: func(id ws.ID) ws.Expr { return ws.Apply(ws.OpLn, ws.Ref(g.unnorm(g.assignmentOf(id)), ws.NoRole)) },
 		About:  func(ws.ID) say.Text { return say.T("the log of an assignment's weight", "取值组合权重的对数") },
 	}
 }
@@ -150,7 +152,7 @@ func (g *model) addProbability() {
 			return ws.Eval(derive(c), g.sheet.Value)
 		},
 		about: func(c cell) say.Text {
-			if given := inOrder(c.given, termsAt(except(g.observed(), variablesOf(c.given)), g.given)); len(given) > 0 {
+			if given := inOrder(c.given, termsAt(except(g.observed, variablesOf(c.given)), g.given)); len(given) > 0 {
 				return say.T("the exact probability of {1} given {2}", "给定 {2} 时 {1} 的精确概率", g.said(c.args...), g.said(given...))
 			}
 			return say.T("the exact probability of {1}", "{1} 的精确概率", g.said(c.args...))

@@ -27,7 +27,14 @@ func (g *model) entryAt(k int, row []term) ws.ID {
 
 // entries returns factor k's cells in the order of its table.
 func (g *model) entries(k int) ws.Cells {
-	return ws.Cells{N: len(g.factors[k].Table), At: func(e int) ws.ID { return g.entryAt(k, g.row(g.factors[k].Over, e)) }}
+	over := g.factors[k].Over
+	return ws.Cells{
+		N: len(g.factors[k].Table), At: func(e int) ws.ID { return g.entryAt(k, g.row(over, e)) },
+		Locate: func(id ws.ID) int {
+			c := g.cellOf(id)
+			return g.m.Index(over, assigning(g.given, c.args, c.given))
+		},
+	}
 }
 
 // allEntries returns the cells of every factor.
@@ -111,7 +118,7 @@ func (g *model) addFactors() {
 			if len(c.given) == 0 {
 				return say.T("the table's probability of {1}", "表中 {1} 的概率", g.said(c.args...))
 			}
-			return say.T("the table's probability of {1} when {2}", "表中 {2} 时 {1} 的概率", g.said(c.args...), g.said(c.given...))
+			return say.T("an entry in the table of {1}", "{1} 的条件概率表中的一项", g.say(c.last().v))
 		}
 	}
 	g.add(f)

@@ -96,7 +96,7 @@ func (g *model) addGibbs() {
 		name: "count", vectors: true, check: all(g.oneValue("count", 10), bySweeps),
 		value: func(c cell) ws.Value { return ws.Float(float64(g.gibbs().count(c.pos, c.last()))) },
 		derive: func(c cell) ws.Expr {
-			counted := found(ws.Float(float64(g.gibbs().count(c.pos, c.last()))))
+			counted := found("count", ws.Float(float64(g.gibbs().count(c.pos, c.last()))))
 			if turn := slices.Index(g.free, c.last().v); turn >= 0 {
 				counted.N, counted.Arg = c.pos, func(sweep int) ws.Expr { return ws.Ref(g.id("draw", about().at(sweep*len(g.free)+turn+1)), ws.NoRole) }
 			}
@@ -157,7 +157,9 @@ func (g *model) addDraws(check func(*cell) error) {
 		name: "draw", check: all(g.onlyPosition("draw"), check),
 		derive: func(c cell) ws.Expr {
 			v, y := g.drawn(c.pos)
-			return found(ws.Choice{Tied: []string{g.values[v].All[y[v]]}}, g.id("u", c), g.id("cond", about(term{v, graph.Free}).at(c.pos)))
+			drawn := ws.Apply(ws.OpDrawn, ws.Ref(g.id("u", c), ws.NoRole), ws.Ref(g.id("cond", about(term{v, graph.Free}).at(c.pos)), ws.NoRole))
+			drawn.Value = ws.Choice{Tied: []string{g.values[v].All[y[v]]}}
+			return drawn
 		},
 		about: func(c cell) say.Text {
 			v, _ := g.drawn(c.pos)

@@ -29,13 +29,7 @@ func (g *model) portOf(c cell) int {
 	if len(c.args) < 2 {
 		return -1
 	}
-	from := sorted(variablesOf(c.args[:len(c.args)-1]))
-	for _, port := range g.net().Into(c.last().v) {
-		if slices.Equal(sorted(g.net().From(port)), from) {
-			return port
-		}
-	}
-	return -1
+	return g.net().Port(variablesOf(c.args[:len(c.args)-1]), c.last().v)
 }
 
 func (g *model) checkPort(name string, round int) func(*cell) error {
@@ -58,9 +52,12 @@ func (g *model) singles(v int) []int {
 	return slices.DeleteFunc(slices.Clone(g.m.Touching(v)), func(k int) bool { return len(g.factors[k].Over) > 1 })
 }
 
+// weighsAlone reports whether φ can be other than 1 for a variable.
+func (g *model) weighsAlone(v int) bool { return len(g.singles(v)) > 0 || g.given[v] != graph.Free }
+
 // heard lists φ(t), unless it is 1 for every value, and the messages into t's variable from every link but one.
 func (g *model) heard(ch channel, t term, skipped int) (operands []ws.Expr) {
-	if len(g.singles(t.v)) > 0 || g.given[t.v] != graph.Free {
+	if g.weighsAlone(t.v) {
 		operands = append(operands, ws.Ref(g.id("phi", about(t)), ws.Emission))
 	}
 	for _, port := range g.net().Into(t.v) {
@@ -76,6 +73,9 @@ func (g *model) through(ch channel, link int, row []term, y graph.Assignment) ws
 	var operands []ws.Expr
 	for _, t := range row {
 		operands = append(operands, g.heard(ch, t, link)...)
+	}
+	if len(operands) > 2 { // as one operand, so that a formula folds these before the link's own weight
+		operands = []ws.Expr{times(operands...)}
 	}
 	return times(append(operands, g.weigh(g.net().Links[link].Parts, y)...)...)
 }

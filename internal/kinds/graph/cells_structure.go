@@ -39,13 +39,13 @@ func (g *model) checkTest(c *cell) error {
 
 // open returns the test without the variables that the file observes, which depend on nothing.
 func (g *model) open(t test) test {
-	observed := g.observed()
+	observed := g.observed
 	return test{except(t.a, observed), except(t.b, observed), except(t.c, observed)}
 }
 
 // route returns a path by which a test fails, or nil if it holds.
 func (g *model) route(t test) []int {
-	t, given := g.open(t), sorted(t.c, g.observed())
+	t, given := g.open(t), sorted(t.c, g.observed)
 	if g.dag != nil {
 		return g.dag.Path(t.a, t.b, given)
 	}
@@ -61,7 +61,7 @@ func (g *model) claim(t test) say.Text {
 		return g.set(variables)
 	}
 	text := side(t.a) + " ⊥ " + side(t.b)
-	if given := sorted(t.c, g.observed()); len(given) > 0 {
+	if given := sorted(t.c, g.observed); len(given) > 0 {
 		text += " | " + strings.Join(g.names(given), ", ")
 	}
 	return say.S(text)
@@ -77,12 +77,17 @@ func (g *model) sets(sets [][]int) ws.Phrase {
 	if len(sets) == 0 {
 		return ws.Phrase{Plain: "none", Shown: say.T("none", "无")}
 	}
-	return ws.Phrase{Plain: strings.Join(parts, " ")}
+	phrase := ws.Phrase{Plain: strings.Join(parts, " ")}
+	const room = 140 // bytes: about two lines
+	if shown := max(1, room*len(parts)/len(phrase.Plain)); shown < len(parts)-1 {
+		phrase.Shown = say.T("{1} and {2} more", "{1} 等，另有 {2} 个", say.S(strings.Join(parts[:shown], " ")), say.N(len(parts)-shown))
+	}
+	return phrase
 }
 
-// found is the derivation of a value that an algorithm finds from some cells.
-func found(value ws.Value, from ...ws.ID) ws.Expr {
-	return ws.Expr{Op: ws.OpSolved, Value: value, N: len(from), Arg: func(k int) ws.Expr { return ws.Ref(from[k], ws.NoRole) }}
+// found is the derivation of a value that a method finds from some cells.
+func found(method string, value ws.Value, from ...ws.ID) ws.Expr {
+	return ws.Expr{Op: ws.OpSolved, Method: method, Value: value, N: len(from), Arg: func(k int) ws.Expr { return ws.Ref(from[k], ws.NoRole) }}
 }
 
 func (g *model) addStructure() {
@@ -119,20 +124,19 @@ func (g *model) addBlankets() {
 				for _, part := range parts {
 					from = append(from, g.id(part, c))
 				}
-				return found(value(c), from...)
+				return found("union", value(c), from...)
 			}
 		}
 		g.add(f)
 	}
 	if g.dag == nil {
-		addSet("blanket", g.undirected.Neighbours, "the Markov blanket of {1}: the nodes that an edge joins to it", "{1} 的马尔可夫毯：与它有边相连的结点")
+		addSet("blanket", g.undirected.Neighbours, "the Markov blanket of {1}", "{1} 的马尔可夫毯")
 		return
 	}
 	addSet("parents", g.dag.Parents, "the nodes with an arrow to {1}", "有箭头指向 {1} 的结点")
 	addSet("children", g.dag.Children, "the nodes with an arrow from {1}", "{1} 的箭头所指向的结点")
 	addSet("coparents", g.dag.Coparents, "the other parents of {1}'s children", "{1} 的子结点的其他父结点")
-	addSet("blanket", g.dag.Blanket, "the Markov blanket of {1}: its parents, its children and their other parents",
-		"{1} 的马尔可夫毯：它的父结点、子结点以及子结点的其他父结点", "parents", "children", "coparents")
+	addSet("blanket", g.dag.Blanket, "the Markov blanket of {1}", "{1} 的马尔可夫毯", "parents", "children", "coparents")
 	g.add(family{
 		name: "marriages", check: g.nothingMore("marriages"),
 		value: func(cell) ws.Value {
@@ -143,7 +147,7 @@ func (g *model) addBlankets() {
 			return g.sets(pairs)
 		},
 		about: func(cell) say.Text {
-			return say.T("the edges that moralisation adds between parents of one child", "道德化时在同一子结点的父结点之间添加的边")
+			return say.T("the edges that moralisation adds", "道德化时添加的边")
 		},
 	})
 }
@@ -166,8 +170,8 @@ func (g *model) addCliques() {
 			},
 		})
 	}
-	addList("cliques", g.cliques, say.T("the maximal cliques: sets of nodes that are all joined, to which none can be added", "最大团：两两相连、且不能再加入任何结点的结点集"))
-	addList("allcliques", sync.OnceValues(g.undirected.Cliques), say.T("the cliques: sets of two or more nodes that are all joined", "团：两个以上两两相连的结点构成的集合"))
+	addList("cliques", g.cliques, say.T("the maximal cliques", "全部最大团"))
+	addList("allcliques", sync.OnceValues(g.undirected.Cliques), say.T("the cliques of two or more nodes", "至少含两个结点的团"))
 	g.add(family{
 		name: "psiC", stem: "ΨC",
 		check: func(c *cell) error {

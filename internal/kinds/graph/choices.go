@@ -3,7 +3,6 @@ package graph
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"crfx/crf"
@@ -25,19 +24,18 @@ type choices struct {
 	asked      *test // nil if the lesson is to pick a test
 	damping    float64
 	seed       int
+	seedCell   ws.Family
 	otherChain bool // whether Gibbs sampling starts elsewhere, with other random numbers
 }
 
 func (g *model) readChoices() {
-	g.choices = choices{node: g.tellingNode(), root: g.naturalRoot(), seed: 1}
+	g.choices = choices{node: g.tellingNode(), root: g.naturalRoot()}
+	g.seed, g.seedCell = g.file.Seed()
 	if node := g.file.Setting("node"); node.Exists() {
 		g.node = node.Among(g.variables)
 	}
 	if node := g.file.Setting("root"); node.Exists() {
 		g.root = node.Among(g.variables)
-	}
-	if node := g.file.Setting("seed"); node.Exists() {
-		g.seed = node.Int(0, math.MaxInt32)
 	}
 	if node := g.file.Setting("damping"); node.Exists() {
 		if g.damping = node.Number().Float64(); g.damping < 0 || g.damping > mostDamping {
@@ -51,20 +49,6 @@ func (g *model) readChoices() {
 			g.asked = &asked
 		}
 	}
-}
-
-func (g *model) parseTest(typed string) (test, error) {
-	c, err := g.takeText(strings.NewReplacer("_|_", ";", "⊥", ";", "{", "", "}", "").Replace(typed))
-	if err != nil { // those signs may be part of a name
-		c, err = g.takeText(typed)
-	}
-	if err == nil {
-		err = g.checkTest(&c)
-	}
-	if err != nil {
-		return test{}, err
-	}
-	return testOf(c), nil
 }
 
 // tellingNode returns a node whose blanket has most to show: something outside it, and in a directed model a co-parent.
@@ -131,11 +115,9 @@ func (g *model) addChoices() {
 			}
 			return input
 		})
-	g.addChoice("seed", say.T("the seed of the sampler's random numbers", "采样所用随机数的种子"),
-		func() ws.Value { return ws.Float(float64(g.seed)) },
-		func() *ws.Input { return g.file.NumberInput(crf.Float(float64(g.seed)), 1, 0, "set", "seed") })
+	g.sheet.Families["seed"] = g.seedCell
 	g.addChoice("given", say.T("what is observed", "已观测到的取值"),
-		func() ws.Value { return ws.Phrase{Plain: "{" + g.spell(termsAt(g.observed(), g.given)) + "}"} }, g.givenInput)
+		func() ws.Value { return ws.Phrase{Plain: "{" + g.spell(termsAt(g.observed, g.given)) + "}"} }, g.givenInput)
 	if len(g.free) > 1 {
 		g.addChoice("test", say.T("the independence to test", "要检验的独立性"),
 			func() ws.Value { return ws.Phrase{Plain: g.typed(g.chosenTest()), Shown: g.claim(g.chosenTest())} }, g.testInput)
@@ -157,7 +139,7 @@ func (g *model) addNodeChoice(name string, v int, phrase say.Text) {
 
 func (g *model) givenInput() *ws.Input {
 	return &ws.Input{
-		Text: g.spell(termsAt(g.observed(), g.given)), Keys: []string{"given"}, Line: g.file.At("given").Line(),
+		Text: g.spell(termsAt(g.observed, g.given)), Keys: []string{"given"}, Line: g.file.At("given").Line(),
 		Write: func(typed string) (string, error) {
 			c, err := g.takeText(strings.Trim(typed, "{} "))
 			if err != nil {
@@ -181,102 +163,5 @@ func (g *model) cycled(v int) string {
 	if y[v]++; y[v] == g.m.Size(v) {
 		y[v] = graph.Free
 	}
-	return "{" + g.spell(slices.DeleteFunc(termsAt(sorted(g.observed(), []int{v}), y), func(t term) bool { return t.value == graph.Free })) + "}"
-}
-
-func (g *model) typed(t test) string { return g.id("test", t.cell()).Args }
-
-// testInput changes the test. Nudging counts through the sets that could be given.
-func (g *model) testInput() *ws.Input {
-	t := g.chosenTest()
-	return &ws.Input{
-		Text: g.typed(t), Keys: []string{"set", "test"}, Line: g.file.At("set", "test").Line(), Passing: true,
-		Write: func(typed string) (string, error) {
-			asked, err := g.parseTest(typed)
-			if open := g.open(asked); err == nil && (len(open.a) == 0 || len(open.b) == 0) {
-				err = say.Fail("one side is all given, so there is nothing to compare", "有一边的变量都已给定，没有可比较的内容")
-			}
-			return strconv.Quote(g.typed(asked)), err
-		},
-		Nudge: func(direction int) string {
-			next := t
-			for _, v := range except(g.free, t.a, t.b) {
-				if next = next.toggled(v); slices.Contains(next.c, v) == (direction > 0) {
-					break
-				}
-			}
-			return g.typed(next)
-		},
-	}
-}
-
-// toggled returns the test with v given if it was not, and not if it was.
-func (t test) toggled(v int) test {
-	if slices.Contains(t.c, v) {
-		return test{t.a, t.b, except(t.c, []int{v})}
-	}
-	return test{t.a, t.b, sorted(t.c, []int{v})}
-}
-
-// clicked moves v on to its next part: given, second side, first side, none. A side keeps its last member.
-func (t test) clicked(v int) test {
-	one := []int{v}
-	switch {
-	case slices.Equal(t.a, one), slices.Equal(t.b, one):
-		return test{t.b, t.a, t.c}
-	case slices.Contains(t.a, v):
-		return test{except(t.a, one), t.b, t.c}
-	case slices.Contains(t.b, v):
-		return test{sorted(t.a, one), except(t.b, one), t.c}
-	case slices.Contains(t.c, v):
-		return test{t.a, sorted(t.b, one), except(t.c, one)}
-	}
-	return t.toggled(v)
-}
-
-// chosenTest returns the user's test, or one that holds and has something to teach.
-func (g *model) chosenTest() test {
-	if g.asked != nil {
-		return *g.asked
-	}
-	if lost, ok := g.lostTest(); ok {
-		return lost
-	}
-	near := g.free[:min(len(g.free), wholeUpTo)]
-	for k, u := range near {
-		for _, v := range slices.Backward(near[k+1:]) {
-			if t, ok := g.separating(u, v, g.undirected.Neighbours(u)); ok {
-				return t
-			}
-		}
-	}
-	return test{a: g.free[:1], b: g.free[1:2]}
-}
-
-// separating returns a test of u and v that holds, with as few of the candidates given as will do.
-func (g *model) separating(u, v int, candidates []int) (test, bool) {
-	t := g.open(test{[]int{u}, []int{v}, except(candidates, []int{u, v})})
-	if len(t.a) == 0 || len(t.b) == 0 || len(t.c) > wholeUpTo || g.route(t) != nil {
-		return t, false
-	}
-	for _, given := range t.c {
-		if g.route(t.toggled(given)) == nil {
-			t = t.toggled(given)
-		}
-	}
-	return t, true
-}
-
-// lostTest returns an independence of a directed model that its moral graph does not show.
-func (g *model) lostTest() (test, bool) {
-	if g.dag == nil {
-		return test{}, false
-	}
-	marriages := g.marriages()
-	for _, m := range marriages[:min(len(marriages), wholeUpTo)] {
-		if t, ok := g.separating(m.A, m.B, sorted(g.dag.Parents(m.A), g.dag.Parents(m.B))); ok {
-			return t, true
-		}
-	}
-	return test{}, false
+	return "{" + g.spell(slices.DeleteFunc(termsAt(sorted(g.observed, []int{v}), y), func(t term) bool { return t.value == graph.Free })) + "}"
 }

@@ -15,7 +15,7 @@ type line struct {
 // curve plots lines up to a round. Of a long run it takes an odd stride, so that swings from one round to the next still show.
 func (e estimator) curve(title say.Text, last int, sheet *ws.Sheet, lines []line) lesson.Curve {
 	const points = 100
-	stride := (last/points/2)*2 + 1
+	stride := ((last-e.first)/points/2)*2 + 1
 	count := (last-e.first)/stride + 1
 	plot := lesson.Curve{Title: title, XLabel: e.unit}
 	for _, l := range lines {

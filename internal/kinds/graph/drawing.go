@@ -26,18 +26,19 @@ type drawing struct {
 func (g *model) draw(centre int) *drawing {
 	d := &drawing{Graph: lesson.Graph{Key: map[lesson.Mark]say.Text{}}, g: g}
 	if g.m.Len() <= wholeUpTo {
-		d.variables, centre = upTo(g.m.Len()), -1
+		d.variables = upTo(g.m.Len())
 	} else {
-		d.variables = sorted(g.undirected.Around(centre, nil, windowSize))
+		window, known := g.windows.Load(centre)
+		if !known {
+			window, _ = g.windows.LoadOrStore(centre, sorted(g.undirected.Around(centre, nil, windowSize)))
+		}
+		d.variables = window.([]int)
 		d.Caption = say.T("{1} of the {2} nodes", "{2} 个结点中的 {1} 个", say.N(len(d.variables)), say.N(g.m.Len()))
 	}
 	d.connect()
-	known, ok := g.layouts.Load(centre)
-	if !ok {
-		known, _ = g.layouts.LoadOrStore(centre, d.arrange())
-	}
+	places := d.arrange()
 	for k, v := range d.variables {
-		at := known.([]place)[k]
+		at := places[k]
 		d.Nodes = append(d.Nodes, lesson.Node{Name: g.name(v), Col: at.col, Row: at.row})
 		if value := g.given[v]; value != graph.Free {
 			d.Nodes[k].Value = g.values[v].All[value]
@@ -62,7 +63,7 @@ func (d *drawing) connect() {
 			case slices.Contains(dag.Parents(u), v):
 				d.Edges = append(d.Edges, lesson.Edge{From: to, To: from, Arrow: true})
 			default:
-				marriages = append(marriages, lesson.Edge{From: from, To: to, Added: true, Tone: lesson.Dropped})
+				marriages = append(marriages, lesson.Edge{From: from, To: to, Added: true, Tone: lesson.Dropped, Cell: ws.Named("marriages")})
 			}
 		}
 	}
@@ -84,7 +85,15 @@ func (d *drawing) arrange() []place {
 	for _, v := range d.variables {
 		widest = max(widest, min(ansi.StringWidth(g.name(v)), lesson.WidestName))
 	}
-	return layOut(len(d.variables), screen/(widest+around), edges, g.dag != nil)
+	s := sketch{nodes: len(d.variables), cols: screen / (widest + around), edges: edges, directed: g.dag != nil}
+	switch {
+	case len(d.Edges) > lesson.MostDrawnEdges:
+	case g.m.Len() > wholeUpTo: // the part in view changes at every key
+		s.moves = 1500
+	default:
+		s.moves = min(1500*s.nodes, 300_000/max(1, len(edges)))
+	}
+	return s.layOut()
 }
 
 // mark gives variables a mark, and says in the key what it means.
@@ -138,6 +147,9 @@ func (d *drawing) lightAround(v int) *drawing {
 
 // flow draws a message as arrows to its receiver.
 func (d *drawing) flow(from []int, to int, tone lesson.Tone) *drawing {
+	if !slices.ContainsFunc(from, func(v int) bool { return slices.Contains(d.variables, v) }) {
+		return d
+	}
 	return d.edges(func(edge *lesson.Edge, u, v int) {
 		if u == to && slices.Contains(from, v) {
 			edge.From, edge.To = edge.To, edge.From
@@ -167,36 +179,3 @@ func (d *drawing) choosing(input string, typed func(v int) string) *drawing {
 }
 
 func figures(list ...lesson.Figure) []lesson.Figure { return list }
-
-// assignmentTable has a row for each assignment of some variables: their values, then the given entries.
-func (g *model) assignmentTable(variables []int, head []say.Text, entries func(row []term) []lesson.Entry) lesson.Table {
-	table := lesson.Table{Rows: int(g.m.Count(variables))}
-	for _, v := range variables {
-		table.Head = append(table.Head, g.say(v))
-	}
-	table.Head = append(table.Head, head...)
-	table.At = func(k int) (line []lesson.Entry) {
-		row := g.row(variables, k)
-		for _, t := range row {
-			line = append(line, lesson.Label(g.values[t.v].All[t.value]))
-		}
-		return append(line, entries(row)...)
-	}
-	return table
-}
-
-// valueTable has a row for each value of a variable, and a column for each of some vectors of cells.
-func (g *model) valueTable(v, row int, vectors ...ws.ID) lesson.Table {
-	var head []say.Text
-	for _, id := range vectors {
-		head = append(head, say.S(g.sheet.Shown(id)))
-	}
-	table := g.assignmentTable([]int{v}, head, func(row []term) (line []lesson.Entry) {
-		for _, id := range vectors {
-			line = append(line, lesson.Value(g.eachValue(id.Name, g.cellOf(id)).At(row[0].value)))
-		}
-		return line
-	})
-	table.Row = row
-	return table
-}

@@ -201,3 +201,13 @@ func all(checks ...func(*cell) error) func(*cell) error {
 		return nil
 	}
 }
+
+// locating returns the Locate of a list of one family's cells.
+func locating(name string, place func(ws.ID) int) func(ws.ID) int {
+	return func(id ws.ID) int {
+		if id.Name != name {
+			return -1
+		}
+		return place(id)
+	}
+}

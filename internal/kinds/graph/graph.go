@@ -4,7 +4,6 @@ package graph
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"sync"
 
@@ -38,17 +37,17 @@ type model struct {
 
 // solved is what follows from the factors alone, each part computed when it is first needed.
 type solved struct {
-	m           *graph.Model
-	undirected  *graph.Graph // for a directed model, its moral graph
-	free        []int
-	hasZeros    bool
-	exact       func() (*graph.Exact, error)
-	marginals   func() [][]crf.Wide
-	best        func() graph.Assignment
-	net         func() *graph.Network
-	cliques     func() ([][]int, error)
-	layouts     sync.Map // by the node at the centre
-	dependences sync.Map // by test
+	m              *graph.Model
+	undirected     *graph.Graph // for a directed model, its moral graph
+	free, observed []int        // the variables that the file leaves open, and those that it gives
+	windows        sync.Map     // by variable: those drawn around it
+	hasZeros       bool
+	exact          func() (*graph.Exact, error)
+	marginals      func() [][]crf.Wide
+	best           func() graph.Assignment
+	net            func() *graph.Network
+	cliques        func() ([][]int, error)
+	dependences    sync.Map // by test
 }
 
 func newModel(s *spec) *model {
@@ -57,6 +56,8 @@ func newModel(s *spec) *model {
 	for v, values := range s.values {
 		if sizes[v] = len(values.All); s.given[v] == graph.Free {
 			r.free = append(r.free, v)
+		} else {
+			r.observed = append(r.observed, v)
 		}
 	}
 	// Reading has checked all that these check.
@@ -125,11 +126,7 @@ func (g *model) complete() (*lesson.Model, error) {
 		built.Lessons = append(built.Lessons, g.structureLessons()...)
 	}
 	if !g.bare() && len(g.free) > 0 {
-		inference := g.inferenceLessons()
-		if g.m.Len() > wholeUpTo || g.work() > smallWork {
-			built.Warm = []func(){g.inBackground(inference)}
-		}
-		built.Lessons = append(built.Lessons, inference...)
+		built.Lessons = append(built.Lessons, g.inferenceLessons()...)
 	}
 	for _, l := range built.Lessons {
 		amend(l.Runs, func(step *lesson.Step) { step.Abreast = !slices.ContainsFunc(step.Figures, isRule) })
@@ -166,88 +163,6 @@ func (g *model) define() {
 	g.addMeanField()
 }
 
-// variant puts another model behind @scope, to be built when it is first asked for.
-func (g *model) variant(scope string, build func() *model) func() *model {
-	variant := sync.OnceValue(func() *model {
-		other := build()
-		if other != nil {
-			other.scope = scope
-			other.define()
-			other.sheet.Scopes = g.sheet.Scopes // its derivations name their scope
-		}
-		return other
-	})
-	g.sheet.Scopes = append(g.sheet.Scopes, func(name string) (*ws.Sheet, error) {
-		if name != scope || variant() == nil {
-			return nil, nil
-		}
-		return variant().sheet, nil
-	})
-	return variant
-}
-
-func (g *model) choosing(change func(*choices)) *model {
-	other := &model{spec: g.spec, solved: g.solved, choices: g.choices}
-	change(&other.choices)
-	return other
-}
-
-// madeUp returns a small graph that came without numbers with some invented, or nil. Along
-// every edge they pull the same way, so that no independence arises by cancellation.
-func (g *model) madeUp() *model {
-	if !g.bare() || g.m.Count(upTo(g.m.Len())) > maxChecked {
-		return nil
-	}
-	s := *g.spec
-	fill := func(over []int, weight func(values []int) float64) {
-		f := graph.Factor{Over: over}
-		for k := range int(g.m.Count(over)) {
-			f.Table = append(f.Table, crf.Float(weight(g.m.Values(over, k))))
-		}
-		s.factors = append(s.factors, f)
-	}
-	if s.dag == nil {
-		for k, edge := range g.undirected.Edges() {
-			fill(edge[:], func(values []int) float64 {
-				if values[0] != values[1] {
-					return 1
-				}
-				return float64(2 + (k+values[0])%3)
-			})
-		}
-	}
-	for v := 0; s.dag != nil && v < g.m.Len(); v++ {
-		// A noisy or: each parent away from its first value halves the chance that v stays at its own.
-		fill(append(slices.Clone(s.dag.Parents(v)), v), func(values []int) float64 {
-			own, stays := values[len(values)-1], 0.8
-			for _, value := range values[:len(values)-1] {
-				stays /= math.Pow(2, float64(min(value, 1)))
-			}
-			if own == 0 {
-				return stays
-			}
-			return (1 - stays) / float64(g.m.Size(v)-1)
-		})
-	}
-	other := newModel(&s)
-	other.choices = g.choices
-	return other
-}
-
-// maxChecked is the most assignments over which a lesson checks a claim by the numbers.
-const maxChecked = 1 << 14
-
-// numbers returns the model whose numbers confirm what the graph says, or nil if there are too many.
-func (g *model) numbers() *model {
-	switch {
-	case g.bare():
-		return g.demo()
-	case g.m.Count(g.free) > maxChecked:
-		return nil
-	}
-	return g
-}
-
 func upTo(n int) []int {
 	all := make([]int, n)
 	for k := range all {
@@ -270,6 +185,3 @@ func sorted(variables ...[]int) []int {
 	slices.Sort(all)
 	return slices.Compact(all)
 }
-
-// observed returns the variables that the file gives.
-func (g *model) observed() []int { return except(upTo(g.m.Len()), g.free) }

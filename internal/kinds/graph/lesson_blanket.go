@@ -11,14 +11,24 @@ import (
 
 // structureLessons go from what a graph says about independence to how it makes a distribution factorise.
 func (g *model) structureLessons() []lesson.Lesson {
-	lessons := []lesson.Lesson{g.blanketLesson()}
+	lessons := []lesson.Lesson{filling(g.blanketLesson(), "blanket", "P")}
 	if g.dag != nil {
-		lessons = append(lessons, g.moralLesson())
+		lessons = append(lessons, filling(g.moralLesson(), "marriages", "independent", "gap"))
 	}
 	if len(g.free) > 1 {
-		lessons = append(lessons, g.independenceLesson(), g.markovLesson())
+		lessons = append(lessons, filling(g.independenceLesson(), "test", "independent", "gap"), filling(g.markovLesson(), "gap"))
 	}
 	return append(lessons, g.cliquesLesson(), g.factorsLesson())
+}
+
+// filling marks a lesson's single steps as explaining only the named families, so that a search for any other cell builds none of them.
+func filling(l lesson.Lesson, names ...string) lesson.Lesson {
+	for k, run := range l.Runs {
+		if run.First == run.Last && run.Locate == nil {
+			l.Runs[k] = run.Filling(names...)
+		}
+	}
+	return l
 }
 
 // checked returns the runs if there are numbers to fill them, and otherwise none.
@@ -69,7 +79,7 @@ func (g *model) blanketStep(v int) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("the blanket of {1}", "{1} 的马尔可夫毯", g.say(v)), Cells: ws.Listed(g.of("blanket", v)), Knob: ws.Named("node"),
-		Figures: figures(g.drawBlanket(v)), Says: says,
+		Figures: figures(g.drawBlanket(v)), Says: say.Sentences(says, say.T("For another node, click it or press +.", "点击结点或按 +，可以换一个结点。")),
 	}
 }
 
@@ -77,7 +87,7 @@ func (g *model) blanketStep(v int) lesson.Step {
 func (g *model) blanketNumbers(view lesson.View) lesson.Step {
 	n, v := g.numbers(), g.node
 	y := n.best()
-	own, blanket := termsAt([]int{v}, y), termsAt(except(g.undirected.Neighbours(v), g.observed()), y)
+	own, blanket := termsAt([]int{v}, y), termsAt(except(g.undirected.Neighbours(v), g.observed), y)
 	outside, focus := except(g.free, variablesOf(blanket), []int{v}), n.probability(own, blanket)
 	table := n.assignmentTable(outside, []say.Text{say.T("P({1} | all the others)", "P({1} | 其余全部)", g.said(own...))}, func(row []term) []lesson.Entry {
 		if given := slices.Concat(blanket, row); !n.impossible(given) {
@@ -96,7 +106,7 @@ func (g *model) blanketNumbers(view lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: byTheNumbers, Cells: ws.Listed(focus), Via: n.conditional(own[0], y), Knob: ws.Named("node"),
-		Figures: figures(table), More: figures(g.drawBlanket(v)), Says: say.Sentences(says, g.invented()),
+		Figures: figures(table, g.drawBlanket(v)), More: n.factorTables(n.m.Touching(v)), Says: say.Sentences(says, g.invented()),
 	}
 }
 
@@ -113,7 +123,7 @@ func (g *model) everyBlanket(view lesson.View) lesson.Step {
 	return lesson.Step{
 		Title: say.T("every blanket", "各结点的马尔可夫毯"), Cells: ws.Cells{N: g.m.Len(), At: func(v int) ws.ID { return g.of("blanket", v) }},
 		Figures: figures(g.drawBlanket(v), table),
-		Says: say.T("Blankets are mutual: if one node is in another's, the second is in the first's. They are what keeps a computation local, however large the graph.",
+		Says: say.T("Blankets are mutual: each node is in the blankets of those in its own. They keep a computation local, however large the graph.",
 			"马尔可夫毯是相互的：甲在乙的毯中，乙也在甲的毯中。正因为有它，图再大，计算也只涉及局部。"),
 	}
 }
@@ -134,11 +144,22 @@ func (g *model) moralLesson() lesson.Lesson {
 }
 
 func (g *model) whyMarry(lesson.View) lesson.Step {
+	var tables []lesson.Figure
+	if marriages := g.marriages(); len(marriages) > 0 {
+		tables = g.tableOf(marriages[0].Child)
+	}
 	return lesson.Step{
-		Title: say.T("from arrows to edges", "从有向到无向"), Figures: figures(g.draw(0).Graph),
+		Title: say.T("from arrows to edges", "从有向到无向"), Figures: figures(g.draw(0).Graph), More: tables,
 		Says: say.T("In an undirected graph, all the variables of one table must be joined to one another. A child's table holds all its parents, so it is not enough to rub out the arrowheads: parents of one child must be joined too.",
 			"在无向图中，同一张表里的变量必须两两相连。子结点的表含有它的全部父结点，所以光去掉箭头还不够：同一个子结点的父结点之间也要连上边。"),
 	}
+}
+
+// tableOf shows a variable's conditional, if the file has numbers.
+func (g *model) tableOf(v int) []lesson.Figure {
+	return g.factorTables(slices.DeleteFunc(slices.Clone(g.m.Touching(v)), func(k int) bool {
+		return g.factors[k].Over[len(g.factors[k].Over)-1] != v
+	}))
 }
 
 func (g *model) marriageStep(marriages []graph.Marriage, i int) lesson.Step {
@@ -150,7 +171,7 @@ func (g *model) marriageStep(marriages []graph.Marriage, i int) lesson.Step {
 	})
 	d.light(m.A, m.B, m.Child).mark(lesson.Subject, say.T("parents", "父结点"), m.A, m.B).mark(lesson.Object, say.T("their child", "共同的子结点"), m.Child)
 	return lesson.Step{
-		Title: say.T("marriage {1} of {2}", "第 {1} 条新边，共 {2} 条", say.N(i), say.N(len(marriages))), Figures: figures(d.Graph),
+		Title: say.T("marriage {1} of {2}", "第 {1} 条新边，共 {2} 条", say.N(i), say.N(len(marriages))), Figures: figures(d.Graph), More: g.tableOf(m.Child),
 		Says: say.T("{1} and {2} are both parents of {3}, and no arrow joins them. Marry them with a new edge (dashed): hence the name, moralisation.",
 			"{1} 和 {2} 都是 {3} 的父结点，它们之间却没有箭头。添一条新边（虚线）让它们“结婚”，“道德化”由此得名。", g.say(m.A), g.say(m.B), g.say(m.Child)),
 	}

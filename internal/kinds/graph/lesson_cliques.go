@@ -18,9 +18,9 @@ func (g *model) maximalCliques() [][]int {
 
 func (g *model) cliquesLesson() lesson.Lesson {
 	return lesson.Lesson{Name: "cliques", Title: say.T("Cliques", "团"), Runs: []lesson.Run{
-		lesson.Once(g.everyClique),
-		{First: 1, Last: len(g.maximalCliques()), Step: g.maximalStep},
-		lesson.Once(g.allMaximal),
+		lesson.Once(g.everyClique).Quoted(),
+		{First: 1, Last: len(g.maximalCliques()), Step: g.maximalStep, Locate: lesson.PositionIn("cliques")},
+		lesson.Once(g.allMaximal).Filling("cliques"),
 	}}
 }
 
@@ -30,7 +30,7 @@ func (g *model) drawClique(clique []int) *drawing {
 
 func (g *model) everyClique(lesson.View) lesson.Step {
 	step := lesson.Step{
-		Title: say.T("cliques", "团"), Figures: figures(g.drawMoral(0).Graph),
+		Title: say.T("what a clique is", "团与最大团"), Figures: figures(g.drawMoral(0).Graph),
 		Says: say.T("A clique is a set of nodes in which every two are joined. Each edge is one.", "团是任意两个结点之间都有边的结点集，每条边都是一个团。"),
 	}
 	cliques, err := g.undirected.Cliques()
@@ -65,8 +65,19 @@ func (g *model) maximalStep(i int, _ lesson.View) lesson.Step {
 			"其余每个结点都至少与其中一个成员不相连，例如 {1} 与 {2} 之间没有边。", g.say(nearest), g.say(missing(nearest)[0])))
 	}
 	return lesson.Step{
-		Title: say.T("maximal clique {1} of {2}", "第 {1} 个最大团，共 {2} 个", say.N(i), say.N(len(cliques))), Figures: figures(g.drawClique(clique).Graph), Says: says,
+		Title: say.T("maximal clique {1} of {2}", "第 {1} 个最大团，共 {2} 个", say.N(i), say.N(len(cliques))), Figures: figures(g.drawClique(clique).Graph, g.cliqueTable(i)), Says: says,
 	}
+}
+
+// cliqueTable lists the first maximal cliques, with the last of them lit.
+func (g *model) cliqueTable(count int) lesson.Table {
+	return lesson.Table{Rows: count, Row: count - 1, Title: say.T("found so far", "已找到的最大团"), At: func(k int) []lesson.Entry {
+		set := lesson.Label(g.set(g.maximalCliques()[k]))
+		if k == count-1 {
+			set.Tone = lesson.Lit
+		}
+		return []lesson.Entry{lesson.Label("C" + say.Sub(k+1)), set}
+	}}
 }
 
 func (g *model) allMaximal(lesson.View) lesson.Step {
@@ -79,9 +90,9 @@ func (g *model) allMaximal(lesson.View) lesson.Step {
 
 // factorsLesson is the Hammersley–Clifford factorisation, and the way on from it to the CRF.
 func (g *model) factorsLesson() lesson.Lesson {
-	runs := slices.Concat([]lesson.Run{lesson.Once(g.theorem)}, g.checked(
-		lesson.Run{First: 1, Last: len(g.maximalCliques()), Step: g.potentialStep},
-		lesson.Once(g.productStep), lesson.Once(g.normaliserStep), lesson.Once(g.probabilityStep),
+	runs := slices.Concat([]lesson.Run{lesson.Once(g.theorem).Quoted()}, g.checked(
+		lesson.Run{First: 1, Last: len(g.maximalCliques()), Step: g.potentialStep, Locate: lesson.PositionIn("psiC")},
+		lesson.Once(g.productStep).Filling("unnorm"), lesson.Once(g.normaliserStep).Filling("Z"), lesson.Once(g.probabilityStep).Filling("P"),
 	), []lesson.Run{lesson.Once(chainStep)})
 	return lesson.Lesson{Name: "factors", Title: say.T("Factors", "因子分解"), Runs: runs}
 }
@@ -91,10 +102,12 @@ func (g *model) potentialName(k int) string {
 }
 
 func (g *model) theorem(lesson.View) lesson.Step {
-	product := spelledProduct(len(g.maximalCliques()), g.potentialName)
+	rule := productLines("P(Y) =", g.ruleLines(), len(g.maximalCliques()), g.potentialName)
+	rule[len(rule)-1] += " / Z"
+	rule = append(rule, productLines("Z = Σ", 1, len(g.maximalCliques()), g.potentialName)...)
 	return lesson.Step{
 		Title:   say.T("Hammersley–Clifford", "Hammersley–Clifford 定理"),
-		Figures: figures(g.drawMoral(0).Graph, lesson.Rule{"P(Y) = " + product + " / Z", "Z = Σ " + product}),
+		Figures: figures(g.drawMoral(0).Graph, lesson.Rule(rule)),
 		Says: say.T("The Hammersley–Clifford theorem: a positive distribution has the graph's Markov properties exactly if it is a product of one potential Ψ for each maximal clique. Z sums that product over all values of Y.",
 			"Hammersley–Clifford 定理：严格为正的分布满足图的马尔可夫性，当且仅当它能写成各最大团上势函数 Ψ 的乘积。规范化因子 Z 是这个乘积对 Y 的所有取值求和。"),
 	}
@@ -135,7 +148,9 @@ func (g *model) weightsTable(row int, normalised bool) lesson.Table {
 		}
 		return line
 	})
-	table.Row = row
+	if table.Row = row; normalised && len(g.free) > 0 {
+		table.Foot = append(slices.Repeat([]lesson.Entry{lesson.Label(" ")}, len(g.free)-1), lesson.Label("Z"), lesson.Value(g.plain("Z")))
+	}
 	return table
 }
 
@@ -145,7 +160,10 @@ func (g *model) productStep(v lesson.View) lesson.Step {
 	y, cliques := assigning(n.given, n.row(n.free, v.Among(count))), g.maximalCliques()
 	return lesson.Step{
 		Title: say.T("multiply", "相乘"),
-		Cells: ws.Cells{N: count, At: func(k int) ws.ID { return n.unnorm(assigning(n.given, n.row(n.free, k))) }},
+		Cells: ws.Cells{
+			N: count, At: func(k int) ws.ID { return n.unnorm(assigning(n.given, n.row(n.free, k))) },
+			Locate: locating("unnorm", func(id ws.ID) int { return n.m.Index(n.free, n.assignmentOf(id)) }),
+		},
 		Via: ws.Over(ws.OpProduct, len(cliques), func(k int) ws.Expr {
 			return ws.Ref(n.id("psiC", about(termsAt(cliques[k], y)...).at(k+1)), ws.Edge)
 		}),

@@ -40,7 +40,7 @@ func (e estimator) at(last int, step func(round int, v lesson.View) lesson.Step,
 	return lesson.Run{
 		First: 1, Last: len(rounds),
 		Step:   func(i int, v lesson.View) lesson.Step { return step(rounds[i-1], v) },
-		Locate: func(id ws.ID) int { return slices.Index(rounds, id.Pos) + 1 },
+		Locate: locating(e.name, func(id ws.ID) int { return slices.Index(rounds, id.Pos) + 1 }),
 	}
 }
 
@@ -73,7 +73,10 @@ func (e estimator) step(round int, v lesson.View, says ...say.Text) lesson.Step 
 	}
 	step := lesson.Step{
 		Title: say.T("{1} {2}", "第 {2} {1}", e.unit, say.N(round)), Says: say.Sentences(says...),
-		Cells:   ws.Cells{N: len(rows), At: func(k int) ws.ID { return estimate(g, rows[k], round) }},
+		Cells: ws.Cells{
+			N: len(rows), At: func(k int) ws.ID { return estimate(g, rows[k], round) },
+			Locate: locating(e.name, func(id ws.ID) int { return slices.Index(rows, g.cellOf(id).last()) }),
+		},
 		Figures: figures(table, e.curve(say.T("P({1})", "P({1})", g.said(focus)), round, v.Sheet, lines)),
 	}
 	if e.knob != "" {
@@ -111,12 +114,7 @@ func (g *model) loopyLesson() lesson.Lesson {
 	shown := min(len(ports), 4)
 	runs := []lesson.Run{
 		lesson.Once(g.loopyPlan),
-		{First: 1, Last: shown, Step: func(i int, v lesson.View) lesson.Step { return g.roundMessage(1, i-1, v) }, Locate: func(id ws.ID) int {
-			if id.Name != "raw" {
-				return 0
-			}
-			return g.portOf(g.cellOf(id)) + 1
-		}},
+		{First: 1, Last: shown, Step: func(i int, v lesson.View) lesson.Step { return g.roundMessage(1, i-1, v) }, Locate: locating("raw", func(id ws.ID) int { return g.portOf(g.cellOf(id)) + 1 })},
 		lesson.Once(func(v lesson.View) lesson.Step { return g.roundMessages(1, v) }),
 		lesson.Once(func(v lesson.View) lesson.Step { return g.roundMessages(2, v) }),
 		e.at(last, func(round int, v lesson.View) lesson.Step {
@@ -145,7 +143,7 @@ func (g *model) loopyPlan(lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("the plan", "思路"), Knob: ws.Named("damping"), Says: says,
-		Figures: figures(g.drawMoral(g.node).Graph, lesson.Rule{"mₜ(i→j)(yⱼ) ∝ Σ φ(yᵢ) Π mₜ₋₁(k→i)(yᵢ) ψ(yᵢ,yⱼ)"}),
+		Figures: figures(g.drawMoral(g.node).Graph, lesson.Rule{"mₜ(i→j)(yⱼ) ∝ Σ φ(yᵢ) Π mₜ₋₁(k→i)(yᵢ) ψ(yᵢ,yⱼ)"}), More: g.linkTables(0),
 	}
 }
 
@@ -161,7 +159,7 @@ func (g *model) roundMessage(round, port int, v lesson.View) lesson.Step {
 		Title: say.T("round {1}: {2} to {3}", "第 {1} 轮：{2} 到 {3}", say.N(round), g.list(from), g.say(to)), Cells: cells, Knob: ws.Named("damping"), More: g.linkTables(port),
 		Figures: figures(g.drawMessage(port), g.valueTable(to, v.Among(cells.N), g.message(channel{"raw", round}, port, graph.Free), g.message(channel{"msg", round}, port, graph.Free))),
 		Says: say.T("For each value of {2}, sum over {1}, weighing in the old messages from every other side. Then divide by the total, so that the numbers do not run away.",
-			"对 {2} 的每个取值，把 {1} 的各种取值求和，并乘上其他各方向的旧消息。再除以总和，免得数值越滚越大。", g.list(from), g.say(to)),
+			"对 {2} 的每个取值，乘上其他各方向的旧消息，关于 {1} 求和。再除以总和，免得数值越滚越大。", g.list(from), g.say(to)),
 	}
 }
 
@@ -184,7 +182,10 @@ func (g *model) roundMessages(round int, v lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("round {1}: every message", "第 {1} 轮：全部消息", say.N(round)), Knob: ws.Named("damping"),
-		Cells:   ws.Cells{N: count, At: func(port int) ws.ID { return first(round, port) }},
+		Cells: ws.Cells{
+			N: count, At: func(port int) ws.ID { return first(round, port) },
+			Locate: locating("msg", func(id ws.ID) int { return g.portOf(g.cellOf(id)) }),
+		},
 		Figures: figures(table, g.drawMessage(v.Among(count))), Says: says,
 	}
 }

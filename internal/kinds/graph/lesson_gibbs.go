@@ -22,7 +22,7 @@ func (g *model) gibbsLesson() lesson.Lesson {
 		lesson.Once(func(lesson.View) lesson.Step {
 			return lesson.Step{
 				Title: say.T("the start", "起点"), Knob: ws.Named("seed"),
-				Figures: figures(g.drawMoral(g.free[0]).showing(g.outset(false)).Graph, lesson.Rule{"P(yᵢ | …) ∝ Π ψ(yᵢ, …)"}),
+				Figures: figures(g.drawMoral(g.free[0]).showing(g.outset(false)).Graph, lesson.Rule{"P(yᵢ | …) ∝ Π ψ(yᵢ, …)"}), More: g.factorTables(g.m.Touching(g.free[0])),
 				Says: say.T("Gibbs sampling starts from any possible assignment, and redraws one variable at a time given all the others. That needs only its own tables, and no Z. In the long run each assignment turns up as often as its probability says.",
 					"吉布斯采样从任意一种可能的取值组合出发，每次在给定其余变量的条件下重新抽取一个变量。这只用到它自己的表，不需要 Z。时间一长，每种取值组合出现的频率就趋于它的概率。"),
 			}
@@ -52,7 +52,7 @@ func (g *model) drawStep(draw int, view lesson.View) lesson.Step {
 func (g *model) gibbsVerdict(e estimator, v lesson.View) lesson.Step {
 	last := g.gibbsSweeps()
 	spread := g.id("spread", about().at(last))
-	e.rival = g.other()
+	e.rival, e.first = g.other(), last/100 // the first few sweeps would set the plot's scale
 	// Ten standard errors of independent samples, which leaves room for those of a chain to be alike.
 	unmixed := 5 / math.Sqrt(float64(last))
 	title, verdict := say.T("two chains agree", "两条链一致"), say.T("Chance explains that much, so both may well have mixed.", "这个差距在随机误差之内，两条链很可能都已充分混合。")
@@ -82,9 +82,9 @@ func (g *model) meanFieldLesson() lesson.Lesson {
 }
 
 func (g *model) meanFieldPlan(lesson.View) lesson.Step {
-
 	step := lesson.Step{
 		Title: say.T("the plan", "思路"), Figures: figures(g.drawMoral(g.node).Graph, lesson.Rule{"P(y) ≈ Πᵢ qᵢ(yᵢ)      qᵢ(yᵢ) ∝ exp Σ E[ ln ψ(yᵢ, …) ]"}),
+		More: g.factorTables(g.m.Touching(g.free[0])),
 		Says: say.T("Mean field pretends that there are no edges, and gives each variable a distribution q of its own. Each in turn is fitted to the average pull of its neighbours, which brings the product of the q closer to P.",
 			"平均场假装图中没有边，给每个变量一个自己的分布 q。轮流让每个变量适应邻居的平均作用，各个 q 的乘积就逐步接近 P。"),
 	}

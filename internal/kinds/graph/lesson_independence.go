@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -51,7 +53,7 @@ func (g *model) drawAsking(t test) *drawing {
 	return g.draw(0).choosing("test", func(v int) string { return g.typed(t.clicked(v)) })
 }
 
-func (g *model) mentioned(t test) []int { return sorted(t.a, t.b, t.c, g.observed()) }
+func (g *model) mentioned(t test) []int { return sorted(t.a, t.b, t.c, g.observed) }
 
 // drawAncestors rubs out what is neither in a test nor an ancestor of something in it.
 func (g *model) drawAncestors(t test) (d *drawing, removed []int) {
@@ -81,12 +83,12 @@ func (g *model) drawVerdict(t test) lesson.Graph {
 
 func (g *model) question(t test) lesson.Step {
 	asks := say.T("Does {1} tell us nothing about {2}?", "{1} 是否不提供关于 {2} 的任何信息？", g.list(t.a), g.list(t.b))
-	if given := sorted(t.c, g.observed()); len(given) > 0 {
+	if given := sorted(t.c, g.observed); len(given) > 0 {
 		asks = say.T("Once we know {3}, does {1} tell us nothing more about {2}?", "已知 {3} 之后，{1} 是否不再提供关于 {2} 的任何信息？", g.list(t.a), g.list(t.b), g.list(given))
 	}
 	return lesson.Step{
 		Title: say.T("the question", "问题"), Cells: ws.Listed(ws.Named("test")), Figures: figures(g.drawTest(g.drawAsking(t), t)),
-		Says: say.Sentences(asks, say.T("The graph can answer without any numbers. To ask something else, edit the test or click the nodes.", "不用任何数值，看图就能回答。想换一个问题，可以修改 test，或点击结点。")),
+		Says: say.Sentences(asks, say.T("The graph can answer without any numbers. For another question, click the nodes, press + to change what is given, or e to type one.", "不用任何数值，看图就能回答。想换一个问题，可以点击结点、按 + 改变给定的结点，或按 e 输入。")),
 	}
 }
 
@@ -140,7 +142,7 @@ func (g *model) contrastStep(t test, v int) lesson.Step {
 		step.Title, change = say.T("with {1} given too", "再给定 {1}", g.say(v)), say.T("Now suppose that {1} is known as well.", "现在假设还知道 {1}。", g.say(v))
 	}
 	if step.Says = say.Sentences(change, g.answer(t)); given && g.route(t) != nil && g.route(t.toggled(v)) == nil {
-		step.Says = say.Sentences(step.Says, say.T("Knowing a common effect ties its causes together: one can explain the other away.", "知道了共同的结果，各个原因就相互关联了：一个原因成立，另一个就显得不那么必要。"))
+		step.Says = say.Sentences(step.Says, say.T("Knowing a common effect ties its causes together: one can explain the other away.", "知道了共同的结果，各个原因就相互关联了：一个原因足以解释结果时，另一个的可能性就变小。"))
 	}
 	return step
 }
@@ -149,16 +151,16 @@ func (g *model) contrastStep(t test, v int) lesson.Step {
 func (g *model) confirm(t test, picture lesson.Graph, v lesson.View) lesson.Step {
 	n := g.numbers()
 	found, both := n.dependence(t), sorted(t.a, t.b)
-	short := func(variables ...[]int) say.Text {
-		names := g.names(slices.Concat(variables...))
-		if len([]rune(strings.Join(names, ","))) > 9 {
-			return say.Text{}
+	heading := func(otherwise say.Text, variables ...int) say.Text {
+		const room = 9
+		if names := strings.Join(g.names(variables), ","); ansi.StringWidth(names) <= room {
+			return say.S("P(" + names + ")")
 		}
-		return say.S(strings.Join(names, ","))
+		return otherwise
 	}
-	head := []say.Text{say.T("together", "联合概率"), say.T("one side", "一方"), say.T("the other", "另一方"), say.T("product", "乘积")}
-	if joint := short(t.a, t.b); !joint.IsZero() {
-		head[0], head[1], head[2] = say.T("P({1})", "P({1})", joint), say.T("P({1})", "P({1})", short(t.a)), say.T("P({1})", "P({1})", short(t.b))
+	head := []say.Text{
+		heading(say.T("joint", "联合概率"), slices.Concat(t.a, t.b)...),
+		heading(say.T("one side", "一方"), t.a...), heading(say.T("the other", "另一方"), t.b...), say.T("product", "乘积"),
 	}
 	table := n.assignmentTable(both, head, func(row []term) []lesson.Entry {
 		y := assigning(found.at, row)

@@ -31,7 +31,7 @@ func (g *model) markovLesson() lesson.Lesson {
 	far := g.strangers(v)
 	pairwise := test{[]int{v}, far[len(far)-1:], except(g.free, []int{v}, far[len(far)-1:])}
 	local := test{[]int{v}, far, except(g.free, []int{v}, far)}
-	for _, p := range []struct {
+	for k, p := range []struct {
 		test        func() test
 		title, says say.Text
 		rule        string
@@ -48,9 +48,13 @@ func (g *model) markovLesson() lesson.Lesson {
 	} {
 		picture := func() lesson.Graph { return g.drawTest(g.drawMoral(0).choosing("node", g.name), p.test()) }
 		l.Runs = append(l.Runs, lesson.Once(func(lesson.View) lesson.Step {
+			var same say.Text
+			if k > 0 && g.claim(p.test()) == g.claim(pairwise) {
+				same = say.T("In so small a graph, that is the pairwise statement again.", "图太小，所以它与成对马尔可夫性说的是同一件事。")
+			}
 			return lesson.Step{
 				Title: p.title, Knob: ws.Named("node"), Figures: figures(picture(), lesson.Rule{p.rule}),
-				Says: say.Sentences(p.says, say.T("Here: {1}.", "这里就是 {1}。", g.claim(p.test()))),
+				Says: say.Sentences(p.says, say.T("Here: {1}.", "这里就是 {1}。", g.claim(p.test())), same),
 			}
 		}))
 		l.Runs = append(l.Runs, g.checked(lesson.Once(func(view lesson.View) lesson.Step {
@@ -65,7 +69,7 @@ func (g *model) markovLesson() lesson.Lesson {
 
 // widestCut returns a separation of the undirected graph with as much as possible on its smaller side, or the fallback.
 func (g *model) widestCut(fallback test) test {
-	best, observed := fallback, g.observed()
+	best, observed := fallback, g.observed
 	merit := func(t test) int { return 2*wholeUpTo*min(len(t.a), len(t.b)) - len(t.c) }
 	for _, u := range g.free {
 		for _, v := range g.strangers(u) {

@@ -1,8 +1,7 @@
 package graph
 
 import (
-	"slices"
-	"strings"
+	"github.com/charmbracelet/x/ansi"
 
 	"crfx/internal/lesson"
 	"crfx/internal/say"
@@ -12,7 +11,7 @@ import (
 // modelLesson shows the graph, then each of its tables.
 func (g *model) modelLesson() lesson.Lesson {
 	return lesson.Lesson{Name: "model", Title: say.T("Model", "模型"), Runs: []lesson.Run{
-		lesson.Once(g.overview),
+		lesson.Once(g.overview).Quoted(),
 		{First: 1, Last: len(g.factors), Step: g.factorStep, Locate: func(id ws.ID) int {
 			if id.Name != "psi" && id.Name != "theta" {
 				return 0
@@ -26,8 +25,8 @@ func (g *model) overview(lesson.View) lesson.Step {
 	step := lesson.Step{
 		Title: say.T("an undirected graph", "无向图"), Knob: ws.Named("given"),
 		Figures: figures(g.draw(g.node).choosing("given", g.cycled).Graph),
-		Says: say.T("Each node is a random variable, and an edge lets two of them bear on each other directly. The edges that are missing say most: each promises an independence.",
-			"每个结点是一个随机变量，一条边表示两个变量可以直接相互影响。缺少的边信息最多：每少一条边，就保证了一种条件独立性。"),
+		Says: say.T("Each node is a random variable, and an edge lets two of them affect each other directly. Each missing edge promises an independence.",
+			"每个结点是一个随机变量，一条边表示两个变量可以直接相互影响。每少一条边，就保证了一种条件独立性。"),
 	}
 	if g.dag != nil {
 		step.Title = say.T("a directed graph", "有向图")
@@ -39,7 +38,7 @@ func (g *model) overview(lesson.View) lesson.Step {
 	} else if len(g.factors) > 0 {
 		step.Figures = append(step.Figures, g.productRule())
 	}
-	if given := termsAt(g.observed(), g.given); len(given) > 0 {
+	if given := termsAt(g.observed, g.given); len(given) > 0 {
 		step.Note = say.T("The file gives {1}. Every probability and every independence is conditioned on that.", "文件给定了 {1}，所有概率和独立性都以此为条件。", g.said(given...))
 	}
 	return step
@@ -50,52 +49,39 @@ func (g *model) factorName(k int) string {
 	return g.sheet.Shown(g.entryAt(k, terms(g.factors[k].Over, nil)))
 }
 
-// spelledProduct writes a product of n things, cut short to fit a line.
-func spelledProduct(n int, item func(k int) string) string {
-	const room = 56
-	var items []string
-	for k, used := 0, 0; k < n; k++ {
-		if used += len([]rune(item(k))) + 1; used > room && k > 0 {
-			return strings.Join(items, " ") + " …"
+// productLines writes a product of n things after a beginning, cut short at a number of lines.
+func productLines(beginning string, most, n int, item func(k int) string) []string {
+	const room = 68
+	lines := []string{beginning}
+	for k := range n {
+		last := &lines[len(lines)-1]
+		switch {
+		case k == 0 || ansi.StringWidth(*last+item(k)) < room:
+			*last += " " + item(k)
+		case len(lines) == most:
+			*last += " …"
+			return lines
+		default:
+			lines = append(lines, "     × "+item(k))
 		}
-		items = append(items, item(k))
 	}
-	return strings.Join(items, " ")
+	return lines
+}
+
+// ruleLines is how many lines a drawing leaves for a product.
+func (g *model) ruleLines() int {
+	if g.m.Len() > 8 {
+		return 1
+	}
+	return 2
 }
 
 func (g *model) productRule() lesson.Rule {
-	rule := "P(Y) = " + spelledProduct(len(g.factors), g.factorName)
+	rule := productLines("P(Y) =", g.ruleLines(), len(g.factors), g.factorName)
 	if g.dag == nil || len(g.free) < g.m.Len() {
-		rule += " / Z"
+		rule[len(rule)-1] += " / Z"
 	}
-	return lesson.Rule{rule}
-}
-
-// factorTable has a column for each value of a factor's last variable, and a row for each assignment of the others.
-func (g *model) factorTable(k int) lesson.Table {
-	over := g.factors[k].Over
-	rows, last := over[:len(over)-1], over[len(over)-1]
-	var head []say.Text
-	for value := range g.m.Size(last) {
-		head = append(head, g.said(term{last, value}))
-	}
-	table := g.assignmentTable(rows, head, func(row []term) (line []lesson.Entry) {
-		for value := range g.m.Size(last) {
-			line = append(line, lesson.Value(g.entryAt(k, append(slices.Clip(row), term{last, value}))))
-		}
-		return line
-	})
-	table.Title = say.S(g.factorName(k))
-	return table
-}
-
-// factorTables shows the first few of some factors beside a step that reads them.
-func (g *model) factorTables(factors []int) (tables []lesson.Figure) {
-	const most = 4
-	for _, k := range factors[:min(len(factors), most)] {
-		tables = append(tables, g.factorTable(k))
-	}
-	return tables
+	return rule
 }
 
 func (g *model) factorStep(i int, v lesson.View) lesson.Step {

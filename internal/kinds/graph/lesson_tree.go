@@ -10,27 +10,12 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-func (g *model) inferenceLessons() (lessons []lesson.Lesson) {
-	if len(g.net().Ports) > 0 {
-		if g.schedule() != nil && g.solver() != nil {
-			lessons = append(lessons, g.sumLesson(), g.maxLesson())
-		}
-		lessons = append(lessons, g.loopyLesson())
-	}
-	return append(lessons, g.gibbsLesson(), g.meanFieldLesson())
-}
-
 // sending is the run that sends some ports' messages, one a step.
 func (g *model) sending(p passing, ports []int, step func(port int, v lesson.View) lesson.Step) lesson.Run {
 	return lesson.Run{
 		First: 1, Last: len(ports),
-		Step: func(i int, v lesson.View) lesson.Step { return step(ports[i-1], v) },
-		Locate: func(id ws.ID) int {
-			if id.Name != p.message {
-				return 0
-			}
-			return slices.Index(ports, g.portOf(g.cellOf(id))) + 1
-		},
+		Step:   func(i int, v lesson.View) lesson.Step { return step(ports[i-1], v) },
+		Locate: locating(p.message, func(id ws.ID) int { return slices.Index(ports, g.portOf(g.cellOf(id))) + 1 }),
 	}
 }
 
@@ -54,8 +39,8 @@ func (g *model) sumLesson() lesson.Lesson {
 	runs := []lesson.Run{
 		lesson.Once(func(lesson.View) lesson.Step {
 			return g.plan("m(i→j)(yⱼ) = Σ φ(yᵢ) Π m(k→i)(yᵢ) ψ(yᵢ,yⱼ)", say.T(
-				"Cut any edge of a tree and it falls in two. So all that lies on one side can be summed up in a message, one number for each value of the node across the edge. Messages go in to the root, {1}, and then out again.",
-				"树上任意一条边都把树分成两半，所以一侧的全部变量可以汇总成一条消息：边另一端的结点每个取值对应一个数。消息先向根 {1} 汇集，再向外传回。", g.say(g.root)))
+				"Cut any edge of a tree and it falls in two. So all that lies on one side can be summed up in a message, one number for each value of the node across the edge. Messages go in to the root, {1}, and then out again. φ is a node's own table, and ψ an edge's.",
+				"树上任意一条边都把树分成两半，所以一侧的全部变量可以汇总成一条消息：边另一端的结点每个取值对应一个数。消息先向根 {1} 汇集，再向外传回。φ 是结点自己的表，ψ 是边上的表。", g.say(g.root)))
 		}),
 		g.sending(sumProduct, s.Inward, send), lesson.Once(g.rootStep), g.sending(sumProduct, s.Outward, send),
 		g.byVariable(g.free, g.marginalStep, "P"),
@@ -78,20 +63,24 @@ func (g *model) drawTree(centre int, sent []int) *drawing {
 
 func (g *model) plan(rule string, says say.Text) lesson.Step {
 	d := g.drawTree(g.root, g.schedule().Inward).mark(lesson.Subject, say.T("root", "根"), g.root)
-	step := lesson.Step{Title: say.T("the plan", "思路"), Knob: ws.Named("root"), Figures: figures(d.Graph, lesson.Rule{rule}), Says: says}
+	step := lesson.Step{Title: say.T("the plan", "思路"), Knob: ws.Named("root"), Figures: figures(d.Graph, lesson.Rule{rule}), More: g.linkTables(0), Says: says}
 	if slices.ContainsFunc(g.net().Links, func(link graph.Link) bool { return len(link.Over) > 2 }) {
 		step.Note = say.T("A table over three or more variables counts as one edge here: all the others send together.", "含三个以上变量的表在这里算作一条边：其余变量一起发送消息。")
 	}
 	return step
 }
 
-// incoming returns the vectors that a variable hears, but for one link's, and the variables that they come from.
+// incoming returns the vectors that a variable hears, but for one link's, and the ports that they come by.
 func (g *model) incoming(ch channel, v, skipped int) (vectors []ws.ID, ports []int) {
-	const most = 3 // columns
-	for _, ref := range g.heard(ch, term{v, graph.Free}, skipped) {
-		vectors = append(vectors, ref.Ref)
+	const most = 4 // columns
+	if g.weighsAlone(v) {
+		vectors = append(vectors, g.of("phi", v))
 	}
-	return vectors[:min(len(vectors), most)], slices.DeleteFunc(slices.Clone(g.net().Into(v)), func(port int) bool { return g.net().Ports[port].Link == skipped })
+	ports = slices.DeleteFunc(slices.Clone(g.net().Into(v)), func(port int) bool { return g.net().Ports[port].Link == skipped })
+	for _, port := range ports[:min(len(ports), most-len(vectors))] {
+		vectors = append(vectors, g.message(ch, port, graph.Free))
+	}
+	return vectors, ports
 }
 
 func (g *model) messageStep(p passing, port int, v lesson.View) lesson.Step {
@@ -106,12 +95,12 @@ func (g *model) messageStep(p passing, port int, v lesson.View) lesson.Step {
 		sources = append(sources, g.net().From(earlier)...)
 	}
 	d := g.drawTree(to, used).flow(from, to, lesson.Lit).mark(lesson.Object, say.T("sends", "发送"), from...).mark(lesson.Subject, say.T("receives", "接收"), to)
-	hears := say.T("Nothing lies behind {1}, so its message need not wait.", "{1} 背后没有别的结点，消息可以立即发出。", g.list(from))
+	hears := say.T("{1} has no other neighbour to wait for.", "{1} 没有别的邻居，不必等待。", g.list(from))
 	if len(sources) > 0 {
 		hears = say.T("The message multiplies in what came from {1}, but nothing from {2} itself, which would count twice.",
 			"这条消息要乘上来自 {1} 的消息，但不含 {2} 自己发来的，否则就重复计算了。", g.list(sources), g.say(to))
 	}
-	does := say.T("For each value of {2}, it sums over the values of {1}.", "对 {2} 的每个取值，把 {1} 的各种取值求和。", g.list(from), g.say(to))
+	does := say.T("For each value of {2}, it sums over the values of {1}.", "对 {2} 的每个取值，关于 {1} 求和。", g.list(from), g.say(to))
 	if p.op == ws.OpMax {
 		does = say.T("For each value of {2}, it keeps only the best choice for {1}.", "对 {2} 的每个取值，只保留 {1} 的最优选择。", g.list(from), g.say(to))
 	}
@@ -134,14 +123,19 @@ func (g *model) linkTables(port int) []lesson.Figure {
 	return g.factorTables(g.net().Links[g.net().Ports[port].Link].Parts)
 }
 
-// gathering shows all that a variable hears, and what comes of it.
+// gathering shows whence a variable hears, and what comes of it.
 func (g *model) gathering(p passing, v, row int, results ...ws.ID) []lesson.Figure {
-	vectors, ports := g.incoming(p.channel(), v, -1)
+	_, ports := g.incoming(p.channel(), v, -1)
 	d := g.drawTree(v, ports).lightAround(v).mark(lesson.Subject, say.Text{}, v)
-	if len(results) > 1 || len(ports) > 2 {
-		vectors = nil
+	return figures(d.Graph, g.valueTable(v, row, results...))
+}
+
+// heardTable shows the first few vectors whose product is a variable's belief.
+func (g *model) heardTable(p passing, v int) []lesson.Figure {
+	if vectors, _ := g.incoming(p.channel(), v, -1); len(vectors) > 0 {
+		return figures(g.valueTable(v, 0, vectors...))
 	}
-	return figures(d.Graph, g.valueTable(v, row, append(vectors, results...)...))
+	return nil
 }
 
 func (g *model) rootStep(lesson.View) lesson.Step {
@@ -156,7 +150,7 @@ func (g *model) rootStep(lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("Z at the root", "在根上求 Z"), Cells: ws.Listed(g.plain("Z")), Via: times(sums...), Knob: ws.Named("root"),
-		Figures: g.gathering(sumProduct, g.root, 0, g.of("belief", g.root)), Says: says,
+		Figures: g.gathering(sumProduct, g.root, 0, g.of("belief", g.root)), More: g.heardTable(sumProduct, g.root), Says: says,
 	}
 }
 
@@ -166,7 +160,7 @@ func (g *model) marginalStep(v int, view lesson.View) lesson.Step {
 	return lesson.Step{
 		Title: say.T("the marginal of {1}", "{1} 的边缘概率", g.say(v)), Cells: g.eachValue("P", about(t)), Knob: ws.Named("root"),
 		Via:     g.share(t, func(t term) ws.Expr { return ws.Ref(g.id("belief", about(t)), ws.Previous) }),
-		Figures: g.gathering(sumProduct, v, t.value, g.of("belief", v), g.of("P", v)),
+		Figures: g.gathering(sumProduct, v, t.value, g.of("belief", v), g.of("P", v)), More: g.heardTable(sumProduct, v),
 		Says: say.T("{1} has heard from every side. Normalising its belief gives its exact marginal, with no more messages: {2} is likeliest, at {3}.",
 			"{1} 已收到各个方向的消息。把它的信念规范化就是精确的边缘概率，不必再传消息：最可能的是 {2}，概率为 {3}。", g.say(v), g.said(likeliest), view.Val(g.marginal(likeliest))),
 	}
@@ -218,7 +212,10 @@ func (g *model) backStep(done []int, view lesson.View) lesson.Step {
 	step := lesson.Step{Title: say.T("back to {1}", "回溯到 {1}", g.say(v)), Cells: ws.Listed(back), Knob: ws.Named("root")}
 	if at := len(done) - len(s.Roots) - 1; at >= 0 {
 		above := slices.DeleteFunc(g.net().From(s.Outward[at]), func(u int) bool { return !slices.Contains(done, u) })
-		step.Figures = figures(d.flow(above, v, lesson.Lit).Graph)
+		step.Figures, step.More = figures(d.flow(above, v, lesson.Lit).Graph), g.linkTables(s.Outward[at])
+		if vectors, _ := g.incoming(maxProduct.channel(), v, g.net().Ports[s.Outward[at]].Link); len(vectors) > 0 {
+			step.More = append(step.More, g.valueTable(v, 0, vectors...))
+		}
 		step.Says = say.T("With {1} settled, {2} takes the value that won in the message it sent: {3}.", "{1} 已经取定，{2} 就取当初在它的消息中胜出的那个值：{3}。",
 			g.said(termsAt(above, g.backtracked())...), g.say(v), view.Val(back))
 	} else {

@@ -28,6 +28,7 @@ type spec struct {
 	x       grid.Picture
 	numbers map[string]float64 // by key
 	pixel   int                // the one whose arithmetic is shown, or −1
+	focus   func() int         // that pixel, or one that has something to show
 }
 
 // setting is a number at the top of the file.
@@ -80,6 +81,7 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	if file.Err() != nil {
 		return nil, file.Err()
 	}
+	s.focus = sync.OnceValue(s.findFocus)
 	m := s.smoothed("", 1)
 	weak, strong := m.variant("weak", 1.0/contrast), m.variant("strong", contrast)
 	return &lesson.Model{Sheet: m.sheet, Inputs: ws.Listed(append(inputs, ws.Named("pixel"))...), Lessons: m.lessons(weak, strong)}, nil

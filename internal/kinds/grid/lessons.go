@@ -14,10 +14,15 @@ const shownSweeps = 5
 
 func (m *model) lessons(weak, strong func() *model) []lesson.Lesson {
 	cleaning := func(name string, title say.Text, pick func(*model) *method, pixel func(lesson.View) lesson.Step) lesson.Lesson {
+		swept := func(of func() *model) func() bool {
+			const variants = 3 // all in one frame
+			return lesson.NewLater(variants*shownSweeps*pick(m).work, func() grid.Picture { return pick(of()).after(shownSweeps) }).Ready
+		}
+		own := swept(func() *model { return m })
 		return lesson.Lesson{Name: name, Title: title, Runs: []lesson.Run{
 			lesson.Once(pixel),
-			{First: 1, Last: shownSweeps, Step: func(sweep int, v lesson.View) lesson.Step { return m.sweepStep(pick(m), sweep, v) }},
-			lesson.Once(func(v lesson.View) lesson.Step { return m.comparison(pick, weak(), strong(), v) }),
+			lesson.Run{First: 1, Last: shownSweeps, Step: func(sweep int, v lesson.View) lesson.Step { return m.sweepStep(pick(m), sweep, v) }}.After(own),
+			lesson.Once(func(v lesson.View) lesson.Step { return m.comparison(pick, weak(), strong(), v) }).After(own, swept(weak), swept(strong)),
 		}}
 	}
 	return []lesson.Lesson{
@@ -54,7 +59,7 @@ func (m *model) pictureStep(v lesson.View) lesson.Step {
 		step.Says = say.T("Noise has flipped {1} of the {2} pixels.", "噪声翻转了 {2} 个像素中的 {1} 个。", v.Val(ws.At("icmwrong", 0)), say.N(len(m.x.Pixels)))
 	}
 	step.Says = say.Sentences(step.Says, say.T("We see only the noisy picture x, and want a label y for each pixel: 1 for ink, -1 for paper. It is a labelling problem, with a grid in place of a sentence.",
-		"我们只看得到带噪声的图片 x，要给每个像素定一个标记 y：1 为黑，-1 为白。这也是标注问题，只是把句子换成了网格。"))
+		"我们只看得到带噪声的图片 x，要给每个像素定一个标记 y：1 为笔画，-1 为空白。这也是标注问题，只是把句子换成了网格。"))
 	return step
 }
 
@@ -137,7 +142,10 @@ func (m *model) sweepStep(w *method, sweep int, v lesson.View) lesson.Step {
 	case w == m.icm:
 		says = say.Sentences(says, say.T("The score rose from {1} to {2}.", "得分从 {1} 升到 {2}。", v.Val(ws.At("score", sweep-1)), v.Val(ws.At("score", sweep))))
 	default:
-		says = say.Sentences(says, say.T("A pixel is drawn as ink where its mean is above 0.", "均值大于 0 的像素画成黑色。"))
+		says = say.Sentences(says, say.T("A pixel is drawn as ink where its mean is above 0.", "均值大于 0 的像素画成笔画。"))
+	}
+	if sweep == 1 {
+		says = say.Sentences(says, say.T("Press + or - to change the smoothing, or click a pixel.", "按 + 或 - 调整平滑权值，或点击一个像素。"))
 	}
 	return lesson.Step{
 		Title: title, Cells: ws.Listed(m.at(w.name+"field", sweep, i), m.at(w.name, sweep, i)), Knob: smoothing, Says: says,

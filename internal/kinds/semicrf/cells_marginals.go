@@ -1,8 +1,6 @@
 package semicrf
 
 import (
-	"slices"
-
 	"crfx/crf"
 	"crfx/crf/semicrf"
 	"crfx/internal/kinds/chain"
@@ -13,13 +11,11 @@ import (
 // covering returns the segments with a label that hold all of first…last.
 func (m *model) covering(first, last, y int) (segments []semicrf.Segment) {
 	for end := last; end <= min(m.N, first+m.lattice.Longest()-1); end++ {
-		segments = append(segments, slices.DeleteFunc(m.ending(end, y), func(s semicrf.Segment) bool { return s.First > first })...)
+		for start := first; start >= max(1, end-m.lattice.Longest()+1); start-- {
+			segments = append(segments, semicrf.Segment{First: start, Last: end, Label: y})
+		}
 	}
 	return segments
-}
-
-func (m *model) sumOf(cells []ws.ID) ws.Expr {
-	return ws.Over(ws.OpSum, len(cells), func(k int) ws.Expr { return ws.Ref(cells[k], ws.Previous) })
 }
 
 // addMarginals adds P: of a segment, of a position's label or two neighbours', and of a whole segmentation.
@@ -29,6 +25,9 @@ func (m *model) addMarginals() {
 		Value: func(id ws.ID) ws.Value {
 			if id.Args == "" {
 				return m.wholeVector(id)
+			}
+			if id.Pos != ws.NoPos && id.End == 0 && len(id.List()) == 1 {
+				return number(m.byPosition.Get()[id.Pos][m.LabelsOf(id)[0]])
 			}
 			if id.End == 0 {
 				return ws.Eval(m.deriveProbability(id), m.Sheet.Value)
@@ -78,27 +77,27 @@ func (m *model) deriveProbability(id ws.ID) ws.Expr {
 	s, a := m.segmentOf(id)
 	pair := len(id.List()) == 2
 	if id.End != 0 {
-		arriving := m.arriving(s)
+		arriving := m.arriving(chain.Weights, s)
 		if pair {
-			arriving = m.extend(ws.OpProduct, "alpha", "M", a, s)
+			arriving = m.extend(chain.Weights, "alpha", a, s)
 		}
 		return ws.Apply(ws.OpQuotient, ws.Apply(ws.OpProduct, arriving, ws.Ref(m.Node("beta", s.Last, s.Label), ws.Following)), normaliser)
 	}
 	// Two neighbours' labels meet at a cut, or lie in one segment.
-	var cells []ws.ID
+	var begun, over []semicrf.Segment
 	first := s.First
 	if pair {
-		for _, begun := range m.beginning(first, s.Label) {
-			cells = append(cells, m.on("P", begun, a))
-		}
-		first--
+		begun, first = m.beginning(first, s.Label), first-1
 	}
 	if a == s.Label {
-		for _, over := range m.covering(first, s.Last, s.Label) {
-			cells = append(cells, m.on("P", over))
-		}
+		over = m.covering(first, s.Last, s.Label)
 	}
-	return m.sumOf(cells)
+	return ws.Over(ws.OpSum, len(begun)+len(over), func(k int) ws.Expr {
+		if k < len(begun) {
+			return ws.Ref(m.on("P", begun[k], a), ws.Previous)
+		}
+		return ws.Ref(m.on("P", over[k-len(begun)]), ws.Previous)
+	})
 }
 
 func (m *model) aboutProbability(id ws.ID) say.Text {

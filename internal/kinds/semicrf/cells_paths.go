@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"crfx/crf"
 	"crfx/crf/semicrf"
@@ -17,6 +18,12 @@ import (
 
 // parsePath reads segments such as V:2 N:2. A bare label is a segment of one word.
 func (m *model) parsePath(tokens []string) (path []semicrf.Segment, err error) {
+	if _, isLabel := m.Labels.Index("y"); slices.Equal(tokens, []string{"y"}) && (m.N > 1 || !isLabel) {
+		return m.chosen, nil
+	}
+	if slices.Equal(tokens, []string{"y*"}) {
+		return m.viterbi.Path, nil
+	}
 	first := 1
 	for _, token := range tokens {
 		size := 1
@@ -41,8 +48,18 @@ func (m *model) parsePath(tokens []string) (path []semicrf.Segment, err error) {
 	return path, nil
 }
 
+// spelledOut is the most segments in a cell's name, if they can be called y* or y instead.
+const spelledOut = 8
+
 // onPath returns a family's cell for a whole segmentation: score(V:2,N:2).
 func (m *model) onPath(name string, path []semicrf.Segment) ws.ID {
+	switch {
+	case len(path) <= spelledOut:
+	case slices.Equal(path, m.viterbi.Path):
+		return ws.Named(name, "y*")
+	case slices.Equal(path, m.chosen):
+		return ws.Named(name, "y")
+	}
 	return ws.Named(name, m.tokens(path)...)
 }
 
@@ -71,9 +88,16 @@ func (m *model) steps(path []semicrf.Segment) []semicrf.Step {
 }
 
 func (m *model) addPaths() {
+	var scores sync.Map // by the segmentation's name
 	m.Sheet.Families["score"] = ws.Family{
 		Resolve: m.resolvePath("score"),
-		Value:   func(id ws.ID) ws.Value { return chain.Score(m.lattice.Score(m.pathOf(id.List()))) },
+		Value: func(id ws.ID) ws.Value {
+			score, known := scores.Load(id.Args)
+			if !known {
+				score, _ = scores.LoadOrStore(id.Args, chain.Score(m.lattice.Score(m.pathOf(id.List()))))
+			}
+			return score.(ws.Value)
+		},
 		Derive: func(id ws.ID) ws.Expr {
 			steps := m.steps(m.pathOf(id.List()))
 			return ws.Over(ws.OpSum, len(steps), func(k int) ws.Expr { return ws.Ref(m.on("W", steps[k].Segment, steps[k].From), ws.Edge) })

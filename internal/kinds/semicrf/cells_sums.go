@@ -1,7 +1,6 @@
 package semicrf
 
 import (
-	"slices"
 	"strconv"
 
 	"crfx/crf"
@@ -12,45 +11,6 @@ import (
 )
 
 func number(w crf.Wide) ws.Value { return ws.Number{Wide: w} }
-
-// resolveSegment returns the cell that a name with a segment means. It may name that many labels, or none for all of them.
-func (m *model) resolveSegment(name string, t ws.Typed, counts ...int) (ws.ID, error) {
-	s := semicrf.Segment{First: t.Pos, Last: max(t.End, t.Pos)}
-	stop := t.Pos == m.N+1 && t.End == 0 && name != "P"
-	if !stop && (s.First < 1 || s.Last > m.N || (t.End != 0 && t.End < t.Pos) || s.Size() > m.lattice.Longest()) {
-		return ws.ID{}, say.Fail("a segment is written first..last, lies within positions 1 to {1}, and is at most {2} long",
-			"片段写作 起点..终点，必须在位置 1 到 {1} 之内，长度不超过 {2}", say.N(m.N), say.N(m.lattice.Longest()))
-	}
-	id := ws.ID{Name: name, Pos: s.First, End: s.Last}
-	if stop {
-		id.End = 0
-	}
-	if len(t.Args) == 0 {
-		return id, nil
-	}
-	// Before position 1 there is only start, and after the last only stop.
-	wanted := [][]string{m.Labels.All, m.Labels.All}
-	if s.First == 1 {
-		wanted[0] = []string{"start"}
-	}
-	if stop {
-		wanted[1] = []string{"stop"}
-	}
-	if !slices.Contains(counts, len(t.Args)) {
-		id.Args = ws.JoinArgs([]string{wanted[0][0], wanted[1][0]}[2-counts[0]:])
-		return ws.ID{}, say.Fail("it is written like {1}", "它的写法形如 {1}", say.S(id.String()))
-	}
-	labels := t.Values()
-	for k, choices := range wanted[2-len(labels):] {
-		y, err := ws.NewNames(say.T("label here", "可用于此处的标记"), choices).Find(labels[k])
-		if err != nil {
-			return ws.ID{}, err
-		}
-		labels[k] = choices[y]
-	}
-	id.Args = ws.JoinArgs(labels)
-	return id, nil
-}
 
 // before returns the labels that can stand before a position.
 func (m *model) before(first int) []int {
@@ -82,81 +42,9 @@ func overSegments(op ws.Op, segments []semicrf.Segment, arg func(s semicrf.Segme
 	return e
 }
 
-// stepFamily is W or M: a cell for each segment and the label before it, and a matrix for each stretch of positions.
-func (m *model) stepFamily(name string, what say.Text, value func(a int, s semicrf.Segment) ws.Value, derive func(a int, s semicrf.Segment) ws.Expr) ws.Family {
-	grid := func(id ws.ID) ws.Grid {
-		if id.Pos > m.N {
-			return ws.Grid{Rows: m.M, Cols: 1, Cell: func(a, _ int) ws.ID { return m.on(name, m.lattice.Stop(), a) }}
-		}
-		rows := m.before(id.Pos)
-		return ws.Grid{Rows: len(rows), Cols: m.M, Cell: func(a, b int) ws.ID {
-			return m.on(name, semicrf.Segment{First: id.Pos, Last: id.End, Label: b}, rows[a])
-		}}
-	}
-	return ws.Family{
-		Resolve: func(t ws.Typed) (ws.ID, error) { return m.resolveSegment(name, t, 2) },
-		Value: func(id ws.ID) ws.Value {
-			if id.Args == "" {
-				return grid(id)
-			}
-			s, a := m.segmentOf(id)
-			return value(a, s)
-		},
-		Derive: func(id ws.ID) ws.Expr {
-			if id.Args == "" {
-				return ws.GridExpr(grid(id))
-			}
-			s, a := m.segmentOf(id)
-			return derive(a, s)
-		},
-		About: func(id ws.ID) say.Text {
-			switch {
-			case id.Pos > m.N:
-				return say.T("the {1} of stopping", "结束时的{1}", what)
-			case id.Args == "":
-				return say.T("the {1} of the segment {2}, by the label before it and its own", "片段{2}的{1}，按前一个标记和它自己的标记排列", what, m.stretch(id.Pos, id.End))
-			}
-			s, a := m.segmentOf(id)
-			return say.T("the {1} of the segment {2} with label {3}, after {4}", "片段{2}标为 {3}、前接 {4} 时的{1}", what, m.stretch(s.First, s.Last), m.Name(s.Label), m.Name(a))
-		},
-	}
-}
-
-func (m *model) addSteps() {
-	scores := m.stepFamily("W", say.T("score", "得分"),
-		func(a int, s semicrf.Segment) ws.Value { return chain.Score(m.lattice.W(a, s)) },
-		func(a int, s semicrf.Segment) ws.Expr {
-			firing := m.lattice.Firing(a, s)
-			return ws.Over(ws.OpSum, len(firing), func(k int) ws.Expr { return m.features.Term(firing[k]) })
-		})
-	scores.Misses = m.misses
-	m.Sheet.Families["W"] = scores
-	m.Sheet.Families["M"] = m.stepFamily("M", say.T("weight", "权重"),
-		func(a int, s semicrf.Segment) ws.Value { return number(m.lattice.M(a, s)) },
-		func(a int, s semicrf.Segment) ws.Expr { return ws.Apply(ws.OpExp, ws.Ref(m.on("W", s, a), ws.Edge)) })
-}
-
-// misses lists the features that nearly fire on a step.
-func (m *model) misses(id ws.ID) (misses []ws.Miss) {
-	const most = 40
-	if id.Args == "" {
-		return nil
-	}
-	s, a := m.segmentOf(id)
-	for k := 0; k < len(m.features.All) && len(misses) < most; k++ {
-		switch accepts, here := m.features.All[k].Accepts(a, s.Label), m.lattice.Allows(k, s.First, s.Last); {
-		case accepts && !here:
-			misses = append(misses, ws.Miss{Term: m.features.Term(k), Why: say.T("the right labels, another segment", "标记相符，片段不符")})
-		case here && !accepts:
-			misses = append(misses, ws.Miss{Term: m.features.Term(k), Why: say.T("the right segment, other labels", "片段相符，标记不符")})
-		}
-	}
-	return misses
-}
-
 // extend joins a table's cell before a segment to the segment's own weight or score: αᵢ₋₁(a) Mᵢ…ⱼ(a,b).
-func (m *model) extend(join ws.Op, table, edge string, a int, s semicrf.Segment) ws.Expr {
-	own := ws.Ref(m.on(edge, s, a), ws.Edge)
+func (m *model) extend(g chain.Algebra, table string, a int, s semicrf.Segment) ws.Expr {
+	own := ws.Ref(m.on(g.Edge, s, a), ws.Edge)
 	if s.First == 1 {
 		return own
 	}
@@ -167,65 +55,66 @@ func (m *model) extend(join ws.Op, table, edge string, a int, s semicrf.Segment)
 		}
 		own.Role = ws.Boundary
 	}
-	return ws.Apply(join, previous, own)
+	return ws.Apply(g.Join, previous, own)
 }
 
 // arriving is the total weight of the ways to cut 1…s.Last that end with s.
-func (m *model) arriving(s semicrf.Segment) ws.Expr {
-	return m.overBefore(ws.OpSum, s.First, func(a int) ws.Expr { return m.extend(ws.OpProduct, "alpha", "M", a, s) })
+func (m *model) arriving(g chain.Algebra, s semicrf.Segment) ws.Expr {
+	return m.overBefore(g.Total, s.First, func(a int) ws.Expr { return m.extend(g, g.Alpha, a, s) })
 }
 
 // leaving is the total weight of the ways to finish after label a that begin with the positions of s.
-func (m *model) leaving(a int, s semicrf.Segment) ws.Expr {
-	return ws.OverLabels(ws.OpSum, m.Labels.All, func(b int) ws.Expr {
+func (m *model) leaving(g chain.Algebra, a int, s semicrf.Segment) ws.Expr {
+	return ws.OverLabels(g.Total, m.Labels.All, func(b int) ws.Expr {
 		s := semicrf.Segment{First: s.First, Last: s.Last, Label: b}
-		return ws.Apply(ws.OpProduct, ws.Ref(m.on("M", s, a), ws.Edge), ws.Ref(m.Node("beta", s.Last, b), ws.Following))
+		return ws.Apply(g.Join, ws.Ref(m.on(g.Edge, s, a), ws.Edge), ws.Ref(m.Node(g.Beta, s.Last, b), ws.Following))
 	})
 }
 
 // finishing is βᵢ(a), and from position 0 it is Z.
-func (m *model) finishing(i, a int) ws.Expr {
+func (m *model) finishing(g chain.Algebra, i, a int) ws.Expr {
 	if i == m.N {
-		return ws.Ref(m.on("M", m.lattice.Stop(), a), ws.Boundary)
+		return ws.Ref(m.on(g.Edge, m.lattice.Stop(), a), ws.Boundary)
 	}
-	return overSegments(ws.OpSum, m.beginning(i+1, 0), func(s semicrf.Segment) ws.Expr { return m.leaving(a, s) })
+	return overSegments(g.Total, m.beginning(i+1, 0), func(s semicrf.Segment) ws.Expr { return m.leaving(g, a, s) })
 }
 
-func (m *model) addSums() {
-	for _, f := range []chain.Nodes{{
-		Name: "alpha", Stem: "α", Vector: say.T("the forward vector", "前向向量"),
-		Value:  func(i, y int) ws.Value { return number(m.posterior.Alpha(i, y)) },
-		Derive: func(i, y int) ws.Expr { return overSegments(ws.OpSum, m.ending(i, y), m.arriving) },
-		About: func(i, y int) say.Text {
-			return say.T("the total weight of the ways to cut up to position {1} whose last segment has label {2}", "切到位置 {1} 为止、最后一段标为 {2} 的所有切法的权重之和", say.N(i), m.Name(y))
-		},
-	}, {
-		Name: "beta", Stem: "β", Vector: say.T("the backward vector", "后向向量"),
-		Value:  func(i, y int) ws.Value { return number(m.posterior.Beta(i, y)) },
-		Derive: m.finishing,
-		About: func(i, y int) say.Text {
-			return say.T("the total weight of the ways on after a segment with label {2} ends at position {1}", "标为 {2} 的片段在位置 {1} 结束之后，其余部分所有切法的权重之和", say.N(i), m.Name(y))
-		},
-	}} {
-		f.First, f.Last = 1, m.N
-		m.AddNodes(f)
-		m.AddNodes(chain.Nodes{
-			Name: "log" + f.Name, Stem: "ln " + f.Stem, First: 1, Last: m.N, Vector: logOf(f.Vector),
-			Derive: func(i, y int) ws.Expr { return ws.Apply(ws.OpLn, ws.Ref(m.Node(f.Name, i, y), ws.Previous)) },
-			About:  func(i, y int) say.Text { return logOf(f.About(i, y)) },
-		})
+// addSums adds α, β and Z in one algebra.
+func (m *model) addSums(g chain.Algebra) {
+	stem, value, of := "", number, func(what say.Text) say.Text { return what }
+	if g.Log {
+		stem, value, of = "ln ", func(w crf.Wide) ws.Value { return chain.Score(w.Log()) }, logOf
 	}
-	z := say.T("the total weight of all segmentations", "所有切分的权重之和")
-	m.Sheet.Families["Z"] = ws.Family{
-		Resolve: ws.Plainly("Z"),
-		Value:   func(ws.ID) ws.Value { return number(m.posterior.Z()) },
-		Derive:  func(ws.ID) ws.Expr { return m.arriving(m.lattice.Stop()) },
-		About:   func(ws.ID) say.Text { return say.T("the normaliser: {1}", "规范化因子：{1}", z) },
-	}
-	m.Sheet.Families["logZ"] = ws.Family{
-		Stem: "ln Z", Resolve: ws.Plainly("logZ"),
-		Derive: func(ws.ID) ws.Expr { return ws.Apply(ws.OpLn, normaliser) },
-		About:  func(ws.ID) say.Text { return logOf(z) },
+	m.AddNodes(chain.Nodes{
+		Name: g.Alpha, Stem: stem + "α", First: 1, Last: m.N, Vector: of(say.T("the forward vector", "前向向量")),
+		Value: func(i, y int) ws.Value { return value(m.posterior.Alpha(i, y)) },
+		Derive: func(i, y int) ws.Expr {
+			return overSegments(g.Total, m.ending(i, y), func(s semicrf.Segment) ws.Expr { return m.arriving(g, s) })
+		},
+		About: func(i, y int) say.Text {
+			return of(say.T("the total weight of the ways to cut up to position {1} whose last segment has label {2}", "切到位置 {1} 为止、最后一段标为 {2} 的所有切法的权重之和", say.N(i), m.Name(y)))
+		},
+	})
+	m.AddNodes(chain.Nodes{
+		Name: g.Beta, Stem: stem + "β", First: 1, Last: m.N, Vector: of(say.T("the backward vector", "后向向量")),
+		Value:  func(i, y int) ws.Value { return value(m.posterior.Beta(i, y)) },
+		Derive: func(i, y int) ws.Expr { return m.finishing(g, i, y) },
+		About: func(i, y int) say.Text {
+			return of(say.T("the total weight of the ways on after a segment with label {2} ends at position {1}", "标为 {2} 的片段在位置 {1} 结束之后，其余部分所有切法的权重之和", say.N(i), m.Name(y)))
+		},
+	})
+	m.Sheet.Families[g.Z] = ws.Family{
+		Stem: stem + "Z", Resolve: ws.Plainly(g.Z),
+		Value: func(ws.ID) ws.Value { return value(m.posterior.Z()) },
+		Derive: func(ws.ID) ws.Expr {
+			if g.Log {
+				return ws.Apply(ws.OpLn, normaliser)
+			}
+			return m.arriving(g, m.lattice.Stop())
+		},
+		About: func(ws.ID) say.Text {
+			return of(say.T("the normaliser, which is the total weight of all segmentations", "规范化因子（所有切分的权重之和）"))
+		},
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"sync"
 
+	"crfx/crf"
 	"crfx/crf/semicrf"
 	"crfx/internal/kinds/chain"
 	"crfx/internal/say"
@@ -12,8 +13,8 @@ import (
 )
 
 // bestThrough is the score of the best way to cut 1…s.Last that ends with s.
-func (m *model) bestThrough(op ws.Op, s semicrf.Segment) ws.Expr {
-	return m.overBefore(op, s.First, func(a int) ws.Expr { return m.extend(ws.OpSum, "delta", "W", a, s) })
+func (m *model) bestThrough(op ws.Op, g chain.Algebra, s semicrf.Segment) ws.Expr {
+	return m.overBefore(op, s.First, func(a int) ws.Expr { return m.extend(g, m.InAlgebra(g, "delta"), a, s) })
 }
 
 // winner returns the last segment of the best way to cut 1…i that ends on label y.
@@ -22,19 +23,25 @@ func (m *model) winner(i, y int) semicrf.Segment {
 }
 
 func (m *model) addViterbi() {
-	bySize := func(op ws.Op) func(i, y int) ws.Expr {
+	bySize := func(op ws.Op, g chain.Algebra) func(i, y int) ws.Expr {
 		return func(i, y int) ws.Expr {
-			return overSegments(op, m.ending(i, y), func(s semicrf.Segment) ws.Expr { return m.bestThrough(ws.OpMax, s) })
+			return overSegments(op, m.ending(i, y), func(s semicrf.Segment) ws.Expr { return m.bestThrough(ws.OpMax, g, s) })
 		}
 	}
 	for _, f := range []chain.Nodes{{
 		Name: "delta", Stem: "δ", Vector: say.T("the best scores", "各最优切法的得分"),
-		Value: func(i, y int) ws.Value { return chain.Score(m.viterbi.Delta(i, y)) }, Derive: bySize(ws.OpMax),
+		Value: func(i, y int) ws.Value { return chain.Score(m.viterbi.Delta(i, y)) }, Derive: bySize(ws.OpMax, chain.Scores),
 		About: func(i, y int) say.Text {
 			return say.T("the score of the best way to cut up to position {1} whose last segment has label {2}", "切到位置 {1} 为止、最后一段标为 {2} 的最优切法的得分", say.N(i), m.Name(y))
 		},
 	}, {
-		Name: "size", Vector: say.T("the last segments' sizes", "各最后一段的长度"), Derive: bySize(ws.OpArgmax),
+		Name: "expdelta", Stem: "exp δ", Vector: say.T("the best weights", "各最优切法的权重"),
+		Value: func(i, y int) ws.Value { return number(crf.Exp(m.viterbi.Delta(i, y))) }, Derive: bySize(ws.OpMax, chain.Weights),
+		About: func(i, y int) say.Text {
+			return say.T("the weight of the best way to cut up to position {1} whose last segment has label {2}", "切到位置 {1} 为止、最后一段标为 {2} 的最优切法的权重", say.N(i), m.Name(y))
+		},
+	}, {
+		Name: "size", Vector: say.T("the last segments' sizes", "各最后一段的长度"), Derive: bySize(ws.OpArgmax, chain.Scores),
 		Value: func(i, y int) ws.Value {
 			var tied []string
 			for _, size := range m.viterbi.Sizes(i, y) {
@@ -50,7 +57,7 @@ func (m *model) addViterbi() {
 		Value: func(i, y int) ws.Value { return ws.Choice{Tied: m.Names(m.viterbi.Before(m.winner(i, y)))} },
 		Derive: func(i, y int) ws.Expr {
 			if s := m.winner(i, y); s.First > 1 {
-				return m.bestThrough(ws.OpArgmax, s)
+				return m.bestThrough(ws.OpArgmax, chain.Scores, s)
 			}
 			return ws.Expr{}
 		},
@@ -63,8 +70,13 @@ func (m *model) addViterbi() {
 	}
 	m.Sheet.Families["best"] = ws.Family{
 		Resolve: ws.Plainly("best"),
-		Derive:  func(ws.ID) ws.Expr { return m.bestThrough(ws.OpMax, m.lattice.Stop()) },
+		Derive:  func(ws.ID) ws.Expr { return m.bestThrough(ws.OpMax, chain.Scores, m.lattice.Stop()) },
 		About:   func(ws.ID) say.Text { return say.T("the score of the best segmentation", "最优切分的得分") },
+	}
+	m.Sheet.Families["expbest"] = ws.Family{
+		Stem: "exp best", Resolve: ws.Plainly("expbest"),
+		Derive: func(ws.ID) ws.Expr { return m.bestThrough(ws.OpMax, chain.Weights, m.lattice.Stop()) },
+		About:  func(ws.ID) say.Text { return say.T("the weight of the best segmentation", "最优切分的权重") },
 	}
 	m.addBestPath()
 }
@@ -95,7 +107,7 @@ func (m *model) addBestPath() {
 		},
 		Derive: func(id ws.ID) ws.Expr {
 			if id.Pos == ws.NoPos {
-				return ws.Expr{Op: ws.OpSolved, Value: whole(), N: 2 * len(best), Arg: func(k int) ws.Expr {
+				return ws.Expr{Op: ws.OpSolved, Method: "backtrack", Value: whole(), N: 2 * len(best), Arg: func(k int) ws.Expr {
 					s := best[k/2]
 					return ws.Ref([]ws.ID{ws.At("path", s.Last), m.Node("size", s.Last, s.Label)}[k%2], ws.NoRole)
 				}}
@@ -104,7 +116,7 @@ func (m *model) addBestPath() {
 			case id.Pos < best[at].Last:
 				return ws.Ref(ws.At("path", best[at].Last), ws.Following)
 			case id.Pos == m.N:
-				return m.bestThrough(ws.OpArgmax, m.lattice.Stop())
+				return m.bestThrough(ws.OpArgmax, chain.Scores, m.lattice.Stop())
 			default:
 				end := best[at+1].Last
 				return ws.Pick(ws.Ref(ws.At("path", end), ws.Following), m.Labels.All, func(y int) ws.Expr { return ws.Ref(m.Node("psi", end, y), ws.Previous) })

@@ -73,9 +73,9 @@ func (m *model) showCount(v lesson.View) say.Text { return v.Show(number(m.count
 func (m *model) modelLesson() lesson.Lesson {
 	steps := m.steps(m.chosen)
 	return lesson.Lesson{Name: "model", Title: say.T("Model", "模型"), Runs: []lesson.Run{
-		lesson.Once(m.overview), lesson.Once(m.featuresStep),
+		lesson.Once(m.overview).Quoted(), lesson.Once(m.featuresStep).Filling("w"),
 		{First: 1, Last: len(steps), Step: func(k int, v lesson.View) lesson.Step { return m.segmentStep(steps[k-1], v) }, Locate: func(id ws.ID) int { return holding(m.chosen, id.Pos) + 1 }},
-		lesson.Once(m.scoreStep),
+		lesson.Once(m.scoreStep).Filling("score", "unnorm"),
 	}}
 }
 
@@ -132,7 +132,7 @@ func (m *model) segmentStep(step semicrf.Step, v lesson.View) lesson.Step {
 		what = say.T("The segment {1} has label {2} and follows {3}.", "片段{1}标为 {2}，前接 {3}。", m.stretch(step.First, step.Last), m.Name(step.Label), m.Name(step.From))
 	}
 	result := lesson.Step{
-		Title: title, Cells: ws.Listed(score), Knob: ws.Named("y"), Figures: []lesson.Figure{m.drawPath(m.chosen, min(step.First, m.N))},
+		Title: title, Cells: ws.Listed(score), Knob: ws.Named("y"), Figures: []lesson.Figure{m.drawPath(m.chosen, min(step.First, m.N))}, More: []lesson.Figure{lesson.Rule{"Wᵢ..ⱼ(a,b) = Σₖ wₖ fₖ(a,b,x,i,j)"}},
 		Says: say.Sentences(what, say.T("No feature fires on it, so it scores 0.", "没有特征取 1，所以得分为 0。")),
 	}
 	if len(firing) > 0 {
@@ -171,5 +171,5 @@ func (m *model) pathsLesson() lesson.Lesson {
 			Title: say.T("every segmentation", "所有切分"), Cells: ws.Cells{N: len(paths), At: func(k int) ws.ID { return m.onPath("P", paths[k]) }},
 			Figures: []lesson.Figure{figure}, Says: says,
 		}
-	})}}
+	}).Filling("P")}}
 }

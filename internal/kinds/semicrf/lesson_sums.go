@@ -5,6 +5,7 @@ import (
 
 	"crfx/crf"
 	"crfx/crf/semicrf"
+	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -34,14 +35,30 @@ func probability(id ws.ID) []lesson.Entry {
 	return []lesson.Entry{lesson.Value(id), {Cell: id, Bar: 1}}
 }
 
-var weightHead = say.Text{EN: "weight", ZH: "权重"}
+// inAlgebra chooses between what is written of weights and of their logarithms.
+func inAlgebra[T any](g chain.Algebra, plain, log T) T {
+	if g.Log {
+		return log
+	}
+	return plain
+}
+
+func weightHead(g chain.Algebra) say.Text {
+	return inAlgebra(g, say.T("weight", "权重"), say.T("ln weight", "权重的对数"))
+}
+
+func inLogs(g chain.Algebra) say.Text {
+	return inAlgebra(g, say.Text{}, say.T("In logs, × becomes + and + becomes ln Σ exp.", "取对数后，乘法变成加法，加法变成 ln Σ exp。"))
+}
 
 func (m *model) forwardLesson() lesson.Lesson {
 	return lesson.Lesson{Name: "forward", Title: say.T("Forward", "前向"), Runs: []lesson.Run{
 		{First: 1, Last: m.N, Step: m.forwardStep},
 		lesson.Once(func(v lesson.View) lesson.Step {
+			g, scale := m.AlgebraFor(v, chain.Weights)
 			return lesson.Step{
-				Title: say.T("Z from α", "由 α 求 Z"), Cells: ws.Listed(ws.Named("Z")), Figures: []lesson.Figure{m.Trellis("alpha", 1, m.N, m.N, 0)},
+				Title: say.T("Z from α", "由 α 求 Z"), Cells: ws.Listed(ws.Named(g.Z)), Via: m.arriving(g, m.lattice.Stop()), Scale: scale,
+				Figures: []lesson.Figure{m.Trellis(g.Alpha, 1, m.N, m.N, 0)}, More: []lesson.Figure{m.allFeatures()},
 				Says: say.T("Every segmentation ends a segment at the last position, so the last column gives Z. That covers all {1} of them, in at most {2} times the work of a chain.",
 					"每种切分都恰好在最后一个位置结束一段，所以由最后一列就得到规范化因子 Z。这算遍了全部 {1} 种切分，计算量至多是线性链的 {2} 倍。", m.showCount(v), say.N(m.lattice.Longest())),
 			}
@@ -50,41 +67,43 @@ func (m *model) forwardLesson() lesson.Lesson {
 }
 
 func (m *model) forwardStep(j int, v lesson.View) lesson.Step {
+	g, scale := m.AlgebraFor(v, chain.Weights)
 	b := v.Among(m.M)
 	segments := m.ending(j, b)
 	says := say.T("αⱼ(b) is the total weight of the ways to cut the first j words so that a segment with label b ends at j. At position 1 that is one segment of one word.",
 		"αⱼ(b) 表示把前 j 个字切开、且最后一段标为 b 的所有切法的权重之和。在位置 1 只有一种：单字成段。")
 	if j > 1 {
-		says = say.T("The last segment may have any size up to {1}, a row each. Whatever comes before it is already summed in an earlier α. A chain looks back one position; this looks back {1}.",
-			"最后一段的长度可以是 1 到 {1}，每种占一行；它前面的部分已经汇总在更早的 α 里。线性链只回看一个位置，这里要回看 {1} 个。", say.N(len(segments)))
+		says = say.T("Each row is one size of the last segment; all before it is in an earlier α. A chain looks back one position, and this {1}.",
+			"每行是最后一段的一种长度，它前面的部分已汇总在更早的 α 里。线性链只回看一个位置，这里回看 {1} 个。", say.N(len(segments)))
 	}
 	if j > 1 && len(segments) == 1 {
 		says = say.T("The last segment is this one word, and whatever comes before it is already summed in the α before, just as in a chain.", "最后一段就是这一个字，它前面的部分已经汇总在前一个 α 里，与线性链完全一样。")
 	}
 	return lesson.Step{
-		Title: m.PositionTitle(j), Cells: m.Column("alpha", j), Says: says,
-		Figures: []lesson.Figure{m.candidates(segments, weightHead, func(s semicrf.Segment) ([]lesson.Span, lesson.Entry) {
-			return append(m.summed("alpha", s.First-1, 1, s.First-1), m.span(s, lesson.Normal)), lesson.Entry{Expr: m.arriving(s)}
-		}), m.Trellis("alpha", 1, j, j, b)},
-		More: []lesson.Figure{lesson.Rule{"αⱼ(b) = Σᵢ Σₐ αᵢ₋₁(a) Mᵢ..ⱼ(a,b)"}, m.allFeatures()},
+		Title: m.PositionTitle(j), Cells: m.Column(g.Alpha, j), Scale: scale, Says: say.Sentences(says, inLogs(g)),
+		Figures: []lesson.Figure{m.candidates(segments, weightHead(g), func(s semicrf.Segment) ([]lesson.Span, lesson.Entry) {
+			return append(m.summed("alpha", s.First-1, 1, s.First-1), m.span(s, lesson.Normal)), lesson.Entry{Expr: m.arriving(g, s)}
+		}), m.Trellis(g.Alpha, 1, j, j, b)},
+		More: []lesson.Figure{lesson.Rule{inAlgebra(g, "αⱼ(b) = Σᵢ Σₐ αᵢ₋₁(a) Mᵢ..ⱼ(a,b)", "ln αⱼ(b) = ln Σᵢ Σₐ exp( ln αᵢ₋₁(a) + Wᵢ..ⱼ(a,b) )")}, m.allFeatures()},
 	}
 }
 
 // onward shows the segments that can follow label a at position i.
-func (m *model) onward(i, a int) lesson.Spans {
-	return m.candidates(m.beginning(i+1, 0), weightHead, func(s semicrf.Segment) ([]lesson.Span, lesson.Entry) {
+func (m *model) onward(g chain.Algebra, i, a int) lesson.Spans {
+	return m.candidates(m.beginning(i+1, 0), weightHead(g), func(s semicrf.Segment) ([]lesson.Span, lesson.Entry) {
 		next := lesson.Span{First: s.First, Last: s.Last, Entry: lesson.Label("b")}
-		return append([]lesson.Span{next}, m.summed("beta", s.Last, s.Last+1, m.N)...), lesson.Entry{Expr: m.leaving(a, s)}
+		return append([]lesson.Span{next}, m.summed("beta", s.Last, s.Last+1, m.N)...), lesson.Entry{Expr: m.leaving(g, a, s)}
 	})
 }
 
 func (m *model) backwardLesson() lesson.Lesson {
 	return lesson.Lesson{Name: "backward", Title: say.T("Backward", "后向"), Runs: []lesson.Run{
 		{First: 1, Last: m.N, Backwards: true, Step: m.backwardStep},
-		lesson.Once(func(lesson.View) lesson.Step {
+		lesson.Once(func(v lesson.View) lesson.Step {
+			g, scale := m.AlgebraFor(v, chain.Weights)
 			return lesson.Step{
-				Title: say.T("Z from β", "由 β 求 Z"), Cells: ws.Listed(ws.Named("Z")), Via: m.finishing(0, crf.Start),
-				Figures: []lesson.Figure{m.onward(0, crf.Start), m.Trellis("beta", 1, m.N, 1, 0)},
+				Title: say.T("Z from β", "由 β 求 Z"), Cells: ws.Listed(ws.Named(g.Z)), Via: m.finishing(g, 0, crf.Start), Scale: scale,
+				Figures: []lesson.Figure{m.onward(g, 0, crf.Start), m.Trellis(g.Beta, 1, m.N, 1, 0)},
 				Says:    say.T("From start, the ways to finish are all the segmentations, so one more step back gives Z again.", "从 start 出发的所有切法就是全部切分，所以再往回一步又得到 Z。"),
 			}
 		}),
@@ -92,25 +111,27 @@ func (m *model) backwardLesson() lesson.Lesson {
 }
 
 func (m *model) backwardStep(i int, v lesson.View) lesson.Step {
+	g, scale := m.AlgebraFor(v, chain.Weights)
 	a := v.Among(m.M)
 	step := lesson.Step{
-		Title: m.PositionTitle(i), Cells: m.Column("beta", i), Figures: []lesson.Figure{m.Trellis("beta", i, m.N, i, a)},
-		More: []lesson.Figure{lesson.Rule{"βᵢ(a) = Σⱼ Σ Mᵢ₊₁..ⱼ(a,b) βⱼ(b)"}, m.allFeatures()},
+		Title: m.PositionTitle(i), Cells: m.Column(g.Beta, i), Scale: scale, Figures: []lesson.Figure{m.Trellis(g.Beta, i, m.N, i, a)},
+		More: []lesson.Figure{lesson.Rule{inAlgebra(g, "βᵢ(a) = Σⱼ Σ Mᵢ₊₁..ⱼ(a,b) βⱼ(b)", "ln βᵢ(a) = ln Σⱼ Σ exp( Wᵢ₊₁..ⱼ(a,b) + ln βⱼ(b) )")}, m.allFeatures()},
 		Says: say.T("βᵢ(a) is the total weight of the ways to cut what is left, after a segment with label a ends at i. After the last position only the step to stop is left.",
 			"βᵢ(a) 表示标为 a 的片段在位置 i 结束之后，其余部分所有切法的权重之和。最后一个位置之后只剩下走向 stop 这一步。"),
 	}
 	if i < m.N {
-		step.Figures = slices.Insert(step.Figures, 0, lesson.Figure(m.onward(i, a)))
+		step.Figures = slices.Insert(step.Figures, 0, lesson.Figure(m.onward(g, i, a)))
 		step.Says = say.T("After label {1}, the next segment begins at {2}, with any label b and any size, a row each. Whatever follows it is already summed in a later β.",
 			"在标记 {1} 之后，下一段从{2} 开始，标记 b 任意，每种长度占一行；它后面的部分已经汇总在更靠后的 β 里。", m.Name(a), m.Position(i+1))
 	}
+	step.Says = say.Sentences(step.Says, inLogs(g))
 	return step
 }
 
 func (m *model) marginalsLesson() lesson.Lesson {
 	return lesson.Lesson{Name: "marginals", Title: say.T("Marginals", "边缘概率"), Runs: []lesson.Run{
 		{First: 1, Last: m.N, Step: m.marginalStep},
-		lesson.Once(m.positionStep),
+		lesson.Once(m.positionStep).Filling("P").After(m.byPosition.Ready),
 	}}
 }
 
@@ -144,58 +165,5 @@ func (m *model) positionStep(v lesson.View) lesson.Step {
 		Title: say.T("the label of one word", "单个字的标记"), Cells: m.Column("P", i), Figures: []lesson.Figure{figure, m.Trellis("P", 1, m.N, i, y)},
 		Says: say.T("Exactly one segment covers {1}. So those with label {2} add up to the probability that the word has that label, and over all labels to 1: a good check on a hand calculation.",
 			"覆盖{1} 的片段恰好有一个。所以标为 {2} 的那些相加，就是这个字取该标记的概率；对所有标记求和等于 1，手算时可以用来验算。", m.Position(i), m.Name(y)),
-	}
-}
-
-func (m *model) viterbiLesson() lesson.Lesson {
-	return lesson.Lesson{Name: "viterbi", Title: say.T("Viterbi", "维特比"), Runs: []lesson.Run{
-		{First: 1, Last: m.N, Step: m.viterbiStep},
-		{First: 1, Last: len(m.viterbi.Path), Backwards: true, Step: m.backtrackStep, Locate: func(id ws.ID) int { return m.bestAt(id.Pos) + 1 }},
-		lesson.Once(func(v lesson.View) lesson.Step {
-			return lesson.Step{
-				Title: say.T("the best segmentation", "最优切分"), Cells: ws.Listed(ws.Named("best"), ws.Named("path")),
-				Figures: []lesson.Figure{m.drawPath(m.viterbi.Path, 0), m.deltas(m.N, m.N, m.viterbi.Path[len(m.viterbi.Path)-1].Label)},
-				Says: say.T("The best segmentation is {1}, each segment written as label:size. It scores {2}. The cuts and the labels were chosen together.",
-					"最优切分是 {1}，每段写作 标记:长度，得分为 {2}。在哪里切和标什么，是一起决定的。", v.Val(ws.Named("path")), v.Val(ws.Named("best"))),
-			}
-		}),
-	}}
-}
-
-// deltas is the table of δ as far as a position.
-func (m *model) deltas(upTo, i, y int) lesson.Trellis { return m.Trellis("delta", 1, upTo, i, y) }
-
-func (m *model) viterbiStep(j int, v lesson.View) lesson.Step {
-	b := v.Among(m.M)
-	winner, sizes := m.winner(j, b), m.viterbi.Sizes(j, b)
-	step := lesson.Step{
-		Title: m.PositionTitle(j), Cells: m.Column("delta", j), Beside: m.Node("size", j, b),
-		Figures: []lesson.Figure{m.candidates(m.ending(j, b), say.T("best score", "最高得分"), func(s semicrf.Segment) ([]lesson.Span, lesson.Entry) {
-			tone := lesson.Normal
-			if slices.Contains(sizes, s.Size()) {
-				tone = lesson.Lit
-			}
-			return append(m.summed("delta", s.First-1, 1, s.First-1), m.span(s, tone)), lesson.Entry{Expr: m.bestThrough(ws.OpMax, s), Tone: tone}
-		}), m.deltas(j, j, b)},
-		More: []lesson.Figure{lesson.Rule{"δⱼ(b) = maxᵢ maxₐ δᵢ₋₁(a) + Wᵢ..ⱼ(a,b)"}, m.allFeatures()},
-		Says: say.T("δ keeps only the best way to end a segment with label {1} here: {2}, after {3}. Two things must be remembered, its size and the label before it (ψ).",
-			"δ 只保留在这里结束、标为 {1} 的最优一段：{2}，前接 {3}。要记住两样东西：它的长度，以及它前面的标记（ψ）。", m.Name(b), m.stretch(winner.First, j), v.Val(m.Node("psi", j, b))),
-	}
-	if len(sizes) > 1 {
-		step.Note = say.T("Several sizes tie; the shortest is taken.", "有几种长度并列最优，取最短的。")
-	}
-	return step
-}
-
-func (m *model) backtrackStep(k int, v lesson.View) lesson.Step {
-	s, label := m.viterbi.Path[k-1], ws.At("path", m.viterbi.Path[k-1].Last)
-	whence := say.T("The best of the last column has label {1}.", "最后一列中最优的标记是 {1}。", v.Val(label))
-	if s.Last < m.N {
-		whence = say.T("The back pointer of the segment after gives the label {1}.", "后一段的回溯指针给出标记 {1}。", v.Val(label))
-	}
-	return lesson.Step{
-		Title: say.T("back to position {1}", "回溯到位置 {1}", say.N(s.Last)), Cells: ws.Listed(label), Beside: m.Node("size", s.Last, s.Label),
-		Figures: []lesson.Figure{m.drawPath(m.viterbi.Path[k-1:], s.Last), m.deltas(m.N, s.Last, s.Label)},
-		Says:    say.Sentences(whence, say.T("The size kept with it is {1}, so the segment is {2}.", "随它记下的长度是 {1}，所以这一段是{2}。", say.N(s.Size()), m.stretch(s.First, s.Last))),
 	}
 }

@@ -20,17 +20,24 @@ import (
 // model is a lattice's worksheet. The chain in it has no numbers: it names labels, positions and their cells.
 type model struct {
 	*chain.Chain
-	features  *chain.Features
-	lattice   *semicrf.Lattice
-	posterior *semicrf.Posterior
-	viterbi   *semicrf.Viterbi
-	chosen    []semicrf.Segment // the file's y, or the best segmentation
-	count     func() crf.Wide   // of segmentations
-	ranked    func() [][]semicrf.Segment
+	features   *chain.Features
+	lattice    *semicrf.Lattice
+	posterior  *semicrf.Posterior
+	viterbi    *semicrf.Viterbi
+	chosen     []semicrf.Segment           // the file's y, or the best segmentation
+	count      func() crf.Wide             // of segmentations
+	byPosition *lesson.Later[[][]crf.Wide] // each label's probability
+	ranked     func() [][]semicrf.Segment
 }
 
 // Read reads a semi-Markov CRF.
 func Read(file *modelfile.File) (*lesson.Model, error) {
+	for _, key := range []string{"templates", "pairs"} {
+		if node := file.Get(key); node.Exists() {
+			node.Fail("a semi-Markov model takes no \"{1}\": templates make features for training, and it is not trained. List its \"features\" with their weights.",
+				"半马尔可夫模型不支持 “{1}”：模板用来生成待训练的特征，而它不做训练。请在 “features” 下列出特征和权值。", say.S(key))
+		}
+	}
 	file.Root().Only("labels", "longest", "x", "length", "y", "features", "data")
 	labels := file.Labels()
 	x, n := file.Observations(len(labels.All))
@@ -61,9 +68,12 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 		return nil, file.Err()
 	}
 	m.count, m.ranked = sync.OnceValue(m.lattice.Count), sync.OnceValue(m.rank)
+	const perStep = 20 // multiplications, with an exp among them
+	m.byPosition = lesson.NewLater(perStep*m.N*m.lattice.Longest()*m.M*m.M, m.posterior.Labels)
 	m.noticeJoinedWords()
 	m.addSteps()
-	m.addSums()
+	m.addSums(chain.Weights)
+	m.addSums(chain.Scores)
 	m.addMarginals()
 	m.addViterbi()
 	m.addPaths()
@@ -188,12 +198,21 @@ func (m *model) stretch(first, last int) say.Text {
 // describe says when feature k fires.
 func (m *model) describe(k int) say.Text {
 	f := &m.lattice.Model.Features[k]
+	when := chain.DescribeFeatureReading(&f.Feature, m.Label, describeRead)
 	var sizes []string
 	for _, size := range f.Sizes {
 		sizes = append(sizes, strconv.Itoa(size))
 	}
 	if sizes == nil {
-		return chain.DescribeFeature(&f.Feature, m.Label)
+		return when
 	}
-	return say.T("{1}, size {2}", "{1}，长度 {2}", chain.DescribeFeature(&f.Feature, m.Label), say.S(strings.Join(sizes, "/")))
+	return say.T("{1}, size {2}", "{1}，长度 {2}", when, say.S(strings.Join(sizes, "/")))
+}
+
+// describeRead says what a test reads, which without an offset is the whole segment.
+func describeRead(test crf.Test) say.Text {
+	if test.Offset == 0 && test.Position == 0 {
+		return say.T("segment", "片段")
+	}
+	return chain.DescribeWord(test)
 }

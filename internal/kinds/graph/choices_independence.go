@@ -1,0 +1,121 @@
+package graph
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+func (g *model) parseTest(typed string) (test, error) {
+	c, err := g.takeText(strings.NewReplacer("_|_", ";", "⊥", ";", "{", "", "}", "").Replace(typed))
+	if err != nil { // those signs may be part of a name
+		c, err = g.takeText(typed)
+	}
+	if err == nil {
+		err = g.checkTest(&c)
+	}
+	if err != nil {
+		return test{}, err
+	}
+	return testOf(c), nil
+}
+
+func (g *model) typed(t test) string { return g.id("test", t.cell()).Args }
+
+// testInput changes the test. Nudging counts through the sets that could be given.
+func (g *model) testInput() *ws.Input {
+	t := g.chosenTest()
+	return &ws.Input{
+		Text: g.typed(t), Keys: []string{"set", "test"}, Line: g.file.At("set", "test").Line(), Passing: true,
+		Write: func(typed string) (string, error) {
+			asked, err := g.parseTest(typed)
+			if open := g.open(asked); err == nil && (len(open.a) == 0 || len(open.b) == 0) {
+				err = say.Fail("one side is all given, so there is nothing to compare", "有一边的变量都已给定，没有可比较的内容")
+			}
+			return strconv.Quote(g.typed(asked)), err
+		},
+		Nudge: func(direction int) string {
+			next := t
+			for _, v := range except(g.free, t.a, t.b) {
+				if next = next.toggled(v); slices.Contains(next.c, v) == (direction > 0) {
+					break
+				}
+			}
+			return g.typed(next)
+		},
+	}
+}
+
+// toggled returns the test with v given if it was not, and not if it was.
+func (t test) toggled(v int) test {
+	if slices.Contains(t.c, v) {
+		return test{t.a, t.b, except(t.c, []int{v})}
+	}
+	return test{t.a, t.b, sorted(t.c, []int{v})}
+}
+
+// clicked moves v on to its next part: given, second side, first side, none. A side keeps its last member.
+func (t test) clicked(v int) test {
+	one := []int{v}
+	switch {
+	case slices.Equal(t.a, one), slices.Equal(t.b, one):
+		return test{t.b, t.a, t.c}
+	case slices.Contains(t.a, v):
+		return test{except(t.a, one), t.b, t.c}
+	case slices.Contains(t.b, v):
+		return test{sorted(t.a, one), except(t.b, one), t.c}
+	case slices.Contains(t.c, v):
+		return test{t.a, sorted(t.b, one), except(t.c, one)}
+	}
+	return t.toggled(v)
+}
+
+// chosenTest returns the user's test, or one that holds and has something to teach.
+func (g *model) chosenTest() test {
+	if g.asked != nil {
+		return *g.asked
+	}
+	if lost, ok := g.lostTest(); ok {
+		return lost
+	}
+	near := g.free[:min(len(g.free), wholeUpTo)]
+	for k, u := range near {
+		for _, v := range slices.Backward(near[k+1:]) {
+			if t, ok := g.separating(u, v, g.undirected.Neighbours(u)); ok {
+				return t
+			}
+		}
+	}
+	return test{a: g.free[:1], b: g.free[1:2]}
+}
+
+// separating returns a test of u and v that holds, with as few of the candidates given as will do.
+func (g *model) separating(u, v int, candidates []int) (test, bool) {
+	t := g.open(test{[]int{u}, []int{v}, except(candidates, []int{u, v})})
+	if len(t.a) == 0 || len(t.b) == 0 || len(t.c) > wholeUpTo || g.route(t) != nil {
+		return t, false
+	}
+	for _, given := range t.c {
+		if g.route(t.toggled(given)) == nil {
+			t = t.toggled(given)
+		}
+	}
+	return t, true
+}
+
+// lostTest returns an independence of a directed model that its moral graph does not show.
+func (g *model) lostTest() (test, bool) {
+	if g.dag == nil {
+		return test{}, false
+	}
+	marriages := g.marriages()
+	for _, m := range marriages[:min(len(marriages), wholeUpTo)] {
+		if t, ok := g.separating(m.A, m.B, sorted(g.dag.Parents(m.A), g.dag.Parents(m.B))); ok {
+			return t, true
+		}
+	}
+	return test{}, false
+}
