@@ -59,7 +59,7 @@ func (f *Features) atPosition(i int, v lesson.View) lesson.Step {
 	focus := -1
 	if len(here) > 0 {
 		focus = here[v.Among(len(here))]
-		effect := say.T("its weight {1} makes a path {2} times as likely", "它的权值 {1} 使路径的非规范化概率变为 {2} 倍",
+		effect := say.T("its weight {1} multiplies a path's unnormalised probability by {2}", "它的权值 {1} 使路径的非规范化概率变为 {2} 倍",
 			v.Val(f.Cell("w", focus)), v.Eval(ws.Apply(ws.OpExp, f.Term(focus))))
 		if crf.Exp(f.All[focus].Score()).IsZero() {
 			effect = say.T("its weight -inf forbids the path", "它的权值 -inf 禁止这条路径")

@@ -41,7 +41,7 @@ func newDecoders(c *chain.Chain) *decoders {
 	c.AddInput("kbest", k)
 	c.Sheet.Aliases = append(c.Sheet.Aliases, func(t ws.Typed) (ws.ID, bool) { return ws.Named("kbest"), t.Text == "k" })
 
-	marginal := c.AddMarginalPath("marginal", aboutPath(say.T("the path of the likeliest labels", "由各位置概率最大的标记连成的路径")))
+	marginal := c.AddMarginalPath("marginal", AboutPath(c, say.T("the path of the likeliest labels", "由各位置概率最大的标记连成的路径")))
 	d.best = lesson.NewLater(sweep(c), func() outcome { return judge(c, c.Viterbi().Path) })
 	d.marginal = lesson.NewLater(sweep(c), func() outcome { return judge(c, marginal()) })
 	d.greedy = lesson.NewLater(sweep(c), func() search { return d.search(1) })
@@ -56,15 +56,6 @@ func newDecoders(c *chain.Chain) *decoders {
 	d.addBeam()
 	d.addRanks()
 	return d
-}
-
-func aboutPath(whole say.Text) func(ws.ID) say.Text {
-	return func(id ws.ID) say.Text {
-		if id.Pos == ws.NoPos {
-			return whole
-		}
-		return say.T("the label at position {2} of {1}", "{1}在位置 {2} 的标记", whole, say.N(id.Pos))
-	}
 }
 
 func (d *decoders) search(width int) search {
@@ -122,7 +113,7 @@ func (d *decoders) addGreedy() {
 			return ws.Eval(derive(id), d.Sheet.Value)
 		},
 		Derive: derive,
-		About:  aboutPath(say.T("the greedy path", "贪心路径")),
+		About:  AboutPath(d.Chain, say.T("the greedy path", "贪心路径")),
 	}
 }
 
@@ -140,7 +131,7 @@ func (d *decoders) overSurvivors(op ws.Op, i int, arg func(a int) ws.Expr) ws.Ex
 // addBeam adds beamᵢ(b), which is δᵢ(b) over the survivors alone, and the path that the search ends with.
 func (d *decoders) addBeam() {
 	d.AddNodes(chain.Nodes{
-		Name: "beam", First: 1, Last: d.N, Vector: say.T("the values of beam search", "束搜索的值"),
+		Name: "beam", First: 1, Last: d.N, Vector: say.T("the values of a beam of width {1}", "束宽为 {1} 的束搜索的值", say.N(d.width)),
 		Value: func(i, y int) ws.Value {
 			score := d.beam.Get().Delta(i, y)
 			if d.Multiplies {
@@ -158,7 +149,7 @@ func (d *decoders) addBeam() {
 			return d.overSurvivors(ws.OpMax, i-1, func(a int) ws.Expr { return d.extension(i, a, b) })
 		},
 		About: func(i, y int) say.Text {
-			return say.T("the best that a survivor of the beam does on reaching label {1} at position {2}", "束中保留的路径到达位置 {2} 标记 {1} 时的最优值", d.Name(y), say.N(i))
+			return say.T("δ of label {1} at position {2}, over the paths that a beam of width {3} has kept", "位置 {2} 标记 {1} 的 δ，只考虑束宽为 {3} 时保留的路径", d.Name(y), say.N(i), say.N(d.width))
 		},
 	})
 	d.Sheet.Families["beampath"] = ws.Family{
@@ -170,7 +161,7 @@ func (d *decoders) addBeam() {
 			e.Method, e.Value = "backtrack", d.beam.Get().value
 			return e
 		},
-		About: about(say.T("the path that beam search finds", "束搜索找到的路径")),
+		About: about(say.T("the path that beam search of width {1} finds", "束宽为 {1} 的束搜索找到的路径", say.N(d.width))),
 	}
 }
 

@@ -127,3 +127,16 @@ func found(method string, value ws.Value, from ...ws.Expr) ws.Expr {
 func number(v lesson.View, w crf.Wide) say.Text { return v.Show(ws.Number{Wide: w}) }
 
 func about(text say.Text) func(ws.ID) say.Text { return func(ws.ID) say.Text { return text } }
+
+// AboutPath returns the About of a path and of its label at each position.
+func AboutPath(c *chain.Chain, whole say.Text) func(ws.ID) say.Text {
+	return func(id ws.ID) say.Text {
+		switch {
+		case id.Pos == ws.NoPos:
+			return whole
+		case c.Timed:
+			return say.T("the state at time {2} on {1}", "{1}在时刻 {2} 的状态", whole, say.N(id.Pos))
+		}
+		return say.T("the label at position {2} on {1}", "{1}在位置 {2} 的标记", whole, say.N(id.Pos))
+	}
+}

@@ -41,7 +41,7 @@ func (p *pins) conditions() say.Text {
 	var parts []string
 	for _, i := range p.positions() {
 		labels := p.allowed()[i]
-		if part := "y" + say.Sub(i); len(labels) == 1 {
+		if part := p.Sheet.Shown(ws.At("y", i)); len(labels) == 1 {
 			parts = append(parts, part+" = "+p.spell(labels))
 		} else {
 			parts = append(parts, part+" ∈ {"+p.spell(labels)+"}")
@@ -115,38 +115,33 @@ func (p *pins) marginals(under pinned, v lesson.View) lesson.Step {
 	} else if ws.Same(v.Sheet.Value(was(first)), v.Sheet.Value(now(first)), 1e-8) {
 		says = say.T("No other position's marginals change: these pins tell nothing new about them.", "其他位置的边缘概率都没有变：这些固定条件没有带来关于它们的新信息。")
 	}
+	change := []lesson.Figure{lesson.Table{
+		Head: []say.Text{v.Name(ws.At("y", i)), say.T("before", "之前"), {}, say.T("pinned", "固定后"), {}}, Rows: p.M, Row: label(v.Among(p.M)),
+		At: func(y int) []lesson.Entry {
+			return []lesson.Entry{lesson.Label(p.Label(y)), lesson.Value(was(y)), {Cell: was(y), Bar: 1}, lesson.Value(now(y)), {Cell: now(y), Bar: 1}}
+		},
+	}}
 	return lesson.Step{
 		Title: say.T("the marginals respond", "边缘概率的变化"), Cells: ws.Cells{N: p.M, At: func(k int) ws.ID { return now(label(k)) }}, Says: says,
-		Figures: []lesson.Figure{lesson.Table{
-			Head: []say.Text{say.S("y" + say.Sub(i)), say.T("before", "之前"), {}, say.T("pinned", "固定后"), {}}, Rows: p.M, Row: label(v.Among(p.M)),
-			At: func(y int) []lesson.Entry {
-				return []lesson.Entry{lesson.Label(p.Label(y)), lesson.Value(was(y)), {Cell: was(y), Bar: 1}, lesson.Value(now(y)), {Cell: now(y), Bar: 1}}
-			},
-		}},
-		More: []lesson.Figure{p.trellis(pinnedScope, i, v)},
+		Figures: change, Asking: change, More: []lesson.Figure{p.trellis(pinnedScope, i, v)},
 	}
 }
 
 func (p *pins) bestPath(under pinned, v lesson.View) lesson.Step {
-	cell, dragged := ws.Named("path").In(pinnedScope), 0
-	for k, y := range p.Viterbi().Path {
-		if y != under.best.path[k] && p.allows(k+1, y) {
-			dragged++
-		}
-	}
+	cell := ws.Named("path").In(pinnedScope)
 	var says say.Text
 	switch {
 	case under.best.differs == 0:
 		says = say.T("The best path obeyed the pins already, so it stays.", "最优路径本来就满足这些条件，所以不变。")
-	case dragged == 0:
+	case under.dragged == 0:
 		says = say.T("Here it changes only where a pin makes it.", "这里它只在被固定的位置上有改动。")
 	default:
 		says = say.T("Here it also changes at {1} where no pin made it, so overwriting the pinned label would not have been enough.",
-			"这里另有 {1}也跟着变了，可见只改写被固定的标记是不够的。", say.Count(dragged, "position", "positions", "个位置"))
+			"这里另有 {1}也跟着变了，可见只改写被固定的标记是不够的。", say.Count(under.dragged, "position", "positions", "个位置"))
 	}
 	names := []string{v.Name(ws.Named("path")).EN, v.Name(cell).EN}
 	return lesson.Step{
-		Title: say.T("the best path responds", "最优路径的变化"), Cells: ws.Listed(cell),
+		Title: say.T("the best path responds", "最优路径的变化"), Cells: ws.Listed(cell), Unasked: true,
 		Figures: []lesson.Figure{Strip(p.Chain, under.best.notable(), names, p.Viterbi().Path, under.best.path)},
 		More:    []lesson.Figure{p.trellis(pinnedScope, under.best.notable(), v)},
 		Says:    say.Sentences(say.T("Viterbi runs again too, for the best path that obeys the pins.", "维特比算法也重做一遍，求满足固定条件的最优路径。"), says),
@@ -154,11 +149,13 @@ func (p *pins) bestPath(under pinned, v lesson.View) lesson.Step {
 }
 
 func (p *pins) yourOwn(v lesson.View) lesson.Step {
-	at := v.Among(p.N) + 1
+	position := func(k int) int { return (p.firstPin()-1+k)%p.N + 1 }
+	at := position(v.Among(p.N))
 	step := lesson.Step{
-		Title: say.T("pinned: {1}", "已固定：{1}", p.conditions()), Cells: ws.Cells{N: p.N, At: func(k int) ws.ID { return ws.At("pin", k+1) }},
-		Says: say.T("Try your own. Choose a position and edit its pin: one label, several, or * for any. A click on a node adds it or takes it out.",
-			"自己试试：选一个位置，修改它的 pin，可以写一个标记、几个标记，或写 * 表示不限。点击结点可以加入或取消。"),
+		Title: say.T("pinned: {1}", "已固定：{1}", p.conditions()), Cells: ws.Cells{N: p.N, At: func(k int) ws.ID { return ws.At("pin", position(k)) }},
+		More: p.More(at),
+		Says: say.T("Try your own. ↑↓ chooses a position, + and - go through its labels, and e takes one label, several, or * for any. A click on a node adds it or takes it out.",
+			"自己试试：用 ↑↓ 选位置，用 + 和 - 换标记；按 e 可以写一个或几个标记，* 表示不限。点击结点也能加入或取消。"),
 	}
 	scope := pinnedScope
 	if p.pinned.Get().Chain == nil {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"crfx/crf"
+	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -25,9 +26,9 @@ func (d *decoders) lesson() lesson.Lesson {
 }
 
 // pathTrellis lights a path and labels its steps.
-func (d *decoders) pathTrellis(o outcome, at int) lesson.Trellis {
+func pathTrellis(c *chain.Chain, o outcome, at int) lesson.Trellis {
 	return lesson.Trellis{
-		First: 1, Last: d.N, Column: at, Row: o.row(at), Labels: d.Labels.All, Head: d.Head, FromStart: true, Path: o.row,
+		First: 1, Last: c.N, Column: at, Row: max(o.row(at), 0), Labels: c.Labels.All, Head: c.Head, FromStart: len(o.path) > 0, Bare: c.Timed, Path: o.row,
 		Node: func(i, y int) lesson.Entry {
 			if y == o.row(i) {
 				return lesson.Entry{Text: say.S("●"), Tone: lesson.Lit}
@@ -38,10 +39,13 @@ func (d *decoders) pathTrellis(o outcome, at int) lesson.Trellis {
 			if i > len(o.path) {
 				return lesson.Entry{}
 			}
-			return lesson.Value(step(d.Chain, i, crf.LabelAt(o.path, i-1), o.path[i-1]).Ref)
+			return lesson.Value(step(c, i, crf.LabelAt(o.path, i-1), o.path[i-1]).Ref)
 		},
 	}
 }
+
+// star is what the model calls its best path: y*, or in an HMM I*.
+func (d *decoders) star() say.Text { return say.S(d.Sheet.Shown(ws.Named("path"))) }
 
 // verdict says how a decoder's path stands against the best.
 func (d *decoders) verdict(o outcome, v lesson.View) say.Text {
@@ -55,18 +59,18 @@ func (d *decoders) verdict(o outcome, v lesson.View) say.Text {
 	case o.differs == 0:
 		return say.T("Here that happens to give the best path.", "这里它恰好得到了最优路径。")
 	case o.p.Near(best.p, crf.TieTolerance):
-		return say.T("Here that gives another path as good as y*.", "这里它得到了另一条与 y* 同样好的路径。")
+		return say.T("Here that gives another path as good as {1}.", "这里它得到了另一条与 {1} 同样好的路径。", d.star())
 	}
-	return say.T("Here that gives a path of probability {1}, against {2} for y*.", "这里它得到的路径概率为 {1}，而 y* 的是 {2}。", number(v, o.p), number(v, best.p))
+	return say.T("Here that gives a path of probability {1}, against {2} for {3}.", "这里它得到的路径概率为 {1}，而 {3} 的是 {2}。", number(v, o.p), number(v, best.p), d.star())
 }
 
 func (d *decoders) viterbiStep(v lesson.View) lesson.Step {
 	best := d.best.Get()
 	return lesson.Step{
-		Title: say.T("Viterbi", "维特比"), Cells: ws.Listed(ws.Named("path")),
-		Figures: []lesson.Figure{d.pathTrellis(best, 1)}, More: d.More(0, "y* = argmax P(y|x)"),
-		Says: say.T("Decoding is choosing a path. Viterbi finds the likeliest whole path y*, here with probability {1}. The next steps try the other decoders on the same trellis.",
-			"解码就是选出一条路径。维特比算法找到的是整体概率最大的路径 y*，这里概率为 {1}。下面在同一张网格图上试试其他解码方法。", number(v, best.p)),
+		Title: say.T("Viterbi", "维特比"), Cells: ws.Listed(ws.Named("path")), Unasked: true,
+		Figures: []lesson.Figure{pathTrellis(d.Chain, best, 1)}, More: d.More(0, d.star().EN+" = argmax P(y|x)"),
+		Says: say.T("Decoding is choosing a path. Viterbi finds the likeliest whole path {2}, here with probability {1}. The next steps try the other decoders on the same trellis.",
+			"解码就是选出一条路径。维特比算法找到的是整体概率最大的路径 {2}，这里概率为 {1}。下面在同一张网格图上试试其他解码方法。", number(v, best.p), d.star()),
 	}
 }
 
@@ -74,10 +78,11 @@ func (d *decoders) marginalStep(v lesson.View) lesson.Step {
 	o := d.marginal.Get()
 	at := o.notable()
 	trellis := d.Trellis("P", 1, d.N, at, o.row(at))
+	unmarked := trellis
 	trellis.Path = o.row
 	return lesson.Step{
 		Title: say.T("marginal decoding", "边缘解码"), Cells: ws.Listed(ws.At("marginal", at), ws.Named("marginal")),
-		Figures: []lesson.Figure{trellis}, More: d.More(at, "yᵢ = argmax P(yᵢ|x)"),
+		Figures: []lesson.Figure{trellis}, Asking: []lesson.Figure{unmarked}, More: d.More(at, "yᵢ = argmax P(yᵢ|x)"),
 		Says: say.Sentences(say.T("Marginal decoding takes the likeliest label of each column, and never checks that neighbours fit together.",
 			"边缘解码在每一列取概率最大的标记，却不检查相邻标记能否连在一起。"), d.verdict(o, v)),
 	}
@@ -86,11 +91,20 @@ func (d *decoders) marginalStep(v lesson.View) lesson.Step {
 func (d *decoders) greedyStep(v lesson.View) lesson.Step {
 	o := d.greedy.Get().outcome
 	at := min(max(o.parts, 1), len(o.path))
+	weighed := d.Trellis(d.Native().Edge, 1, 0, at, o.row(at)) // the steps that it chose among
+	weighed.Node = func(i, y int) lesson.Entry {
+		if i > len(o.path) {
+			return lesson.Entry{}
+		}
+		return lesson.Value(step(d.Chain, i, crf.LabelAt(o.path, i-1), y).Ref)
+	}
+	unmarked := weighed
+	weighed.Path = o.row
 	return lesson.Step{
-		Title: say.T("greedy", "贪心"), Cells: ws.Listed(ws.At("greedy", at), ws.Named("greedy")),
-		Figures: []lesson.Figure{d.pathTrellis(o, at)}, More: d.More(at, "yᵢ = argmax "+d.Native().Edge+"ᵢ(yᵢ₋₁,yᵢ)"),
-		Says: say.Sentences(say.T("The greedy decoder takes the best step from the label that it has just chosen, blind to what comes later, and never goes back.",
-			"贪心解码从刚选定的标记出发，只挑眼前最好的一步，不看后面，也不回头。"), d.verdict(o, v)),
+		Title: say.T("greedy", "贪心"), Asking: []lesson.Figure{unmarked}, Cells: ws.Listed(ws.At("greedy", at), ws.Named("greedy")),
+		Figures: []lesson.Figure{weighed}, More: d.More(at, "yᵢ = argmax "+d.Native().Edge+"ᵢ(yᵢ₋₁,yᵢ)"),
+		Says: say.Sentences(say.T("Each column shows the steps from the label just chosen. The greedy decoder takes the best, blind to what comes later, and never goes back.",
+			"每一列是从刚选定的标记出发的各步。贪心解码只挑眼前最好的一步，不看后面，也不回头。"), d.verdict(o, v)),
 	}
 }
 
@@ -149,11 +163,12 @@ func (d *decoders) beamStep(i int, v lesson.View) lesson.Step {
 			"束搜索是节省计算的维特比算法：每一列只保留最好的 {1} 个（束宽），其余剪掉。这里保留 {2}。", say.N(d.width), kept)
 	}
 	if i == beam.loses && !kept.IsZero() {
-		says = say.Sentences(says, say.T("But y* goes through {1} here, so it is lost for good.", "可是 y* 在这里经过 {1}，从此再也找不回来了。", d.Name(d.Viterbi().Path[i-1])))
+		says = say.Sentences(says, say.T("But {2} goes through {1} here, so it is lost for good.", "可是 {2} 在这里经过 {1}，从此再也找不回来了。", d.Name(d.Viterbi().Path[i-1]), d.star()))
 	}
 	return lesson.Step{
 		Title: say.T("beam of width {1} · {2}", "束宽 {1} · {2}", say.N(d.width), d.PositionTitle(i)), Cells: d.Column("beam", i), Knob: ws.Named("width"),
 		Figures: []lesson.Figure{d.beamTrellis(i, i, y), d.beamTable(i, y)}, More: d.More(i), Says: says,
+		Asking: []lesson.Figure{d.beamTrellis(i, i, y)},
 	}
 }
 
@@ -163,7 +178,7 @@ func (d *decoders) beamResult(v lesson.View) lesson.Step {
 	says := say.T("The search ends with the best survivor of the last column, traced back.", "搜索结束时，取最后一列中最好的保留者，再回溯。")
 	if beam.loses > 0 {
 		at, row = beam.loses, d.Viterbi().Path[beam.loses-1]
-		says = say.T("The beam pruned y* at {1}, and makes do with its best survivor.", "束搜索在{1} 剪掉了 y*，只能在保留下来的路径中取最好的。", d.Position(at))
+		says = say.T("The beam pruned {2} at {1}, and makes do with its best survivor.", "束搜索在{1} 剪掉了 {2}，只能在保留下来的路径中取最好的。", d.Position(at), d.star())
 	}
 	trellis := d.beamTrellis(d.N, at, row)
 	trellis.Path = beam.row
@@ -196,7 +211,7 @@ func (d *decoders) comparison(v lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("side by side", "放在一起比较"), Knob: ws.Named("width"),
-		Figures: []lesson.Figure{Strip(d.Chain, max(at, 1), []string{v.Name(ws.Named("path")).EN, "marginal", "greedy", "beam"}, paths...), table},
+		Figures: []lesson.Figure{Strip(d.Chain, max(at, 1), []string{d.star().EN, "marginal", "greedy", "beam"}, paths...), table},
 		Says: say.T("No decoder beats Viterbi on the whole path's probability, and none beats marginal decoding on labels right, which is the sum of a path's marginals. Greedy and beam search promise neither; they only save work.",
 			"论整条路径的概率，谁也超不过维特比；论平均标对的个数（路径上各边缘概率之和），谁也超不过边缘解码。贪心和束搜索两样都不保证，只是省计算。"),
 	}
@@ -209,7 +224,7 @@ func (d *decoders) rankStep(v lesson.View) lesson.Step {
 		total = total.Add(o.p)
 	}
 	table := lesson.Table{
-		Head: []say.Text{{}, say.T("path", "路径"), say.T("leaves y* at", "偏离 y* 的位置"), say.S("P(y|x)")}, Rows: len(ranked), Row: pick,
+		Head: []say.Text{{}, say.T("path", "路径"), say.T("leaves {1} at", "偏离 {1} 的位置", d.star()), say.S("P(y|x)")}, Rows: len(ranked), Row: pick,
 		At: func(row int) []lesson.Entry {
 			o, parts := ranked[row], lesson.Label(" ")
 			if o.parts > 0 {
@@ -227,7 +242,7 @@ func (d *decoders) rankStep(v lesson.View) lesson.Step {
 	return lesson.Step{
 		Title: say.T("the k best · k = {1}", "k 条最优路径 · k = {1}", say.N(d.k)), Knob: ws.Named("kbest"),
 		Cells:   ws.Cells{N: len(ranked), At: func(k int) ws.ID { return ws.At("rank", k+1) }},
-		Figures: []lesson.Figure{table, d.pathTrellis(ranked[pick], ranked[pick].notable())}, More: d.More(0),
+		Figures: []lesson.Figure{table, pathTrellis(d.Chain, ranked[pick], ranked[pick].notable())}, More: d.More(0),
 		Says: say.Sentences(say.T("If every node keeps its k best ways in, and not just one, Viterbi returns exactly the k best paths.",
 			"让每个结点保留最好的 k 种走法而不只是一种，维特比算法就能精确地给出最好的 k 条路径。"), holds),
 	}

@@ -21,11 +21,22 @@ const (
 // lesson watches plain float64 at three positions, then shows the two cures there, and ends on ln Z by all three.
 func (s *stability) lesson() lesson.Lesson {
 	return lesson.Lesson{Name: "stability", Title: say.T("Stability", "数值稳定"), Runs: []lesson.Run{
-		lesson.Run{First: max(0, 3-s.N), Last: 2, Step: s.watch}.After(s.plain.Ready).Filling("floattotal"),
+		lesson.Run{First: s.firstStage(), Last: 2, Step: s.watch}.After(s.plain.Ready).Filling("floattotal"),
 		lesson.Once(s.rescaling).After(s.plain.Ready, s.scaled.Ready).Filling("scaled"),
 		lesson.Once(s.logSumExp).After(s.plain.Ready).Quoted(),
 		lesson.Once(s.summary).After(s.plain.Ready, s.scaled.Ready).Filling("scaledlogZ", "floatZ"),
 	}}
+}
+
+// tabled is how many positions a table here lists.
+const tabled = 10
+
+// firstStage skips the early look at a chain that one table shows whole.
+func (s *stability) firstStage() int {
+	if s.N > tabled {
+		return 0
+	}
+	return max(1, 3-s.N)
 }
 
 // breaks returns the position at which plain float64 gives out, or else the last.
@@ -36,8 +47,7 @@ func (s *stability) breaks() int {
 
 // rows returns a table with a row for position i and for each of the last few before it.
 func (s *stability) rows(i int, head []say.Text, cells func(i int) []ws.ID) lesson.Table {
-	const most = 10
-	before := max(0, i-most)
+	before := max(0, i-tabled)
 	return lesson.Table{
 		Head: append([]say.Text{say.T("position", "位置")}, head...), Rows: i - before, Row: i - before - 1,
 		At: func(row int) []lesson.Entry {
@@ -58,14 +68,14 @@ func (s *stability) watch(stage int, v lesson.View) lesson.Step {
 	cell := ws.At("floattotal", i)
 	says := s.sayFloat(i, v)
 	switch {
-	case stage == max(0, 3-s.N) && i < last:
+	case stage == s.firstStage() && i < last:
 		says = say.T("Each position multiplies α by a matrix, so α grows or shrinks exponentially. crfx keeps a separate exponent, but the float64 of most programs holds only sizes from 1e-308 to 1e+308.",
 			"每过一个位置，α 就乘一次矩阵，所以它按指数规律增大或减小。crfx 另外保存指数，而多数程序用的 float64 只能表示 1e-308 到 1e+308 之间的大小。")
 	case i == s.N && s.holds():
 		says = say.Sentences(says, s.sayForecast())
 	}
 	return lesson.Step{
-		Title: say.T("plain float64 · {1}", "直接用 float64 · {1}", s.PositionTitle(i)), Cells: ws.Listed(cell, ws.At("total", i)), Says: says,
+		Title: say.T("plain float64 · {1}", "直接用 float64 · {1}", s.PositionTitle(i)), Cells: ws.Listed(cell, ws.At("total", i)), Says: says, Unasked: true,
 		Figures: []lesson.Figure{s.rows(i, []say.Text{trueSum, floatSum}, func(i int) []ws.ID { return []ws.ID{ws.At("total", i), ws.At("floattotal", i)} })},
 		More:    s.More(i, "αᵢᵀ = αᵢ₋₁ᵀ Mᵢ"),
 	}
@@ -146,7 +156,7 @@ func (s *stability) logSumExp(v lesson.View) lesson.Step {
 	cells, b := s.likeliestFirst(chain.Scores.Alpha, i, v)
 	head := []say.Text{say.T("α({1}) in float64", "float64 中的 α({1})", s.Name(b)), say.T("ln α({1})", "ln α({1})", s.Name(b))}
 	step := lesson.Step{
-		Title: say.T("log-sum-exp · {1}", "log-sum-exp · {1}", s.PositionTitle(i)), Cells: cells,
+		Title: say.T("log-sum-exp · {1}", "log-sum-exp · {1}", s.PositionTitle(i)), Cells: cells, Unasked: true,
 		Figures: []lesson.Figure{s.rows(i, head, func(i int) []ws.ID { return []ws.ID{s.Node("float", i, b), s.Node(chain.Scores.Alpha, i, b)} })},
 		More:    s.More(i, "ln Σ exp(tₐ) = max t + ln Σ exp(tₐ − max t)"),
 		Says: say.T("The other cure keeps ln α, which grows only in step with the length. To add weights, take out the largest term first: every exp is then at most 1, and one of them is exactly 1.",
@@ -192,7 +202,7 @@ func (s *stability) summary(lesson.View) lesson.Step {
 		},
 	}
 	return lesson.Step{
-		Title: say.T("ln Z three ways", "三种方法求 ln Z"), Cells: ws.Listed(ws.Named("scaledlogZ"), ws.Named("floatZ")),
+		Title: say.T("ln Z three ways", "三种方法求 ln Z"), Cells: ws.Listed(ws.Named("scaledlogZ"), ws.Named("floatZ")), Unasked: true,
 		Figures: []lesson.Figure{table}, More: s.More(0, "ln Z = Σᵢ ln scaleᵢ"),
 		Says: say.T("Rescaling is fast, but fails if a single step leaves the range. Log-sum-exp is safe for any scores, at the cost of an exp for every term; neural CRF layers use it.",
 			"缩放很快，但只要有一步超出范围就会失败。log-sum-exp 对任何得分都安全，代价是每一项都要算一次 exp；神经网络的 CRF 层用的就是它。"),

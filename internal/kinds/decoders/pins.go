@@ -26,26 +26,26 @@ const unpinned = "*"
 type pins struct {
 	*chain.Chain
 	// allowed gives each pinned position's labels. While the file sets none, it is one pin to show what they do.
-	allowed   func() map[int][]int
-	suggested bool
-	pinned    *lesson.Later[pinned]
+	allowed func() map[int][]int
+	pinned  *lesson.Later[pinned]
 }
 
 // pinned is the chain under the pins, or the position at which its last path dies.
 type pinned struct {
 	*chain.Chain
 	dies int
-	// moved is the node, at a position without a pin, whose marginal changes most; position 0 if all are pinned.
+	// movedAt and movedLabel are the node, at a position without a pin, whose marginal rises most; position 0 if all are pinned.
 	movedAt, movedLabel int
 	best                outcome
+	// dragged counts the positions at which the best path changes though no pin makes it.
+	dragged int
 }
 
 func newPins(c *chain.Chain) *pins {
 	p := &pins{Chain: c}
 	given := p.read()
-	p.suggested = given == nil
 	p.allowed = sync.OnceValue(func() map[int][]int {
-		if p.suggested {
+		if given == nil {
 			return p.suggestion()
 		}
 		return given
@@ -135,7 +135,13 @@ func (p *pins) compute() (under pinned) {
 		return pinned{dies: dead.Position}
 	}
 	under.Chain, _ = chain.New(spec) // some path is possible
+	under.Sheet.Qualify(say.T("given {1}", "已知 {1}", p.conditions()))
 	under.best = judge(p.Chain, under.Viterbi().Path)
+	for k, y := range p.Viterbi().Path {
+		if y != under.best.path[k] && p.allows(k+1, y) {
+			under.dragged++
+		}
+	}
 	before, after, largest := p.Posterior.Marginals(), under.Posterior.Marginals(), -1.0
 	for i := 1; i <= p.N; i++ {
 		_, isPinned := p.allowed()[i]
@@ -180,7 +186,9 @@ func (p *pins) addCells() {
 			}
 			return ws.Apply(ws.OpQuotient, obeying, ws.Ref(ws.Named("Z"), ws.Normaliser))
 		},
-		About: about(say.T("the probability that a path obeys all the pins", "路径满足全部固定条件的概率")),
+		About: func(ws.ID) say.Text {
+			return say.T("the probability that a path obeys the pins, {1}", "路径满足固定条件 {1} 的概率", p.conditions())
+		},
 	}
 }
 

@@ -2,10 +2,7 @@ package decoders
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strconv"
-	"sync"
 
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
@@ -18,12 +15,12 @@ import (
 type sampler struct {
 	*chain.Chain
 	seed  int
-	first *lesson.Later[draw]
+	first *lesson.Later[sample]
 	tally *lesson.Later[tally]
 }
 
-// draw is a path with the roll that chose each of its labels.
-type draw struct {
+// sample is a path with the roll that chose each of its labels.
+type sample struct {
 	path  []int
 	value ws.Value
 	rolls []float64
@@ -55,8 +52,8 @@ func newSampler(c *chain.Chain) *sampler {
 		c.AddInput("seed", seed)
 	}
 	const perChance = 20 // a Wide's arithmetic, in multiplications
-	s.first = lesson.NewLater(perChance*c.N*c.M, func() draw {
-		d, dice := draw{path: c.Posterior.Sample(s.dice()), rolls: make([]float64, c.N)}, s.dice()
+	s.first = lesson.NewLater(perChance*c.N*c.M, func() sample {
+		d, dice := sample{path: c.Posterior.Sample(s.dice()), rolls: make([]float64, c.N)}, s.dice()
 		for k := range d.rolls {
 			d.rolls[k] = dice.Roll()
 		}
@@ -102,6 +99,15 @@ func (s *sampler) exact(labels []int) ws.ID {
 // next returns the ID of the chance of label b at position i, after the first draw's label before it.
 func (s *sampler) next(i, b int) ws.ID { return s.Node("next", i, b) }
 
+// drawAt returns the roll that chose the first draw's label at position i.
+func (s *sampler) drawAt(i int) Draw {
+	d := Draw{Roll: ws.At("dice", i), Names: s.Labels.All, Cell: func(b int) ws.ID { return s.next(i, b) }, Role: ws.Edge, Chosen: s.first.Get().path[i-1]}
+	for b := range s.M {
+		d.Chances = append(d.Chances, s.Sheet.Number(d.Cell(b)).Float64())
+	}
+	return d
+}
+
 // addDraw adds the first draw: its rolls, the chances at each position, and its labels.
 func (s *sampler) addDraw() {
 	before := func(i int) int { return crf.LabelAt(s.first.Get().path, i-1) }
@@ -136,16 +142,9 @@ func (s *sampler) addDraw() {
 			if id.Pos == ws.NoPos {
 				return ws.Over(ws.OpList, s.N, func(k int) ws.Expr { return ws.Ref(ws.At("sample", k+1), ws.NoRole) })
 			}
-			e := ws.Over(ws.OpDrawn, 1+s.M, func(k int) ws.Expr {
-				if k == 0 {
-					return ws.Ref(ws.At("dice", id.Pos), ws.Previous)
-				}
-				return ws.Ref(s.next(id.Pos, k-1), ws.Edge)
-			})
-			e.Value = value(id)
-			return e
+			return s.drawAt(id.Pos).Derivation()
 		},
-		About: aboutPath(say.T("the first path drawn", "抽出的第一条路径")),
+		About: AboutPath(s.Chain, say.T("the first path drawn", "抽出的第一条路径")),
 	}
 }
 
@@ -165,7 +164,6 @@ func (s *sampler) times(draws int, labels []int) (times int) {
 
 // addShares adds share₁₀₀(1,2,1): the share of the first 100 draws that came out so.
 func (s *sampler) addShares() {
-	var counted sync.Map
 	s.Sheet.Families["share"] = ws.Family{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			example := s.tally.Get().likeliest[0]
@@ -183,86 +181,10 @@ func (s *sampler) addShares() {
 			return s.share(t.Pos, labels), nil
 		},
 		Derive: func(id ws.ID) ws.Expr {
-			times, ok := counted.Load(id)
-			if !ok {
-				times, _ = counted.LoadOrStore(id, s.times(id.Pos, s.LabelsOf(id)))
-			}
-			return ws.Apply(ws.OpQuotient, ws.Const(float64(times.(int))), ws.Const(float64(id.Pos)))
+			return ws.Apply(ws.OpQuotient, ws.Const(float64(s.times(id.Pos, s.LabelsOf(id)))), ws.Const(float64(id.Pos)))
 		},
 		About: func(id ws.ID) say.Text {
 			return say.T("the share of the first {1} draws that have these labels", "前 {1} 次抽样中得到这些标记的频率", say.N(id.Pos))
 		},
-	}
-}
-
-func (s *sampler) runs() []lesson.Run {
-	return []lesson.Run{
-		lesson.Run{First: 1, Last: min(s.N, 3), Step: s.drawStep, Locate: lesson.PositionIn("next")}.After(s.first.Ready),
-		lesson.Run{Last: len(stages) - 1, Step: s.tallyStep, Locate: func(id ws.ID) int { return slices.Index(stages, lesson.PositionIn("share")(id)) }}.After(s.tally.Ready),
-	}
-}
-
-func (s *sampler) drawStep(i int, v lesson.View) lesson.Step {
-	drawn := s.first.Get().path[i-1]
-	ends := make([]float64, s.M+1)
-	for b := range s.M {
-		ends[b+1] = ends[b] + s.Sheet.Number(s.next(i, b)).Float64()
-	}
-	label := func(k int) int { return (drawn + k) % s.M }
-	table := lesson.Table{
-		Head: []say.Text{say.S("y" + say.Sub(i)), say.S("M × β / β"), say.T("from", "从"), say.T("to", "到"), {}}, Rows: s.M, Row: label(v.Among(s.M)),
-		At: func(b int) []lesson.Entry {
-			mark := lesson.Label(" ")
-			if b == drawn {
-				mark = lesson.Entry{Cell: ws.At("dice", i), Text: say.T("◂ {1}", "◂ {1}", v.Val(ws.At("dice", i))), Tone: lesson.Lit}
-			}
-			return []lesson.Entry{lesson.Label(s.Label(b)), lesson.Value(s.next(i, b)), {Expr: ws.Const(ends[b])}, {Expr: ws.Const(ends[b+1])}, mark}
-		},
-	}
-	says := say.T("Sampling draws a path at random, from left to right. β lets each choice allow for all that can follow it.", "抽样从左到右随机地抽出一条路径。有了 β，每一次选择都把后面的全部可能考虑在内。")
-	if i > 1 {
-		says = say.T("The chances now depend on the label just drawn, {1}.", "现在各标记的概率取决于刚抽到的标记 {1}。", s.Name(s.first.Get().path[i-2]))
-	}
-	says = say.Sentences(says, say.T("The random number {1} falls in the stretch of label {2}.", "随机数 {1} 落在标记 {2} 的区间里。", v.Val(ws.At("dice", i)), s.Name(drawn)))
-	if i == min(s.N, 3) {
-		says = say.Sentences(says, say.T("In this way the first sample comes out as {1}.", "这样抽下去，第一个样本就是 {1}。", v.Val(ws.Named("sample"))))
-	}
-	return lesson.Step{
-		Title: say.T("one sample · {1}", "抽一个样本 · {1}", s.PositionTitle(i)), Knob: ws.Named("seed"), Says: says,
-		Cells:   ws.Cells{N: s.M, At: func(k int) ws.ID { return s.next(i, label(k)) }},
-		Figures: []lesson.Figure{table}, More: s.More(i, "P(yᵢ=b|yᵢ₋₁=a,x) = Mᵢ(a,b) βᵢ(b) / βᵢ₋₁(a)"),
-	}
-}
-
-func (s *sampler) tallyStep(stage int, v lesson.View) lesson.Step {
-	t, draws := s.tally.Get(), stages[stage]
-	share := func(row int) ws.ID { return s.share(draws, t.likeliest[row]) }
-	var gap, full float64
-	for row, labels := range t.likeliest {
-		seen, exact := s.Sheet.Number(share(row)).Float64(), s.Sheet.Number(s.exact(labels)).Float64()
-		gap, full = max(gap, math.Abs(seen-exact)), max(full, seen, exact)
-	}
-	table := lesson.Table{
-		Head: []say.Text{say.T("path", "路径"), say.T("probability", "概率"), say.T("share of draws", "频率")}, Rows: len(t.likeliest), Row: v.Among(len(t.likeliest)),
-		At: func(row int) []lesson.Entry {
-			labels := t.likeliest[row]
-			return []lesson.Entry{
-				{Text: v.Sheet.Show(ws.Path{Labels: s.Names(labels)}, v.Digits, pathRoom)},
-				lesson.Value(s.exact(labels)), lesson.Value(share(row)), {Cell: share(row), Bar: full},
-			}
-		},
-	}
-	says := say.T("The more paths are drawn, the closer each one's share comes to its probability.", "抽的次数越多，每条路径出现的频率就越接近它的概率。")
-	if t.length < s.N {
-		table.Head[0] = say.S("(y₁, y₂)")
-		says = say.T("Whole paths are too many here to turn up twice, so the table counts how they begin.", "这里路径太多，整条路径几乎不会重复出现，所以表中只统计开头两个标记。")
-	}
-	says = say.Sentences(says, say.T("After {1} draws the largest gap in the table is {2}.", "抽 {1} 次后，表中频率与概率最多相差 {2}。", say.N(draws), say.S(strconv.FormatFloat(gap, 'g', 2, 64))))
-	if draws == mostDraws {
-		says = say.Sentences(says, say.T("A hundred times the draws leave about a tenth of the gap.", "抽样次数增加到 100 倍，差距大约缩小到十分之一。"))
-	}
-	return lesson.Step{
-		Title: say.T("{1} samples · seed {2}", "{1} 个样本 · 种子 {2}", say.N(draws), say.N(s.seed)), Knob: ws.Named("seed"), Says: says,
-		Cells: ws.Cells{N: len(t.likeliest), At: share}, Figures: []lesson.Figure{table}, More: s.More(0),
 	}
 }

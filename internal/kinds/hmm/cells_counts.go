@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"crfx/crf/hmm"
+	"crfx/internal/kinds/decoders"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
@@ -74,6 +75,6 @@ func (h *HMM) addCounts() {
 
 // addApproximation adds the path of the book's approximate algorithm: the state with the largest γ at each time.
 func (h *HMM) addApproximation() {
-	h.approximation = h.AddMarginalPath("approx", aboutSequence(say.T("the approximate algorithm's path", "近似算法的路径")))
+	h.approximation = h.AddMarginalPath("approx", decoders.AboutPath(h.Chain, say.T("the approximate algorithm's path", "近似算法的路径")))
 	h.Model.Warm = append(h.Model.Warm, func() { h.Sheet.Value(ws.Named("approx")) })
 }

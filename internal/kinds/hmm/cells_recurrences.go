@@ -5,6 +5,7 @@ import (
 
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/decoders"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
@@ -143,7 +144,7 @@ func (h *HMM) addRecurrences() {
 	h.Amend("path", func(f *ws.Family) {
 		derive := f.Derive
 		f.Shown = func(id ws.ID) string { return sequenceName(id) + "*" }
-		f.About = aboutSequence(say.T("the best path", "最优路径"))
+		f.About = decoders.AboutPath(h.Chain, say.T("the best path", "最优路径"))
 		f.Derive = func(id ws.ID) ws.Expr {
 			if id.Pos == h.N {
 				return h.arrivals(ws.OpArgmax, chain.Weights, "delta", h.N+1, crf.Stop)
@@ -152,10 +153,31 @@ func (h *HMM) addRecurrences() {
 		}
 	})
 	h.Amend("y", func(f *ws.Family) {
-		f.Shown, f.About = sequenceName, aboutSequence(say.T("the chosen path", "选定的路径"))
+		f.Shown, f.About = sequenceName, decoders.AboutPath(h.Chain, say.T("the chosen path", "选定的路径"))
 	})
+	h.restateSteps()
 	h.Amend("x", func(f *ws.Family) { f.Stem = "O" })
 	h.Sheet.Aliases = append(h.Sheet.Aliases, h.booksName)
+}
+
+// restateSteps words M, and the mistake of a β that holds its own observation, as chapter 10 would.
+func (h *HMM) restateSteps() {
+	h.Amend("M", func(f *ws.Family) {
+		about := f.About
+		f.About = func(id ws.ID) say.Text {
+			pair := h.LabelsOf(id)
+			if len(pair) != 2 || id.Pos > h.N || h.IsPadding(id.Pos, pair[0], pair[1]) {
+				return about(id)
+			}
+			return say.T("the probability of the move {1} together with the observation at {2}", "发生转移 {1} 并产生{2} 的观测的概率", say.S(h.Arrow(pair[0], pair[1])), h.Position(id.Pos))
+		}
+	})
+	for k, variant := range h.Sheet.Variants {
+		if variant.Cause == ws.BetaIncludesNode {
+			h.Sheet.Variants[k].Says = say.T("you put the time's own observation b(oₜ) into βₜ; α holds it, and β starts with the next one",
+				"你把本时刻的观测概率 b(oₜ) 乘进了 βₜ，而它属于 α，β 从下一个观测算起")
+		}
+	}
 }
 
 // sequenceName returns I for a whole path, and i₂ for its state at time 2.
@@ -164,15 +186,6 @@ func sequenceName(id ws.ID) string {
 		return "I"
 	}
 	return id.Spelled("i")
-}
-
-func aboutSequence(whole say.Text) func(ws.ID) say.Text {
-	return func(id ws.ID) say.Text {
-		if id.Pos == ws.NoPos {
-			return whole
-		}
-		return say.T("{1}: its state at time {2}", "{1}在时刻 {2} 的状态", whole, say.N(id.Pos))
-	}
 }
 
 // booksNames gives the families that chapter 10 calls otherwise.

@@ -32,9 +32,7 @@ func (h *HMM) Lambda(i, j, k int) lesson.Matrices {
 
 // reference shows the model beside a step at time t, or 0.
 func (h *HMM) reference(t int) []lesson.Figure {
-	tables := h.Lambda(0, 0, h.O[min(max(t, 1), h.N)-1])
-	last := len(tables) - 1
-	return []lesson.Figure{tables[:last], tables[last:]}
+	return []lesson.Figure{h.Lambda(0, 0, h.O[min(max(t, 1), h.N)-1])}
 }
 
 // transitions draws A with entry (i,j) in view.

@@ -16,7 +16,7 @@ const crfScope = "crf"
 // mostFeatures is the most entries that a model may have and still be written out as a CRF.
 const mostFeatures = 100_000
 
-// rewriting is the HMM beside the CRF whose weights are the logarithms of its h.Entries.
+// rewriting is the HMM beside the CRF whose weights are the logarithms of its entries.
 type rewriting struct {
 	*HMM
 	crf func() *chain.Chain
@@ -39,6 +39,7 @@ func (h *HMM) asCRF() *chain.Chain {
 			return factor(chain.Scores, h.Entries.At(c.Features.Of(id)).In(ws.Outer), ws.Feature)
 		}
 	})
+	c.Sheet.Qualify(say.T("in the equivalent CRF", "在等价的 CRF 中"))
 	return c
 }
 

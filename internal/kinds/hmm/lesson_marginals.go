@@ -70,6 +70,7 @@ func (h *HMM) judgeApproximation() (v verdict) {
 func (h *HMM) approximationStep(verdict verdict, v lesson.View) lesson.Step {
 	path, at := h.approximation(), min(max(verdict.impossible, 1), h.N)
 	trellis := h.Trellis("P", 1, h.N, at, path[at-1])
+	unmarked := trellis
 	trellis.Path = func(t int) int { return path[t-1] }
 	var outcome say.Text
 	switch t := verdict.impossible; {
@@ -84,7 +85,7 @@ func (h *HMM) approximationStep(verdict verdict, v lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("the approximate algorithm", "近似算法"), Cells: ws.Listed(ws.Named("approx")),
-		Figures: []lesson.Figure{trellis}, More: h.More(0, "approxₜ = argmaxᵢ γₜ(i)"),
+		Figures: []lesson.Figure{trellis}, Asking: []lesson.Figure{unmarked}, More: h.More(0, "approxₜ = argmaxᵢ γₜ(i)"),
 		Says: say.Sentences(say.T("Taking the largest γ at each time gets the most states right on average.", "每个时刻都取 γ 最大的状态，平均而言猜对的状态最多。"), outcome),
 	}
 }
@@ -97,7 +98,7 @@ func (h *HMM) xiStep(next int, v lesson.View) lesson.Step {
 	gamma := h.ColumnFigure("── Σⱼ ─▸", "γ"+say.Sub(t), i, func(i int) ws.ID { return h.Gamma(t, i) })
 	return lesson.Step{
 		Title: say.T("ξ · {1}", "ξ · {1}", h.PositionTitle(t)), Cells: h.StepCells("P", next),
-		Figures: []lesson.Figure{lesson.Matrices{h.TableFigure("", "ξ"+say.Sub(t), h.Labels, i, j, xi), gamma}},
+		Figures: []lesson.Figure{lesson.Matrices{h.TableFigure("", "ξ"+say.Sub(t), h.Labels, i, j, xi), gamma}, h.ingredients(next, i, j)},
 		More:    h.More(next, "ξₜ(i,j) = αₜ(i) aᵢⱼ bⱼ(oₜ₊₁) βₜ₊₁(j) / P(O|λ)"),
 		Says: say.T("A path with the move {1} from time {2} has four parts: what came before (α), the move (a), the observation {3} (b) and what follows (β). Each row of ξ adds up to γ.",
 			"从时刻 {2} 起发生转移 {1} 的路径分成四段：之前的部分（α）、这次转移（a）、观测 {3}（b）和之后的部分（β）。ξ 的每一行相加就是 γ。",

@@ -38,12 +38,22 @@ func (h *HMM) layers(length, t, last int, state, observation func(t int) lesson.
 	}
 }
 
+// sketch draws the hidden states over the observations. It lights the states at times first…last, and the observations if asked.
+func (h *HMM) sketch(first, last int, observations bool) lesson.Trellis {
+	lit := func(text string, on bool) lesson.Entry {
+		if on {
+			return lesson.Entry{Text: say.S(text), Tone: lesson.Lit}
+		}
+		return lesson.Label(text)
+	}
+	hidden := func(t int) lesson.Entry { return lit("( i"+say.Sub(t)+" )", t >= first && t <= last) }
+	return h.layers(h.N, 1, h.N, hidden, func(t int) lesson.Entry { return lit(h.Words[t-1], observations) })
+}
+
 func (h *HMM) overview(lesson.View) lesson.Step {
-	hidden := func(t int) lesson.Entry { return lesson.Label("( i" + say.Sub(t) + " )") }
-	seen := func(t int) lesson.Entry { return lesson.Label(h.Words[t-1]) }
 	return lesson.Step{
 		Title: say.S("λ = (A, B, π)"), Knob: ws.Named("x"),
-		Figures: []lesson.Figure{h.layers(h.N, 1, h.N, hidden, seen), h.Lambda(0, 0, 0)},
+		Figures: []lesson.Figure{h.sketch(0, 0, false), h.Lambda(0, 0, 0)},
 		More:    []lesson.Figure{lesson.Rule{jointRule}},
 		Says: say.T("A chain of hidden states I, each one of {1}, shows the observations O, one from each state. Only O is seen. Three tables make the model: π starts the chain, A moves it on, and B says what a state shows.",
 			"隐藏的状态序列 I 在 {1} 中取值，每个状态产生一个观测，组成观测序列 O；我们只能看到 O。模型有三要素：π 决定从哪里开始，A 决定如何转移，B 决定每个状态产生什么观测。", say.List(h.Labels.All)),
@@ -54,7 +64,7 @@ func (h *HMM) initialStep(v lesson.View) lesson.Step {
 	i := v.Among(h.M)
 	return lesson.Step{
 		Title: say.T("initial probabilities π", "初始状态概率向量 π"), Cells: ws.Cells{N: h.M, At: h.Pi},
-		Figures: []lesson.Figure{h.Lambda(i, i, 0), lesson.Rule{"πᵢ = P(i₁ = i)"}},
+		Figures: []lesson.Figure{h.sketch(1, 1, false), h.Lambda(i, i, 0)}, More: []lesson.Figure{lesson.Rule{"πᵢ = P(i₁ = i)"}},
 		Says: say.T("π says where the chain starts: in state {1} with probability {2}. It is used once, at time 1.",
 			"π 说明链从哪里开始：初始处于状态 {1} 的概率是 {2}。它只在时刻 1 用一次。", h.Name(i), v.Val(h.Pi(i))),
 	}
@@ -79,7 +89,7 @@ func (h *HMM) transitionStep(v lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("transition probabilities A", "状态转移概率矩阵 A"), Cells: cells, Says: says,
-		Figures: []lesson.Figure{h.Lambda(i, j, 0), lesson.Rule{"aᵢⱼ = P(iₜ₊₁ = j | iₜ = i)"}},
+		Figures: []lesson.Figure{h.sketch(2, h.N, false), h.Lambda(i, j, 0)}, More: []lesson.Figure{lesson.Rule{"aᵢⱼ = P(iₜ₊₁ = j | iₜ = i)"}},
 	}
 }
 
@@ -89,7 +99,7 @@ func (h *HMM) observationStep(v lesson.View) lesson.Step {
 	j, k := pick/m, pick%m
 	return lesson.Step{
 		Title: say.T("observation probabilities B", "观测概率矩阵 B"), Cells: ws.Cells{N: h.M * m, At: func(k int) ws.ID { return h.B(k/m, k%m) }},
-		Figures: []lesson.Figure{h.Lambda(j, j, k), lesson.Rule{"bⱼ(k) = P(oₜ = k | iₜ = j)"}},
+		Figures: []lesson.Figure{h.sketch(0, 0, true), h.Lambda(j, j, k)}, More: []lesson.Figure{lesson.Rule{"bⱼ(k) = P(oₜ = k | iₜ = j)"}},
 		Says: say.T("A row of B is a state and a column a symbol: state {1} shows {2} with probability {3}. The formulas write bⱼ(oₜ) for row j of whichever column was seen at time t.",
 			"B 的行是状态，列是观测：状态 {1} 产生 {2} 的概率是 {3}。公式里的 bⱼ(oₜ)，就是时刻 t 所见观测那一列的第 j 行。", h.Name(j), h.symbol(k), v.Val(h.B(j, k))),
 	}

@@ -2,6 +2,7 @@ package hmm
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"crfx/crf"
@@ -51,7 +52,7 @@ func (h *HMM) jointStep(v lesson.View) lesson.Step {
 	joint := h.OnPath("unnorm", h.Chosen())
 	return lesson.Step{
 		Title: say.T("joint probability", "联合概率"), Cells: ws.Listed(joint), Knob: ws.Named("y"),
-		Figures: []lesson.Figure{h.PathTrellis(h.N)}, More: h.More(0, jointRule),
+		Figures: []lesson.Figure{h.PathTrellis(h.N), h.Lambda(0, 0, h.O[0])}, More: []lesson.Figure{lesson.Rule{jointRule}},
 		Says: say.T("The moves multiply to P(I|λ) and the observations to P(O|I,λ). Together they give {1}, the probability that the model takes this very path and shows O.",
 			"各转移概率相乘得 P(I|λ)，各观测概率相乘得 P(O|I,λ)。两者之积 {1} 就是模型恰好走这条路径、并且产生 O 的概率。", v.Val(joint)),
 	}
@@ -87,16 +88,8 @@ func (h *HMM) multiplications(length int) (direct, forward ws.Number) {
 }
 
 func (h *HMM) cost(v lesson.View) lesson.Step {
-	lengths, own := []int{}, 0
-	for _, length := range []int{3, 10, 30, 100, 1000} {
-		if length < h.N {
-			own++
-		}
-		if length != h.N {
-			lengths = append(lengths, length)
-		}
-	}
-	lengths = append(lengths[:own:own], append([]int{h.N}, lengths[own:]...)...)
+	lengths := slices.Compact(slices.Sorted(slices.Values([]int{3, 10, 30, 100, 1000, h.N})))
+	own := slices.Index(lengths, h.N)
 	direct, forward := h.multiplications(h.N)
 	return lesson.Step{
 		Title: say.T("the cost", "计算量"), More: h.More(0),
@@ -113,8 +106,8 @@ func (h *HMM) cost(v lesson.View) lesson.Step {
 				return entries
 			},
 		}},
-		Says: say.T("Here the direct way takes {1} multiplications, and each further observation multiplies the paths by {2}: it is O(T Nᵀ). Paths share their beginnings, so the forward algorithm works each out once, and takes {3}: it is O(N² T).",
-			"在这里直接计算要做 {1} 次乘法，而且每多一个观测，路径数就乘以 {2}，计算量是 O(T Nᵀ) 阶的。许多路径的开头相同，前向算法对每个开头只算一次，只要 {3} 次，是 O(N² T) 阶的。",
+		Says: say.T("Here the direct way takes {1} multiplications, and each further observation multiplies the paths by {2}: it is O(TNᵀ). Paths share their beginnings, so the forward algorithm works each out once, and takes {3}: it is O(N²T).",
+			"在这里直接计算要做 {1} 次乘法，而且每多一个观测，路径数就乘以 {2}，计算量是 O(TNᵀ) 阶的。许多路径的开头相同，前向算法对每个开头只算一次，只要 {3} 次，是 O(N²T) 阶的。",
 			v.Show(direct), say.N(h.M), v.Show(forward)),
 	}
 }

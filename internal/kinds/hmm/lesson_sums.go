@@ -121,12 +121,15 @@ func (h *HMM) backwardTotal(v lesson.View) lesson.Step {
 
 func (h *HMM) meeting(v lesson.View) lesson.Step {
 	g, scale := h.AlgebraFor(v, chain.Weights)
-	middle := (h.N + 1) / 2
+	middle, sum := (h.N+1)/2, "Σᵢ αₜ(i) βₜ(i)"
+	if g.Log {
+		sum = "ln " + sum
+	}
 	return lesson.Step{
 		Title: say.T("α meets β", "α 与 β 会合"), Cells: ws.Listed(ws.Named(g.Z)), Via: h.Meeting(g, middle), Scale: scale,
 		More: h.More(0, "P(O|λ) = Σᵢ αₜ(i) βₜ(i)"),
 		Figures: []lesson.Figure{lesson.Table{
-			Head: []say.Text{say.S("t"), say.S("oₜ"), say.Join(say.S(" "), say.S(map[bool]string{true: "ln"}[g.Log]), say.S("Σᵢ αₜ(i) βₜ(i)"))}, Rows: h.N, Row: middle - 1,
+			Head: []say.Text{say.S("t"), say.S("oₜ"), say.S(sum)}, Rows: h.N, Row: middle - 1,
 			At: func(k int) []lesson.Entry {
 				return []lesson.Entry{{Text: say.N(k + 1)}, lesson.Label(h.Words[k]), {Expr: h.Meeting(g, k+1)}}
 			},

@@ -6,6 +6,7 @@ import (
 
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/decoders"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -94,9 +95,18 @@ func (c contest) opening(v lesson.View) lesson.Step {
 			At: func(row int) []lesson.Entry {
 				return slices.Concat([]lesson.Entry{{Text: c.spell(paths[row])}}, sideBySide(c.OnPath("P", paths[row]), c.underCRF("P", paths[row]), full))
 			},
-		}},
+		}, c.branches()},
 		Says: say.Sentences(sameWeights, says),
 	}
+}
+
+// branches lays each model's best path under the words.
+func (c contest) branches() lesson.Trellis {
+	names := []string{"MEMM", "CRF"}
+	if c.agree {
+		return decoders.Strip(c.Chain, 1, names, c.paths[0], c.paths[0])
+	}
+	return decoders.Strip(c.Chain, 1, names, c.paths...)
 }
 
 // longOpening gives each model's best path under that model alone.

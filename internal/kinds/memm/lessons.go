@@ -15,14 +15,30 @@ func (m *MEMM) modelLesson() lesson.Lesson {
 		picture.Undirected = false
 		return lesson.Step{
 			Title: say.T("one choice at a time", "一步一步地选"), Figures: []lesson.Figure{picture, lesson.Rule(rules)}, More: m.More(0),
-			Says: say.T("A maximum-entropy Markov model (MEMM) chooses each label from {1}, given the one before and x. It weighs a step as a CRF does. But it normalises the steps out of each label at once, where a CRF waits for the whole path.",
+			Says: say.T("A maximum-entropy Markov model (MEMM) chooses each label from {1}, given the one before and x. It weighs a step as a CRF does. But it normalises the steps out of each label on the spot, where a CRF waits for the whole path.",
 				"最大熵马尔可夫模型（MEMM）根据前一个标记和 x，从 {1} 中选出下一个标记。它给每一步加权的方式与 CRF 相同，但它在每个标记处就地做规范化，而 CRF 要等整条路径走完。", say.List(m.Labels.All)),
 		}
 	})}
 	if m.Features != nil {
-		runs = append(runs, m.Features.PositionsRun())
+		runs = append(runs, directed(m.Features.PositionsRun()))
 	}
 	return lesson.Lesson{Name: "model", Title: say.T("Model", "模型"), Runs: runs}
+}
+
+// directed redraws the chain in a run's steps with arrows, since each label is chosen given the one before.
+func directed(run lesson.Run) lesson.Run {
+	build := run.Step
+	run.Step = func(i int, v lesson.View) lesson.Step {
+		step := build(i, v)
+		for k, figure := range step.Figures {
+			if picture, ok := figure.(lesson.Trellis); ok {
+				picture.Undirected = false
+				step.Figures[k] = picture
+			}
+		}
+		return step
+	}
+	return run
 }
 
 // matricesLesson divides each row by its sum.

@@ -131,6 +131,7 @@ func (m *MEMM) addGlobal() {
 		spec.Numbers, spec.Padding = m.raw.numbers, m.raw.padding
 		spec.Origin = func(i, a, b int) ws.Expr { return ws.Ref(m.Step("raw", i, a, b).In(ws.Outer), ws.Edge) }
 		c, _ := chain.New(spec) // it forbids the same paths as the MEMM, which has been built
+		c.Sheet.Qualify(say.T("in the CRF with the same weights", "在权重相同的 CRF 中"))
 		return c
 	})
 	m.Sheet.AddScope(crfScope, func() *ws.Sheet { return m.global().Sheet })

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"crfx/internal/arith"
+	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	"crfx/internal/textfile"
 )
@@ -18,6 +19,9 @@ import (
 func namesFile(text string) bool {
 	return !strings.Contains(text, "\n") && slices.Contains([]string{".csv", ".tsv", ".txt"}, strings.ToLower(filepath.Ext(text)))
 }
+
+// mostHeadings is room for the rows that may stand above the longest table.
+const mostHeadings = 100
 
 // record is a row of a CSV file.
 type record struct {
@@ -39,21 +43,24 @@ func readFile(path string, want expected) (tensor, error) {
 	if err != nil {
 		return tensor{}, err
 	}
-	var n nester
-	if line, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); strings.Contains(line, "[[") || strings.HasPrefix(line, "Parameter containing") || strings.HasPrefix(line, "tensor(") {
-		if err := n.printed(text); err != nil {
-			return tensor{}, say.At(path, 0, err)
-		}
-		return n.tensor, nil
-	}
-	records, err := split(text)
-	if err == nil {
-		n.tensor, err = want.table(records)
-	}
+	t, err := want.parse(text)
 	if err != nil {
 		return tensor{}, say.At(path, 0, err)
 	}
-	return n.tensor, nil
+	return t, nil
+}
+
+func (want expected) parse(text string) (tensor, error) {
+	if line, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); strings.Contains(line, "[[") || strings.HasPrefix(line, "Parameter containing") || strings.HasPrefix(line, "tensor(") {
+		var n nester
+		err := n.printed(text)
+		return n.tensor, err
+	}
+	records, err := split(text)
+	if err != nil {
+		return tensor{}, err
+	}
+	return want.table(records)
 }
 
 // split returns the rows that are not empty. Where semicolons or tabs part the fields, a comma is a decimal point.
@@ -87,6 +94,9 @@ func split(text string) (records []record, err error) {
 		}
 		if line, _ := reader.FieldPos(0); len(fields) > 0 {
 			records = append(records, record{line, fields})
+		}
+		if len(records) > modelfile.MaxPositions+mostHeadings {
+			return nil, say.Fail("the file has more than {1} rows, which is the limit", "文件超过了 {1} 行的上限", say.N(modelfile.MaxPositions))
 		}
 	}
 }

@@ -71,7 +71,7 @@ func (s *loss) recursionStep(i int, v lesson.View) lesson.Step {
 	step := lesson.Step{
 		Title: say.T("log-sum-exp · {1}", "log-sum-exp · {1}", s.PositionTitle(i)), Cells: s.Column(name, i), Via: s.deriveStep(1, crf.Start, b),
 		More: s.More(i, recursionRule),
-		Says: say.T("Next, all paths together, in logs so that nothing overflows. ln α₁(b) is the score of starting with label b. Code calls this row score, alpha or forward_var.",
+		Says: say.T("Next, all paths together, in logs so that nothing overflows. ln α₁(b) is the score of starting with label b. Code calls this column score, alpha or forward_var.",
 			"再算全部路径之和；为了不溢出，全程取对数。ln α₁(b) 就是以标记 b 开头的得分。代码里常把这一列叫作 score、alpha 或 forward_var。"),
 	}
 	if i > 1 {
@@ -90,7 +90,7 @@ func (s *loss) logZStep(v lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.S("ln Z"), Cells: ws.Listed(logZ), Via: ws.OverLabels(ws.OpLogSumExp, s.Labels.All, func(a int) ws.Expr { return s.leaving(s.N+1, a, crf.Stop) }),
-		Figures: []lesson.Figure{s.Trellis(chain.Scores.Alpha, 1, s.N, s.N, 0)}, More: s.More(0, recursionRule),
+		Figures: []lesson.Figure{s.Trellis(chain.Scores.Alpha, 1, s.N, s.N, 0), s.byTransition("trans", 0, 0)}, More: s.More(0, recursionRule),
 		Says: say.T("{1} is ln Z = {2}, which covers all {3} paths. Code often calls it the denominator, or the log partition function.",
 			"{1}就得到 ln Z = {2}，它包含了全部 {3} 条路径。代码里常把它叫作分母（denominator）或对数配分函数。", ends, v.Val(logZ), s.PathCount(s.N)),
 	}
@@ -133,8 +133,8 @@ func (s *loss) transitionGradient(v lesson.View) lesson.Step {
 	a, b := s.pairAt(v.Among(cells.N))
 	return lesson.Step{
 		Title: say.T("gradient by the transitions", "对转移得分的梯度"), Cells: cells,
-		Figures: []lesson.Figure{s.byTransition("grad", a, b)},
-		More:    []lesson.Figure{s.byTransition("expected", a, b), s.byTransition("observed", a, b), lesson.Rule{"∂loss/∂trans(a,b) = Σᵢ P(yᵢ₋₁=a,yᵢ=b|x) − Σᵢ [yᵢ₋₁=a,yᵢ=b]"}},
+		Figures: []lesson.Figure{s.byTransition("grad", a, b), s.byTransition("expected", a, b)},
+		More:    []lesson.Figure{s.byTransition("observed", a, b), lesson.Rule{"∂loss/∂trans(a,b) = Σᵢ P(yᵢ₋₁=a,yᵢ=b|x) − Σᵢ [yᵢ₋₁=a,yᵢ=b]"}},
 		Says: say.Sentences(say.T("A transition serves every position, so its gradient is how often the model expects it, less how often the gold path takes it.",
 			"转移得分为所有位置共用，所以它的梯度等于模型期望它出现的次数，减去它在正确路径中出现的次数。"), s.layout()),
 	}

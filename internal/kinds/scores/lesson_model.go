@@ -48,6 +48,9 @@ func (l *layer) rowHeading(i int) lesson.Entry {
 	return lesson.Remark(say.Join(say.S(" "), say.S(heading), say.S(word)))
 }
 
+// namedOnce is the most labels whose rows are sure to be all in view, and so in line with those of the matrix beside them.
+const namedOnce = 5
+
 // byTransition lays a family of transitions out as the file has them, with a → b in view.
 func (l *layer) byTransition(name string, a, b int) lesson.Matrices {
 	label := func(place, end, inside int) (int, bool) {
@@ -77,9 +80,11 @@ func (l *layer) byTransition(name string, a, b int) lesson.Matrices {
 	}
 	matrices := lesson.Matrices{matrix}
 	beside := func(title string, row int, at func(y int) lesson.Entry) {
-		matrices = append(matrices, lesson.Matrix{
-			Sign: " ", Title: title, Rows: l.M, Cols: 1, Row: max(row, 0), RowNames: l.Labels.All, At: func(y, _ int) lesson.Entry { return at(y) },
-		})
+		column := lesson.Matrix{Title: title, Rows: l.M, Cols: 1, Row: max(row, 0), At: func(y, _ int) lesson.Entry { return at(y) }}
+		if size != l.M || l.M > namedOnce {
+			column.RowNames = l.Labels.All
+		}
+		matrices = append(matrices, column)
 	}
 	if l.start < 0 && (l.starts != nil || a == crf.Start) {
 		beside("start", b, func(y int) lesson.Entry { return l.transitionEntry(name, crf.Start, y) })
@@ -98,6 +103,8 @@ func (l *layer) transitionEntry(name string, a, b int) lesson.Entry {
 	return entry
 }
 
+const scoreRule = "score(y) = Σᵢ [ trans(yᵢ₋₁,yᵢ) + emitᵢ(yᵢ) ]"
+
 var emissionsTitle = say.T("emissions", "发射得分")
 
 func (l *layer) reference(i int) []lesson.Figure {
@@ -112,7 +119,7 @@ func (l *layer) emissionsStep(v lesson.View) lesson.Step {
 	pick := v.Among(cells.N)
 	return lesson.Step{
 		Title: emissionsTitle, Cells: cells,
-		Figures: []lesson.Figure{l.byPosition("emit", say.Text{}, l.N, 1+pick/l.M, pick%l.M)}, More: []lesson.Figure{l.byTransition("trans", 0, 0)},
+		Figures: []lesson.Figure{l.byPosition("emit", say.Text{}, l.N, 1+pick/l.M, pick%l.M)}, More: []lesson.Figure{lesson.Rule{scoreRule}, l.byTransition("trans", 0, 0)},
 		Says: say.T("A network, such as a BiLSTM or BERT, reads the sentence and scores every label at every position. These emissions are not probabilities: they do the work of all the state features.",
 			"BiLSTM、BERT 等网络读入句子，给每个位置的每个标记打一个分。这些发射得分不是概率，它们起的是全部状态特征的作用。"),
 	}
@@ -143,7 +150,7 @@ func (l *layer) sumStep(v lesson.View) lesson.Step {
 	pair := l.LabelsOf(cells.At(v.Among(cells.N)))
 	return lesson.Step{
 		Title: say.T("a step's score", "一步的得分"), Cells: cells, More: l.More(i, "Wᵢ(a,b) = trans(a,b) + emitᵢ(b)"),
-		Figures: []lesson.Figure{lesson.Matrices{l.Headed(l.Matrix("", "W", i, pair[0], pair[1]), i)}, l.byPosition("emit", emissionsTitle, l.N, i, pair[1])},
+		Figures: []lesson.Figure{append(l.byTransition("trans", pair[0], pair[1])[:1], l.Headed(l.Matrix("", "W", i, pair[0], pair[1]), i)), l.byPosition("emit", emissionsTitle, l.N, i, pair[1])},
 		Says: say.T("A step scores its transition plus the emission of the label that it enters. That is the book's W, so from here on the layer is an ordinary linear-chain CRF.",
 			"一步的得分等于转移得分加上它所进入的标记的发射得分。这就是书中的 W，所以从这里起，CRF 层就是一个普通的线性链条件随机场。"),
 	}
@@ -171,16 +178,19 @@ func (l *layer) bothPaths() (paths bestPaths) {
 }
 
 func (l *layer) constraintStep(paths bestPaths) lesson.Step {
+	const named = 3
 	var illegal []string
+	count := 0
 	for k := range l.pairs("trans").N {
 		if a, b := l.pairAt(k); !l.constraint.Legal(a, b) {
-			illegal = append(illegal, l.Arrow(a, b))
+			if count++; count <= named {
+				illegal = append(illegal, l.Arrow(a, b))
+			}
 		}
 	}
-	const named = 3
 	steps := say.List(illegal)
-	if len(illegal) > named {
-		steps = say.T("{1} steps, such as {2},", "{2} 等 {1} 种转移", say.N(len(illegal)), say.S(illegal[0]))
+	if count > named {
+		steps = say.T("{1} steps, such as {2},", "{2} 等 {1} 种转移", say.N(count), say.S(illegal[0]))
 	}
 	effect := say.T("The best path takes none of them anyway.", "最优路径本来就没有走这些转移。")
 	if i := paths.illegal; i > 0 {
@@ -193,6 +203,6 @@ func (l *layer) constraintStep(paths bestPaths) lesson.Step {
 	return lesson.Step{
 		Title: say.T("illegal steps", "不合法的转移"), Cells: ws.Listed(ws.Named("legal")),
 		Figures: []lesson.Figure{decoders.Strip(l.Chain, min(max(paths.illegal, 1), l.N), []string{"legal = no", "legal = yes"}, paths.free, paths.legal), l.byTransition("trans", 0, 0)},
-		Says:    say.Sentences(say.T("In the {1} scheme {2} spell nothing.", "在 {1} 标注体系中，{2} 是没有意义的。", say.S(l.constraint.Scheme), steps), effect, state),
+		Says:    say.Sentences(say.T("In the {1} scheme {2} make no sense.", "在 {1} 标注体系中，{2} 是没有意义的。", say.S(l.constraint.Scheme), steps), effect, state),
 	}
 }

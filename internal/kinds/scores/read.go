@@ -6,53 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"crfx/crf"
 	"crfx/internal/kinds/chain"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
-
-// table is one of the file's tables.
-type table struct {
-	tensor
-	rows, cols int
-	path       []string // the keys that lead to it
-}
-
-// entry is a place in a table. The zero value is a score of 0 that the file does not have.
-type entry struct {
-	table *table
-	k     int
-}
-
-func (e entry) value() float64 {
-	if e.table == nil {
-		return 0
-	}
-	return e.table.values[e.k]
-}
-
-// layer is a model by scores: Wᵢ(a,b) = trans(a,b) + emitᵢ(b).
-type layer struct {
-	*chain.Chain
-	file   *modelfile.File
-	labels *ws.Names
-	words  []string
-	// listed names the rows and columns of the transitions: the labels, and perhaps start and stop among them.
-	listed      *ws.Names
-	places      []int // of each label in that list
-	start, stop int   // their places, or −1
-	toFrom      bool  // whether a row of the transitions is the later label
-
-	transitions, starts, ends *table
-	emissions                 []entry // where each position's row begins
-	// changed holds the scores under "set", which stand in for the tables' own.
-	changed    map[place]float64
-	constraint chain.Constraint
-	// free is the chain before the constraint.
-	free *crf.Chain
-}
 
 // Read reads a CRF given by emissions and transitions.
 func Read(file *modelfile.File) (*chain.Chain, error) {
@@ -76,6 +34,7 @@ func Read(file *modelfile.File) (*chain.Chain, error) {
 	}
 	l.constraint.Attach(l.Chain)
 	l.addScores()
+	l.addBugs()
 	l.AddSentence()
 	l.Model.Lessons = append(l.Model.Lessons, l.modelLesson())
 	l.Model.Lessons = append(append(l.Model.Lessons, l.Lessons()...), newLoss(l).lesson())
@@ -151,7 +110,7 @@ func (l *layer) checkWidth(node modelfile.Node, t *table) {
 	if t.rows == len(l.places) {
 		hint = say.T("It may need transposing.", "可能需要转置。")
 	}
-	node.Fail("{1} has rows of {2}, but there are {3}. {4}", "{1} 每行有 {2}，但标记有 {3}。{4}",
+	node.Fail("{1} has rows of {2}, but the model has {3}. {4}", "{1} 每行有 {2}，但标记有 {3}。{4}",
 		say.S(t.path[0]), say.Count(t.cols, "entry", "entries", "项"), say.Count(len(l.places), "label", "labels", "个"), hint)
 }
 
@@ -253,67 +212,16 @@ func (l *layer) checkLayout() {
 			return l.inside(place, end).value() > masked
 		})
 	}
-	node := l.file.Get("transitions")
+	node, other := l.file.Get("transitions"), "to"
+	if l.toFrom {
+		other = "from"
+	}
 	switch {
 	case (l.start >= 0 && allMasked(l.start, true)) || (l.stop >= 0 && allMasked(l.stop, false)):
 		node.Fail("read this way, the transitions forbid every step out of start or into stop, so they are the other way round. Write \"rows: {1}\".",
-			"这样读的话，从 start 出发或进入 stop 的转移全被禁止，可见行和列反了。请写上 “rows: {1}”。", say.S(map[bool]string{true: "from", false: "to"}[l.toFrom]))
+			"这样读的话，从 start 出发或进入 stop 的转移全被禁止，可见行和列反了。请写上 “rows: {1}”。", say.S(other))
 	case (l.start >= 0 && !allMasked(l.start, false)) || (l.stop >= 0 && !allMasked(l.stop, true)):
 		node.Notice("the steps into start and out of stop are not masked. No path takes them here; code that lets paths do so will get a larger Z.",
 			"进入 start 和离开 stop 的转移没有被屏蔽。这里的路径不会走这些转移；如果你的代码允许，它算出的 Z 会更大。")
 	}
-}
-
-// inside returns the transition between two places in the list of labels.
-func (l *layer) inside(from, to int) entry {
-	if l.toFrom {
-		from, to = to, from
-	}
-	return entry{l.transitions, from*l.transitions.cols + to}
-}
-
-// column returns label y's entry in a row, which may or may not have columns for start and stop.
-func (l *layer) column(row entry, y int) entry {
-	if row.table != nil && row.table.cols != len(l.places) {
-		y = l.places[y]
-	}
-	return entry{row.table, row.k + y}
-}
-
-// transition returns where the file has the step a → b. They may be Start and Stop.
-func (l *layer) transition(a, b int) entry {
-	switch {
-	case a == crf.Start && l.start >= 0:
-		return l.inside(l.start, l.places[b])
-	case a == crf.Start:
-		return l.column(entry{table: l.starts}, b)
-	case b == crf.Stop && l.stop >= 0:
-		return l.inside(l.places[a], l.stop)
-	case b == crf.Stop:
-		return l.column(entry{table: l.ends}, a)
-	}
-	return l.inside(l.places[a], l.places[b])
-}
-
-// potentials returns the chain of the scores, which have all been checked.
-func (l *layer) potentials() *crf.Chain {
-	m := len(l.places)
-	factor := func(rows int, score func(row, y int) float64) *crf.Factor {
-		scores := make([]float64, rows*m)
-		for k := range scores {
-			scores[k] = score(k/m, k%m)
-		}
-		f, _ := crf.Scores(rows, m, scores)
-		return f
-	}
-	p := crf.Potentials{
-		Start: factor(1, func(_, b int) float64 { return l.trans(crf.Start, b) }),
-		Stop:  factor(1, func(_, a int) float64 { return l.trans(a, crf.Stop) }),
-		Edges: crf.Series{Factors: []*crf.Factor{factor(m, l.trans)}},
-	}
-	for k := range l.emissions {
-		p.Nodes.Factors = append(p.Nodes.Factors, factor(1, func(_, y int) float64 { return l.emit(k+1, y) }))
-	}
-	c, _ := crf.NewChain(len(l.emissions), m, p)
-	return c
 }

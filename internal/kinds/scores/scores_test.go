@@ -11,8 +11,11 @@ import (
 
 	"crfx/crf"
 	"crfx/examples"
+	"crfx/internal/check"
 	"crfx/internal/document"
+	"crfx/internal/modelfile"
 	"crfx/internal/modeltest"
+	ws "crfx/internal/worksheet"
 )
 
 func number(t *testing.T, doc *document.Document, cell string) float64 {
@@ -188,5 +191,26 @@ func TestTheConstraintReachesEveryLesson(t *testing.T) {
 	for _, doc := range []*document.Document{legal, forbiddenGold} {
 		modeltest.Derivations(t, doc.Model)
 		modeltest.Pages(t, doc.Model)
+	}
+}
+
+func TestTheMarkerNamesALayersBugFromItsLoss(t *testing.T) {
+	text, _ := examples.Text("bilstm")
+	right := modeltest.Open(t, text)
+	for want, buggy := range map[string]string{
+		"other way round":              text + "rows: to\n",
+		"left out the end transitions": strings.Replace(text, "end_transitions", "#", 1),
+		"the start and the end":        strings.NewReplacer("end_transitions", "#", "start_transitions", "#").Replace(text),
+	} {
+		loss := modeltest.Value(t, modeltest.Open(t, buggy).Model, "loss", 7)
+		if mark := check.Answer(right, ws.Named("loss"), loss, 7); !strings.Contains(mark.Diagnosis.EN, want) {
+			t.Errorf("a loss of %s is told %q, not %q", loss, mark.Diagnosis.EN, want)
+		}
+	}
+}
+
+func TestATableOfTooManyRowsIsRefusedWhileItIsRead(t *testing.T) {
+	if _, err := withEmissions(t, "e.csv", strings.Repeat("0\n", modelfile.MaxPositions+1000)); err == nil || !strings.Contains(err.Error(), "rows, which is the limit") {
+		t.Error(err)
 	}
 }

@@ -1,8 +1,8 @@
 package trained
 
 import (
-	"math"
 	"slices"
+	"strconv"
 
 	"crfx/crf"
 	"crfx/crf/corpus"
@@ -14,47 +14,82 @@ import (
 // contrast takes the difference between two paths' scores apart, attribute by attribute.
 type contrast struct {
 	t            *tagger
-	tokens       corpus.Sentence
 	ours, theirs []int
-	// votes are the attributes where the paths differ, the most decisive first.
+	// votes go stretch by stretch, and within one the most decisive first.
 	votes []vote
 	// normalisers is the part of the difference that a MEMM's local normalisers make.
 	normalisers float64
 }
 
-// vote is how much more an attribute at a position gives to our path than to theirs.
+// stretch is a run of positions at which two paths differ. They agree on both sides of it, so it is decided on its own.
+type stretch struct{ first, last int }
+
+func stretches(ours, theirs []int) (all []stretch) {
+	for k := range ours {
+		if n := len(all); ours[k] != theirs[k] && n > 0 && all[n-1].last == k {
+			all[n-1].last++
+		} else if ours[k] != theirs[k] {
+			all = append(all, stretch{k + 1, k + 1})
+		}
+	}
+	return all
+}
+
+// vote is how much more an attribute gives to our path than to theirs, from position i on.
 type vote struct {
+	in           stretch
 	i            int
 	attribute    string
 	ours, theirs labelling
 	lead         float64
 }
 
+// mostSteps is how many steps one vote covers at most, which keeps its name readable.
+const mostSteps = 6
+
 func (t *tagger) contrast(tokens corpus.Sentence, ours, theirs []int) *contrast {
-	c := &contrast{t: t, tokens: tokens, ours: ours, theirs: theirs}
+	c := &contrast{t: t, ours: ours, theirs: theirs}
 	var raw *crf.Chain
 	if t.Type == corpus.MEMM {
 		global := t.Unconstrained()
 		global.Type = corpus.CRF
 		raw, _ = global.Chain(tokens) // the tokens fit the model
 	}
-	for i := 1; i <= len(ours); i++ {
-		a, b := crf.LabelAt(ours, i-1), crf.LabelAt(theirs, i-1)
-		if a == b && ours[i-1] == theirs[i-1] {
-			continue
+	for _, s := range stretches(ours, theirs) {
+		c.votes = append(c.votes, c.votesIn(s, tokens)...)
+		for i := s.first + 1; raw != nil && i <= min(s.last+1, len(ours)); i++ {
+			c.normalisers += raw.RowSum(i, theirs[i-2]).Log() - raw.RowSum(i, ours[i-2]).Log()
 		}
-		if raw != nil {
-			c.normalisers += raw.RowSum(i, b).Log() - raw.RowSum(i, a).Log()
+	}
+	return c
+}
+
+// votesIn lists a stretch's votes, largest first. A table of transitions casts one for several
+// steps: its weights are large and mostly cancel, so that one by one they would bury the words'.
+func (c *contrast) votesIn(s stretch, tokens corpus.Sentence) (votes []vote) {
+	tables, last := transitionAttributes(c.t.Model), min(s.last+1, len(c.ours))
+	cast := func(attribute string, weights []corpus.Weight, i, from, to int) {
+		v := vote{in: s, i: i, attribute: attribute, ours: c.ours[from-1 : to], theirs: c.theirs[from-1 : to]}
+		if v.lead = v.ours.weight(weights) - v.theirs.weight(weights); v.lead != 0 {
+			votes = append(votes, v)
 		}
-		for _, attribute := range t.Attributes(tokens, i) {
-			v := vote{i: i, attribute: attribute.Name, ours: labellingAt(attribute.Edge, ours, i), theirs: labellingAt(attribute.Edge, theirs, i)}
-			if v.lead = v.ours.weight(attribute.Weights) - v.theirs.weight(attribute.Weights); v.lead != 0 {
-				c.votes = append(c.votes, v)
+	}
+	for i := s.first; i <= last; i++ {
+		for _, attribute := range c.t.Attributes(tokens, i) {
+			if !attribute.Edge {
+				cast(attribute.Name, attribute.Weights, i, i, i)
+			} else if !slices.Contains(tables, attribute.Name) {
+				cast(attribute.Name, attribute.Weights, i, i-1, i)
 			}
 		}
 	}
-	slices.SortStableFunc(c.votes, func(x, y vote) int { return bySize(x.lead, y.lead) })
-	return c
+	for _, table := range tables {
+		for from := max(s.first-1, 1); from < last; from += mostSteps {
+			cast(table, c.t.WeightsOf(table, true), from, from, min(from+mostSteps, last))
+		}
+	}
+	slices.SortStableFunc(votes, func(x, y vote) int { return bySize(x.lead, y.lead) })
+	return votes
 }
 
 func (c *contrast) cell(k int) ws.ID {
@@ -62,10 +97,17 @@ func (c *contrast) cell(k int) ws.ID {
 	return c.t.cell("vote", v.attribute, v.ours, v.theirs)
 }
 
-// cells lists the total and then the most decisive votes, for a step to pick from.
+// cells lists the total and then the votes, for a step to pick from.
 func (c *contrast) cells(total ws.ID) ws.Cells {
-	const most = 8
-	return ws.Listed(total).Then(ws.Cells{N: min(len(c.votes), most), At: c.cell})
+	return ws.Listed(total).Then(ws.Cells{N: len(c.votes), At: c.cell})
+}
+
+// stretchOf returns the stretch of the vote that a step's pick stands for. The total stands for the first.
+func (c *contrast) stretchOf(pick int) stretch {
+	if pick == 0 {
+		return stretches(c.ours, c.theirs)[0]
+	}
+	return c.votes[pick-1].in
 }
 
 // sum is our path's score less theirs.
@@ -81,56 +123,80 @@ func (c *contrast) sum() ws.Expr {
 		return ws.Ref(c.cell(k), ws.Feature)
 	})
 	if c.normalisers != 0 {
-		e.Tag = func(k int) string { return map[bool]string{true: "lognorm"}[k == len(c.votes)] }
+		tags := append(make([]string, len(c.votes)), "lognorm")
+		e.Tag = func(k int) string { return tags[k] }
 	}
 	return e
 }
 
-// table lists the votes, with the one that a step's pick stands for in view.
-func (c *contrast) table(pick int, ours, theirs say.Text) lesson.Table {
+// table lists the votes, with the one that a step's pick stands for in view. The side that gains is lit.
+func (c *contrast) table(pick int, theirs say.Text) lesson.Table {
+	weight := say.T("weight", "权值")
 	table := lesson.Table{
-		Head: []say.Text{
-			say.S("i"), say.T("attribute", "属性"),
-			say.T("w on {1}", "{1} 的权值", ours), say.T("w on {1}", "{1} 的权值", theirs), say.T("vote", "相差"), say.T("for", "支持"), say.T("against", "反对"),
-		},
+		Head: []say.Text{say.S("i"), say.T("attribute", "属性"), say.S("y*"), weight, theirs, weight, say.T("vote", "相差")},
 		Rows: len(c.votes), Row: max(0, pick-1),
 		At: func(row int) []lesson.Entry {
 			v := c.votes[row]
-			favoured, opposed := lesson.Entry{Text: c.t.spell(v.ours), Tone: lesson.Lit}, lesson.Remark(c.t.spell(v.theirs))
-			if v.lead < 0 {
-				favoured, opposed = opposed, favoured
+			side := func(l labelling, gains bool) []lesson.Entry {
+				name, value := lesson.Remark(c.t.spell(l)), lesson.Value(c.t.cell("w", v.attribute, l))
+				if gains {
+					name.Tone = lesson.Lit
+				}
+				if len(l) > 2 {
+					name.Text, value = say.Count(len(l)-1, "step", "steps", "步"), lesson.Entry{Expr: c.t.weightOf(v.attribute, l, ws.NoRole)}
+				}
+				return []lesson.Entry{name, value}
 			}
-			return []lesson.Entry{
-				lesson.Remark(say.N(v.i)), lesson.Label(v.attribute),
-				lesson.Value(c.t.cell("w", v.attribute, v.ours)), lesson.Value(c.t.cell("w", v.attribute, v.theirs)), lesson.Value(c.cell(row)), favoured, opposed,
+			place := strconv.Itoa(v.i)
+			if len(v.ours) > 2 {
+				place += "–" + strconv.Itoa(v.i+len(v.ours)-1)
 			}
+			return slices.Concat([]lesson.Entry{lesson.Remark(say.S(place)), lesson.Label(v.attribute)},
+				side(v.ours, v.lead > 0), side(v.theirs, v.lead < 0), []lesson.Entry{lesson.Value(c.cell(row))})
 		},
 	}
 	if c.normalisers != 0 {
 		blank := lesson.Label(" ")
-		table.Foot = []lesson.Entry{blank, lesson.Remark(say.T("local normalisers", "局部规范化因子")), blank, blank, {Expr: ws.Const(c.normalisers)}}
+		table.Foot = []lesson.Entry{blank, lesson.Remark(say.T("local normalisers", "局部规范化因子")), blank, blank, blank, blank, {Expr: ws.Const(c.normalisers)}}
 	}
 	return table
 }
 
-// sayStrongest names the attribute that does most for our path, and the one that does most against it.
-func (c *contrast) sayStrongest() say.Text {
-	strongest := func(ours bool) (say.Text, bool) {
-		k := slices.IndexFunc(c.votes, func(v vote) bool { return math.Signbit(v.lead) != ours })
-		if k < 0 {
-			return say.Text{}, false
+// readsText reports whether an attribute comes from the tokens, unlike the bias and the transitions.
+func (t *tagger) readsText(attribute string) bool {
+	return !slices.ContainsFunc(t.Templates, func(template corpus.Template) bool {
+		blind := template.IsEdge() || slices.Contains([]corpus.Kind{corpus.Bias, corpus.Start, corpus.Stop}, template.Kind)
+		return blind && template.String() == attribute
+	})
+}
+
+// sayStrongest names what in the text does most for our path in a stretch, and most against it.
+func (c *contrast) sayStrongest(s stretch) say.Text {
+	var most, least vote
+	var text, all float64
+	for _, v := range c.votes {
+		if v.in != s {
+			continue
 		}
-		if v := c.votes[k]; len(v.ours) == 2 {
-			return say.T("the step {1}", "{1} 这一步", c.t.spell(v.ours)), true
+		if all += v.lead; !c.t.readsText(v.attribute) {
+			continue
 		}
-		return say.S(c.votes[k].attribute), true
+		if text += v.lead; v.lead > most.lead {
+			most = v
+		} else if v.lead < least.lead {
+			least = v
+		}
 	}
-	var parts []say.Text
-	if attribute, ok := strongest(true); ok {
-		parts = append(parts, say.T("Most for y*: {1}.", "对 y* 最有利的是 {1}。", attribute))
+	switch {
+	case text < 0 && all > 0:
+		return say.T("The text speaks against y*, above all {1}, but the weights that read no text outweigh it.",
+			"文本本身反对 y*（尤其是 {1}），但与文本无关的权值占了上风。", say.S(least.attribute))
+	case most.lead == 0 && least.lead == 0:
+		return say.T("Nothing in the text tells the two apart.", "文本中没有任何属性能区分这两条路径。")
+	case least.lead == 0:
+		return say.T("In the text, {1} does most for y*.", "文本中对 y* 最有利的是 {1}。", say.S(most.attribute))
+	case most.lead == 0:
+		return say.T("In the text, {1} does most against y*.", "文本中对 y* 最不利的是 {1}。", say.S(least.attribute))
 	}
-	if attribute, ok := strongest(false); ok {
-		parts = append(parts, say.T("Most against: {1}.", "最不利的是 {1}。", attribute))
-	}
-	return say.Sentences(parts...)
+	return say.T("In the text, {1} does most for y*, and {2} most against.", "文本中对 y* 最有利的是 {1}，最不利的是 {2}。", say.S(most.attribute), say.S(least.attribute))
 }

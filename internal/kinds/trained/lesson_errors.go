@@ -93,20 +93,21 @@ func (e *mistakes) excerpt(m mistake) string {
 	return strings.Join(words, gap)
 }
 
-// paths lays the predicted labels under the gold ones.
-func (e *mistakes) paths(m mistake) lesson.Trellis {
+// paths lays the predicted labels under the gold ones, with position i in view.
+func (e *mistakes) paths(m mistake, i int) lesson.Trellis {
 	gold, labels := e.gold(m)
-	return decoders.Strip(frame(m.Sentence, labels), m.first, []string{"y", "y*"}, gold, m.predicted)
+	return decoders.Strip(frame(m.Sentence, labels), i, []string{"y", "y*"}, gold, m.predicted)
 }
 
 func (e *mistakes) list(v lesson.View) lesson.Step {
 	all, name := e.test.mistakes, say.S(filepath.Base(e.file.Get("errors").Text()))
-	step := lesson.Step{Title: name, Says: say.T("Every label in the {1} of {2} is right.", "{2} 的 {1}全部标注正确。", say.Count(e.test.sentences, "sentence", "sentences", "个句子"), name)}
+	step := lesson.Step{Title: name, Unasked: true, Says: say.T("Every label in the {1} of {2} is right.", "{2} 的 {1}全部标注正确。", say.Count(e.test.sentences, "sentence", "sentences", "个句子"), name)}
 	if len(all) == 0 {
 		return step
 	}
 	step.Cells, step.Knob = ws.Cells{N: len(all), At: func(k int) ws.ID { return ws.At("error", k+1) }}, ws.Named("sentence")
-	step.Subject = e.paths(all[v.Among(len(all))])
+	picked := all[v.Among(len(all))]
+	step.Subject = e.paths(picked, picked.first)
 	step.More = []lesson.Figure{step.Subject}
 	step.Figures = []lesson.Figure{lesson.Table{
 		Head: []say.Text{{}, say.T("line", "行"), say.T("wrong", "错数"), say.T("the first", "第一处"), say.T("gold", "正确"), say.T("predicted", "预测")},
@@ -122,8 +123,8 @@ func (e *mistakes) list(v lesson.View) lesson.Step {
 			}
 		},
 	}}
-	step.Says = say.T("{1} of {2} sentences have a wrong label ({3} of {4} tokens). Open one to set its gold path against the predicted one, feature by feature.",
-		"{2} 个句子中有 {1} 个含有错误的标记（{4} 个词中错 {3} 个）。打开其中一句，可以逐个特征比较正确路径和预测路径。",
+	step.Says = say.T("{1} of {2} sentences have a wrong label ({3} of {4} labels). Open one to set its gold path against the predicted one, feature by feature.",
+		"{2} 个句子中有 {1} 个含有错误的标记（{4} 个标记中错 {3} 个）。打开其中一句，可以逐个特征比较正确路径和预测路径。",
 		say.N(len(all)), say.N(e.test.sentences), say.N(e.test.wrong), say.N(e.test.tokens))
 	return step
 }
@@ -134,7 +135,7 @@ func (e *mistakes) detail(k int, v lesson.View) lesson.Step {
 	step := lesson.Step{
 		Title: say.T("sentence {1} of {2} · line {3}", "句子 {1} / {2} · 第 {3} 行", say.N(k), say.N(len(e.test.mistakes)), say.N(m.Line)),
 		Cells: ws.Listed(cell), Knob: ws.Named("sentence"),
-		Figures: []lesson.Figure{e.paths(m)}, Subject: e.paths(m),
+		Figures: []lesson.Figure{e.paths(m, m.first)}, Unasked: true,
 	}
 	if c == nil {
 		step.Says = say.T("The gold path y has the label {1}, which training never saw, so no weights could have got it right.",
@@ -142,12 +143,18 @@ func (e *mistakes) detail(k int, v lesson.View) lesson.Step {
 		return step
 	}
 	step.Cells = c.cells(cell)
-	step.Figures = append(step.Figures, c.table(v.Among(step.Cells.N), say.S("y*"), say.S("y")))
-	says := say.T("The predicted path y* scores {1} more than the gold path y.", "预测路径 y* 的得分比正确路径 y 高 {1}。", v.Val(cell))
+	pick, wrong := v.Among(step.Cells.N), stretches(c.ours, c.theirs)
+	step.Subject = e.paths(m, c.stretchOf(pick).first)
+	step.Figures = []lesson.Figure{step.Subject, c.table(pick, say.S("y"))}
+	says := say.T("The predicted y* scores {1} more than the gold y.", "预测路径 y* 的得分比正确路径 y 高 {1}。", v.Val(cell))
 	if v.Sheet.Number(cell).Frac < 0 {
 		says = say.T("The gold path y scores more than the predicted y*: either it takes an illegal step, or your changes have put it ahead.",
 			"正确路径 y 的得分高于预测路径 y*：要么它含有不合法的转移，要么是你的修改使它领先了。")
 	}
-	step.Says = say.Sentences(says, c.sayStrongest())
+	if len(wrong) > 1 {
+		says = say.Sentences(says, say.T("They differ in {1} places, which the table takes in turn. The first is at position {2}.",
+			"两者有 {1} 处不同，表中逐处列出，第一处在位置 {2}。", say.N(len(wrong)), say.N(m.first)))
+	}
+	step.Says = say.Sentences(says, c.sayCuts(m.Words(), wrong[0], say.S("y")), c.sayStrongest(wrong[0]))
 	return step
 }

@@ -6,6 +6,7 @@ import (
 
 	"crfx/crf/corpus"
 	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/decoders"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -32,9 +33,9 @@ func (t *tagger) overview(s *sentence) lesson.Step {
 			}
 			return entries
 		}}},
-		Says: say.T("This {1} has {2} labels, {3} attributes and {4} weights. Each template reads the tokens near a position and gives an attribute. Paired with a label or a step, that is a feature.",
-			"这个 {1} 有 {2} 个标记、{3} 个属性、{4} 个权值。每个模板读取某个位置附近的词，得到一个属性；属性与一个标记或一步转移配对，就是一个特征。",
-			say.S(strings.ToUpper(string(t.Type))), say.N(len(t.Labels)), say.N(attributes), say.N(weights)),
+		Says: say.T("This {1} has {2} labels, {3} attributes and {4} weights. Each template reads the {5}s near a position and gives an attribute. Paired with a label or a step, that is a feature.",
+			"这个 {1} 有 {2} 个标记、{3} 个属性、{4} 个权值。每个模板读取某个位置附近的{5}，得到一个属性；属性与一个标记或一步转移配对，就是一个特征。",
+			say.S(strings.ToUpper(string(t.Type))), say.N(len(t.Labels)), say.N(attributes), say.N(weights), t.tokenNoun()),
 	}
 	if t.Type == corpus.HMM {
 		step.Says = say.Sentences(step.Says, say.T("Its weights are log-probabilities, so Z is P(O|λ).", "它的权值是对数概率，所以 Z 就是 P(O|λ)。"))
@@ -75,15 +76,15 @@ func (s *sentence) attributesStep(i int, v lesson.View) lesson.Step {
 			unseen++
 		}
 	}
-	says := say.T("At {1} the templates give {2}. These have a weight with its best label, {3}, largest first; they add up to the step's score.",
-		"在{1}，模板给出 {2}。表中是其中与最优标记 {3} 有权值的，从大到小排列；它们相加就是这一步的得分。",
+	says := say.T("At {1} the templates give {2}. The table lists those that have a weight with its best label, {3}. They add up to the step's score.",
+		"在{1}，模板给出 {2}。表中列出它们与最优标记 {3} 配对的权值，相加就是这一步的得分。",
 		s.Position(i), say.Count(len(all), "attribute", "attributes", "个属性"), s.Name(s.Viterbi().Path[i-1]))
 	if unseen > 0 {
-		says = say.Sentences(says, say.T("The model has never learned a weight for {1} of them.", "有 {1} 个属性模型从未学到过权值。", say.N(unseen)))
+		says = say.Sentences(says, say.T("Training gave {1} of the attributes no weight at all.", "其中 {1} 个属性在训练中没有得到任何权值。", say.N(unseen)))
 	}
 	return lesson.Step{
 		Title: s.PositionTitle(i), Cells: s.t.weightCells(weights), Says: says,
-		Figures: []lesson.Figure{s.t.weightsTable(weights, v.Among(len(weights)))},
+		Figures: []lesson.Figure{decoders.Strip(s.Chain, i, []string{"y*"}, s.Viterbi().Path), s.t.weightsTable(weights, v.Among(len(weights)))},
 	}
 }
 

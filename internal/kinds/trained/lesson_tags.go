@@ -1,6 +1,8 @@
 package trained
 
 import (
+	"slices"
+
 	"crfx/internal/kinds/decoders"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
@@ -24,10 +26,15 @@ func (s *sentence) labelled(v lesson.View) lesson.Step {
 		}
 	}
 	at := v.Among(s.N) + 1
+	var words say.Text
+	if s.t.segments() {
+		words = say.T("The words: {1}", "分词结果：{1}", s.t.cut(s.Words, path, stretch{1, s.N}))
+	}
 	return lesson.Step{
-		Title: say.T("the sentence", "整个句子"), Cells: ws.Cells{N: s.N, At: func(k int) ws.ID { return ws.At("margin", k+1) }}, Knob: ws.Named("x"),
+		Title: say.T("the sentence", "整个句子"), Unasked: true, Cells: ws.Cells{N: s.N, At: func(k int) ws.ID { return ws.At("margin", k+1) }}, Knob: ws.Named("x"),
 		Figures: []lesson.Figure{lesson.Table{
-			Head: []say.Text{say.S("i"), say.T("token", "词"), say.T("label", "标记"), say.T("probability", "概率")}, Rows: s.N, Row: at - 1,
+			Title: words,
+			Head:  []say.Text{say.S("i"), s.t.tokenNoun(), say.T("label", "标记"), say.T("probability", "概率")}, Rows: s.N, Row: at - 1,
 			At: func(k int) []lesson.Entry {
 				label := lesson.Entry{Cell: ws.At("margin", k+1), Text: s.Name(path[k])}
 				return []lesson.Entry{lesson.Remark(say.N(k + 1)), lesson.Label(s.Words[k]), label, lesson.Value(chance(k + 1)), {Cell: chance(k + 1), Bar: 1}}
@@ -41,15 +48,18 @@ func (s *sentence) labelled(v lesson.View) lesson.Step {
 
 func (s *sentence) decision(i int, v lesson.View) lesson.Step {
 	margin, c, label := ws.At("margin", i), s.rivals[i-1].Get(), s.Name(s.Viterbi().Path[i-1])
-	step := lesson.Step{Title: s.PositionTitle(i), Cells: ws.Listed(margin)}
+	step := lesson.Step{Title: s.PositionTitle(i), Cells: ws.Listed(margin), Unasked: true}
 	if c == nil {
 		step.Says = say.T("No legal path has any label but {1} at {2}.", "在{2}，合法的路径只能取 {1}。", label, s.Position(i))
 		return step
 	}
+	all := stretches(c.ours, c.theirs)
+	around := all[slices.IndexFunc(all, func(s stretch) bool { return i <= s.last })]
 	step.Cells = c.cells(margin)
 	step.Subject = decoders.Strip(s.Chain, i, []string{"y*", "y′"}, c.ours, c.theirs)
-	step.Figures = []lesson.Figure{step.Subject, c.table(v.Among(step.Cells.N), say.S("y*"), say.S("y′"))}
+	step.Figures = []lesson.Figure{step.Subject, c.table(v.Among(step.Cells.N), say.S("y′"))}
 	step.Says = say.Sentences(say.T("{1} gets {2}. Its rival y′, the best path with another label there ({3}), scores {4} less.",
-		"{1}被标为 {2}。对手 y′ 是在这里取别的标记（{3}）的最好路径，得分低 {4}。", say.Quote(s.Words[i-1]), label, s.Name(c.theirs[i-1]), v.Val(margin)), c.sayStrongest())
+		"{1}被标为 {2}。对手 y′ 是在这里取别的标记（{3}）的最好路径，得分低 {4}。", say.Quote(s.Words[i-1]), label, s.Name(c.theirs[i-1]), v.Val(margin)),
+		c.sayCuts(s.Words, around, say.S("y′")), c.sayStrongest(around))
 	return step
 }

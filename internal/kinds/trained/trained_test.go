@@ -13,6 +13,7 @@ import (
 	"crfx/crf/corpus"
 	"crfx/crf/train"
 	"crfx/internal/document"
+	"crfx/internal/lesson"
 	"crfx/internal/modeltest"
 	ws "crfx/internal/worksheet"
 )
@@ -32,10 +33,16 @@ func check[T any](value T, err error) T {
 // learn trains a model of the given design, or with none an HMM, and saves it beside the exam.
 func learn(t *testing.T, design *corpus.Design) (model *corpus.Model, path, examPath string) {
 	t.Helper()
-	sentences := check(corpus.NewReader(strings.NewReader(lessons), corpus.Source{}).ReadAll())
-	model = check(corpus.CountHMM(sentences, corpus.Slashed))
 	if design != nil {
 		design.Format = corpus.Slashed
+	}
+	return learnFrom(t, check(corpus.NewReader(strings.NewReader(lessons), corpus.Source{}).ReadAll()), design, exam)
+}
+
+func learnFrom(t *testing.T, sentences []corpus.Sentence, design *corpus.Design, exam string) (model *corpus.Model, path, examPath string) {
+	t.Helper()
+	model = check(corpus.CountHMM(sentences, corpus.Slashed))
+	if design != nil {
 		untrained, data, err := corpus.Build(sentences, *design)
 		if err != nil {
 			t.Fatal(err)
@@ -130,6 +137,22 @@ func TestErrors(t *testing.T) {
 		t.Error("a sentence that is tagged rightly is listed")
 	}
 	modeltest.Pages(t, check(doc.Set("sentence", "2")).Model)
+}
+
+func TestASegmentersMistakesAreTakenInTurnAndInWords(t *testing.T) {
+	sentences := check(corpus.NewReader(strings.NewReader("我们 喜欢 数学\n他 喜欢 我们\n数学 很 好\n"), corpus.Source{Format: corpus.Segmented}).ReadAll())
+	_, path, examPath := learnFrom(t, sentences, &corpus.Design{Format: corpus.Segmented}, "我 们 喜欢 数 学\n")
+	doc := check(check(document.Open(path, nil)).Set("errors", examPath))
+	step := doc.Model.StepAt(lesson.Place{Lesson: check(doc.Model.Lesson("errors")), Step: 1}, ws.DefaultDigits)
+	for _, want := range []string{"2 places", "y* cuts 我们 and y cuts 我/们"} {
+		if !strings.Contains(step.Says.EN, want) {
+			t.Errorf("%q lacks %q", step.Says.EN, want)
+		}
+	}
+	if got, want := number(t, doc, "error1"), number(t, doc, "best")-number(t, doc, "score(y)"); math.Abs(got-want) > 1e-9 {
+		t.Errorf("the votes add up to %g, and the scores differ by %g", got, want)
+	}
+	modeltest.Derivations(t, doc.Model)
 }
 
 func TestRefusals(t *testing.T) {

@@ -11,16 +11,8 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-// labelling is what an attribute is paired with: one label, or the two of a step.
+// labelling is what an attribute is paired with: one label, the two of a step, or those of several steps in a row.
 type labelling []int
-
-// labellingAt returns what a path pairs an attribute with at position i.
-func labellingAt(edge bool, path []int, i int) labelling {
-	if edge {
-		return path[i-2 : i]
-	}
-	return path[i-1 : i]
-}
 
 func labellingOf(w corpus.Weight) labelling {
 	if w.Edge {
@@ -36,6 +28,9 @@ func (l labelling) among(weights []corpus.Weight) int {
 
 // weight returns the labelling's weight, which is 0 if training never paired it with the attribute.
 func (l labelling) weight(weights []corpus.Weight) float64 {
+	if len(l) > 2 {
+		return l[:2].weight(weights) + l[1:].weight(weights)
+	}
 	if k := l.among(weights); k >= 0 {
 		return weights[k].Value
 	}
@@ -52,9 +47,17 @@ func (t *tagger) cell(name, attribute string, labellings ...labelling) ws.ID {
 	return ws.Named(name, append([]string{attribute}, corpus.Names(t.Labels, slices.Concat(labellings...))...)...)
 }
 
-// find reads an attribute and the labels of so many labellings after it.
+// weightOf returns an attribute's weight with a labelling, which over several steps is a sum.
+func (t *tagger) weightOf(attribute string, l labelling, role ws.Role) ws.Expr {
+	if len(l) <= 2 {
+		return ws.Ref(t.cell("w", attribute, l), role)
+	}
+	return ws.Over(ws.OpSum, len(l)-1, func(k int) ws.Expr { return t.weightOf(attribute, l[k:k+2], role) })
+}
+
+// find reads an attribute and the labels of so many labellings after it. Only the two of a vote may run over several steps.
 func (t *tagger) find(args []string, labellings int) (weights []corpus.Weight, labels labelling, err error) {
-	if count := len(args) - 1; count != labellings && count != 2*labellings {
+	if count := len(args) - 1; count < 1 || count%labellings != 0 || (labellings == 1 && count > 2) || count > 2*(mostSteps+1) {
 		return nil, nil, say.Fail("it takes an attribute and its labels, as the Weights lesson shows them", "它要带一个属性及其标记，写法见“权值”一课")
 	}
 	for _, typed := range args[1:] {
@@ -157,11 +160,11 @@ func (t *tagger) addWeights() {
 		Resolve: resolve("vote", 2),
 		Derive: func(id ws.ID) ws.Expr {
 			one, other := sides(id)
-			return ws.Apply(ws.OpDifference, ws.Ref(t.cell("w", id.List()[0], one), ws.Feature), ws.Ref(t.cell("w", id.List()[0], other), ws.Edge))
+			return ws.Apply(ws.OpDifference, t.weightOf(id.List()[0], one, ws.Feature), t.weightOf(id.List()[0], other, ws.Edge))
 		},
 		About: func(id ws.ID) say.Text {
 			one, other := sides(id)
-			return say.T("its weight for {1}, less {2}", "它对 {1} 与对 {2} 的权值之差", t.spell(one), t.spell(other))
+			return say.T("what {1} gives to {2}, less what it gives to {3}", "{1} 给 {2} 的权值减去给 {3} 的权值", say.S(id.List()[0]), t.spell(one), t.spell(other))
 		},
 	}
 }
