@@ -14,7 +14,7 @@ import (
 )
 
 // lineWidth is the room for a formula across a page, in points.
-const lineWidth = 445
+const lineWidth = 438
 
 // typesetWidth estimates the points that a formula takes in 11-point type, erring on the wide side.
 func typesetWidth(formula string) (points float64) {
@@ -115,6 +115,11 @@ func (h *handout) equation(step lesson.Step, stated []string) equation {
 		e.stages, length = h.Stages(step.Focus, derivation, keep, formulaWidth*3/4), 0
 		for _, stage := range e.stages {
 			length += stage.Line().Width()
+		}
+	}
+	if last := len(e.stages) - 1; last > 0 { // a long polynomial may come cut short, just before it comes whole
+		if cut, isCut := strings.CutSuffix(e.stages[last-1].Line().String(), "…"); isCut && strings.HasPrefix(e.stages[last].Line().String(), cut) {
+			e.stages = slices.Delete(e.stages, last-1, last)
 		}
 	}
 	first := func() string { return e.stages[0].Line().String() }
