@@ -44,7 +44,7 @@ func (p Problem) statement() lesson.Step {
 	for _, pair := range p.File.Root().Pairs() {
 		key, value := strings.ToLower(pair.Key.Text()), pair.Value
 		switch {
-		case slices.Contains(unstated, key), (key == "y" || key == "data") && p.solvedWithout(key):
+		case slices.Contains(unstated, key), slices.Contains([]string{"y", "data", "test"}, key) && p.solvedWithout(key):
 		case key == "features":
 			tables = append(tables, p.features(value))
 		case key == "matrices":
@@ -63,7 +63,7 @@ func (p Problem) statement() lesson.Step {
 			for _, item := range value.List() {
 				tables = append(tables, p.factor(item))
 			}
-		case value.IsList() && len(value.List()) > 0 && value.List()[0].IsMap():
+		case value.IsList() && slices.ContainsFunc(value.List(), modelfile.Node.IsMap):
 			tables = append(tables, records(caption(key), value.List()))
 		case !value.IsList() && !value.IsMap() && strings.Contains(value.Text(), "\n"):
 			tables = append(tables, lines(caption(key), value.Text()))
@@ -254,11 +254,17 @@ func (p Problem) factor(item modelfile.Node) lesson.Figure {
 	return textTable(say.Text{}, head, rows)
 }
 
-// records sets out a list of mappings with a column for each key.
+// records sets out a list of mappings with a column for each key, and any other list with an item to a line.
 func records(title say.Text, items []modelfile.Node) lesson.Table {
 	var keys []string
 	var head []say.Text
 	rows := make([][]say.Text, len(items))
+	if slices.ContainsFunc(items, func(item modelfile.Node) bool { return !item.IsMap() }) {
+		for k, item := range items {
+			rows[k] = []say.Text{say.S(inline(item, false))}
+		}
+		return textTable(title, nil, rows)
+	}
 	for _, item := range items {
 		for _, pair := range item.Pairs() {
 			if key := strings.ToLower(pair.Key.Text()); !slices.Contains(keys, key) {
