@@ -26,6 +26,7 @@ printings:
 remarks:
   - lesson: model
     at: w(t2)
+    while: {t2: 0.6}
     en: t2 weighs 0.6 in some printings and 0.5 in others; --set t2=0.5 gives the second.
     zh: t2 的权值有的印次是 0.6，有的是 0.5；用 --set t2=0.5 可得到后一种。
   - lesson: model
@@ -34,13 +35,21 @@ remarks:
     zh: 有的课件把 s2 写成只有 y₂=2、把 s3 写成 y₁=1。书中 s2 是位置 1、2 取标记 2，s3 是位置 2、3 取标记 1。
   - lesson: matrices
     at: W2(1,1)
+    while: {t2: 0.6}
     en: If your book gives t2 the weight 0.5, add --set t2=0.5.
     zh: 如果你的书上 t2 的权值是 0.5，请加上 --set t2=0.5。
   - lesson: viterbi
     at: delta2(1)
-    en: "An early printing drops s3 and has δ₂(1) = 1.6; with s3 it is {delta2(1)}. If your book gives t2 the weight 0.5, add --set t2=0.5."
-    zh: 早期印次漏了 s3，印成 δ₂(1) = 1.6，算上 s3 应为 {delta2(1)}。若你的书上 t2 的权值是 0.5，请加 --set t2=0.5。
+    while: {s3: 0.8}
+    en: "An early printing drops s3 and has δ₂(1) = 1.6; with s3 it is {delta2(1)}."
+    zh: 早期印次漏了 s3，印成 δ₂(1) = 1.6，算上 s3 应为 {delta2(1)}。
+  - lesson: viterbi
+    at: delta2(1)
+    while: {t2: 0.6}
+    en: If your book gives t2 the weight 0.5, add --set t2=0.5.
+    zh: 若你的书上 t2 的权值是 0.5，请加 --set t2=0.5。
   - lesson: viterbi
     at: delta3(2)
+    while: {s3: 0.8}
     en: "An early printing has δ₃(2) = 3.2, from its wrong δ₂(1); here it is {delta3(2)}."
     zh: 早期印次的 δ₃(2) = 3.2 是沿用了错误的 δ₂(1)，应为 {delta3(2)}。

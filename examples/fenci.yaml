@@ -1,5 +1,5 @@
 # Chinese word segmentation: B begins a word, E ends it, S is a word of one character.
-# 中文分词：B 是词首，E 是词尾，S 是单字词。可以用 -x '他 说 的 确 好' 换一个句子。
+# 中文分词：B 是词首，E 是词尾，S 是单字词。可以用 -x 他说的确好 换一个句子。
 title: {en: Segmenting Chinese, zh: 中文分词}
 note:
   en: Is it 的确/实在 or 的/确实/在? Features that read Chinese

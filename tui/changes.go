@@ -46,7 +46,7 @@ func (m *Model) startChange() tea.Cmd {
 	rehearsal := Model{style: m.style, width: m.width, height: m.height, place: m.place}
 	return func() tea.Msg {
 		to, err := c.apply(from)
-		if err == nil && to.Model != from.Model {
+		if err == nil && to.Model.Sheet != from.Model.Sheet {
 			// Drawing the step once, unseen, computes here whatever it needs.
 			rehearsal.stops = []Stop{{Doc: to}}
 			rehearsal.goTo(rehearsal.place)
@@ -61,7 +61,7 @@ func (m *Model) changed(msg changedMsg) tea.Cmd {
 	m.queue = m.queue[1:]
 	var warm tea.Cmd
 	if stop := slices.IndexFunc(m.stops, func(s Stop) bool { return s.Doc == msg.from }); msg.err == nil && stop >= 0 {
-		if m.stops[stop].Doc = msg.to; stop == m.stop && msg.to.Model != msg.from.Model {
+		if m.stops[stop].Doc = msg.to; stop == m.stop && msg.to.Model.Sheet != msg.from.Model.Sheet {
 			m.adopt(msg.from)
 			warm = m.warm()
 		}

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"crfx/internal/document"
@@ -192,5 +194,10 @@ func (m *Model) reportEdit(input worksheet.ID, err error) {
 	if _, editing := m.top().(*editor); !editing {
 		m.tell(say.T("{1} = {2}. Changed numbers are marked *; u undoes.", "{1} = {2}。变化的数标有 *；按 u 撤销。",
 			say.S(sheet.Shown(input)), sheet.Show(sheet.Value(input), m.style.Digits, 24)))
+	}
+	for _, notice := range m.model().Notices {
+		if m.before != nil && !slices.Contains(m.before.Model.Notices, notice) {
+			m.tell(notice)
+		}
 	}
 }

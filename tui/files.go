@@ -40,6 +40,8 @@ func (m *Model) askFile(label say.Text, suggestion string, help say.Text, write 
 					m.complain(err)
 				case then != nil:
 					return then(m)
+				case m.doc() != nil && m.doc().Path == path:
+					m.tell(say.T("Saved {1}, which is now the open file.", "已保存 {1}，现在打开的就是这个文件。", say.S(path)))
 				default:
 					m.tell(say.T("Saved {1}.", "已保存 {1}。", say.S(path)))
 				}
@@ -92,16 +94,25 @@ func (m *Model) leave(goOn func(*Model) tea.Cmd) tea.Cmd {
 			done:  func(m *Model, _ error) tea.Cmd { return m.leave(goOn) },
 		})
 	}
-	edited := slices.IndexFunc(m.stops, func(s Stop) bool { return s.Doc.Edited() })
+	edited := slices.IndexFunc(m.stops, func(s Stop) bool { return s.Doc.Edited() || s.Doc.Shelved() })
 	if edited < 0 {
 		return goOn(m)
 	}
 	if edited != m.stop {
 		m.enter(edited)
 	}
+	discard := answer{"q", say.T("discard them", "放弃修改"), goOn}
+	if !m.doc().Edited() {
+		m.open(&question{text: say.T("Reloading the file put aside your unsaved edits.", "重新载入文件时，你尚未保存的修改被搁置了。"), answers: []answer{
+			{"u", say.T("bring them back", "找回修改"), func(m *Model) tea.Cmd {
+				return m.submit(change{apply: (*document.Document).Unshelve, done: telling(say.T("Your edits are back; s saves them.", "修改已找回，按 s 保存。"))})
+			}}, discard,
+		}})
+		return nil
+	}
 	m.open(&question{text: say.T("This model has unsaved edits.", "这个模型有尚未保存的修改。"), answers: []answer{
 		{"s", say.T("save them", "保存"), simply(func(m *Model) { m.askSave(func(m *Model) tea.Cmd { return m.leave(goOn) }) })},
-		{"q", say.T("discard them", "放弃修改"), goOn},
+		discard,
 	}})
 	return nil
 }

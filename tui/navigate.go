@@ -19,6 +19,9 @@ func (m *Model) lesson() lesson.Lesson { return m.model().Lessons[m.place.Lesson
 func (m *Model) enter(stop int) {
 	m.stop, m.panels, m.before, m.broken, m.knob = stop, nil, nil, nil, worksheet.ID{}
 	s := m.stops[stop]
+	if s.Restyle != nil {
+		s.Restyle(&m.style)
+	}
 	m.goTo(s.Place)
 	if m.tell(say.Sentences(s.Doc.Model.Notices...)); !s.At.IsZero() && s.Doc.Model.Sheet.Has(s.At) {
 		m.goToCell(s.At)

@@ -4,7 +4,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"crfx/internal/check"
-	"crfx/internal/document"
 	"crfx/internal/draw"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
@@ -37,7 +36,7 @@ const mostHints = 2
 
 func (m *Model) startQuiz() {
 	q := &quiz{}
-	m.panels, m.selected, m.place.Pick = []panel{q}, worksheet.ID{}, 0
+	m.panels, m.selected = []panel{q}, worksheet.ID{}
 	if !q.seek(m) {
 		m.close(q)
 		m.tell(say.T("The rest of this lesson has nothing to work out. Try Forward or Viterbi.", "这一课余下的部分没有可计算的值。可以试试前向或维特比。"))
@@ -46,7 +45,7 @@ func (m *Model) startQuiz() {
 
 // isQuestion reports whether a step's focus is something to work out, and not just to read off.
 func isQuestion(sheet *worksheet.Sheet, step lesson.Step) bool {
-	if step.Focus.IsZero() || step.Unasked || step.Via.Op == worksheet.OpRef {
+	if step.Focus.IsZero() || step.Unasked || step.Via.Op == worksheet.OpRef || sheet.Input(step.Focus) != nil {
 		return false
 	}
 	if _, isPhrase := sheet.Value(step.Focus).(worksheet.Phrase); isPhrase { // a set of nodes, or yes or no
@@ -84,6 +83,8 @@ func (q *quiz) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 		q.waiting = append(q.waiting, key)
 	case name == "esc":
 		q.finish(m)
+	case name == "pgup", name == "left" && (q.shown || q.line.text() == ""):
+		q.stepBack(m)
 	case name == "pgdown", name == "right" && (q.shown || q.line.text() == ""):
 		if q.shown {
 			q.next(m)
@@ -108,28 +109,6 @@ func (q *quiz) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 	return nil
 }
 
-// markAnswer marks an answer in the background, since naming a mistake in a large model takes a while.
-func (m *Model) markAnswer(cell worksheet.ID, typed string, then func(*Model, check.Mark) tea.Cmd) tea.Cmd {
-	var mark check.Mark
-	digits := m.style.Digits
-	return m.submit(change{
-		apply: func(doc *document.Document) (*document.Document, error) {
-			id, err := doc.Model.Sheet.Resolve(cell.String()) // the file may have been reloaded meanwhile
-			if err == nil {
-				mark = check.Answer(doc, id, typed, digits)
-			}
-			return doc, err
-		},
-		done: func(m *Model, err error) tea.Cmd {
-			if err != nil {
-				m.complain(err)
-				return nil
-			}
-			return then(m, mark)
-		},
-	})
-}
-
 func (q *quiz) submit(m *Model) tea.Cmd {
 	q.marking = true
 	return m.markAnswer(m.cell(), q.line.text(), func(m *Model, mark check.Mark) tea.Cmd {
@@ -149,14 +128,14 @@ func (q *quiz) submit(m *Model) tea.Cmd {
 func (q *quiz) take(m *Model, mark check.Mark) {
 	switch mark.Verdict {
 	case check.Unreadable:
-		q.verdict = m.style.Say(mark.Message, draw.Wrong)
+		q.verdict, q.line = m.style.Say(mark.Message, draw.Wrong), newField(q.line.text())
 	case check.Correct:
 		q.attempt.solved = true
 		// The end of a step is worth a pause: its explanation is now on screen.
 		if q.reveal(); m.place.Pick < m.step().Cells.N-1 {
 			q.next(m)
 		}
-		q.verdict = m.style.Say(say.T("✓ Right: {1} = {2}", "✓ 正确：{1} = {2}", say.S(mark.Shown), say.S(mark.Given)), draw.Lit)
+		q.verdict = m.style.Say(praise(mark), draw.Lit)
 	default:
 		if q.attempt.slips++; q.attempt.slip.IsZero() {
 			q.attempt.slip = mark.Diagnosis
@@ -182,6 +161,13 @@ func (q *quiz) next(m *Model) {
 	}
 }
 
+// stepBack asks again from the step before.
+func (q *quiz) stepBack(m *Model) {
+	q.verdict = draw.Span{}
+	m.goToStep(m.place.Step - 1)
+	q.seek(m)
+}
+
 func (q *quiz) finish(m *Model) {
 	if m.close(q); len(q.record) > 0 {
 		m.open(&summary{record: q.record})
@@ -200,9 +186,13 @@ func (q *quiz) hidden(m *Model, step lesson.Step) func(worksheet.ID) bool {
 	for k := first; k < step.Cells.N; k++ {
 		unasked[step.Cells.At(k)] = true
 	}
-	operands := m.pen().Operands(step.Derivation(sheet, step.Focus))
+	derivation := step.Derivation(sheet, step.Focus)
+	operands := m.pen().Operands(derivation)
 	for k := range min(operands.N, 100) {
 		unasked[operands.At(k).Ref] = false
+	}
+	if derivation.Op == worksheet.OpRef && !q.shown && sheet.Derive(derivation.Ref).Op != worksheet.OpGiven {
+		unasked[derivation.Ref] = true // the answer under another name
 	}
 	// The same quantity may stand elsewhere under another name, as Z does as β₀(start).
 	// Only a value too long to be a coincidence tells that.
@@ -237,24 +227,4 @@ func (q *quiz) dress(m *Model, f *frame) {
 	q.line.dress(m, f, draw.Line{s.Span(q.attempt.name+" = ", draw.Strong)})
 	next := []say.Text{say.T("hint: the formula", "提示：公式"), say.T("hint: its numbers", "提示：代入数值"), say.T("the answer", "看答案")}[q.attempt.hints]
 	f.hints = []hint{{"Enter", say.T("check a number or arithmetic", "提交数值或算式")}, {"Tab", next}, end}
-}
-
-// askOwnValue checks a value of the user's own against the selected cell.
-func (m *Model) askOwnValue() {
-	cell := m.cell()
-	if cell.IsZero() {
-		m.tell(say.T("Select a number first.", "请先选中一个数。"))
-		return
-	}
-	label := say.T("Your {1}", "你算的 {1}", say.S(m.model().Sheet.Shown(cell)))
-	m.open(newPrompt(label, "", say.T("check a number or arithmetic", "核对数值或算式"), func(m *Model, typed string) (tea.Cmd, error) {
-		return m.markAnswer(cell, typed, func(m *Model, mark check.Mark) tea.Cmd {
-			if stated := say.S(mark.Shown + " = " + mark.Given); mark.Verdict == check.Correct {
-				m.tell(say.Sentences(say.T("✓ Right: {1}.", "✓ 正确：{1}。", stated), mark.Message))
-			} else {
-				m.complain(say.Fail("✗ {1}: {2}", "✗ {1}：{2}", stated, mark.Message))
-			}
-			return nil
-		}), nil
-	}))
 }

@@ -58,7 +58,7 @@ func TestWhatIf(t *testing.T) {
 }
 
 func TestAnotherPathAndSentence(t *testing.T) {
-	explore(t, "11.1").presses("y 2,1,2 Enter End Left Left").sees("exp(3.8)").seesNo("(edited)")
+	explore(t, "11.1").presses("y 212 Enter End Left Left").sees("exp(3.8)").seesNo("(edited)")
 	explore(t, "11.1").clicks("○").sees("y = (1, 1, 2)")
 	explore(t, "names").presses("8 End x Ada Space met Space Bo Enter").sees("Ada", "Bo").seesNo("Hilton")
 	explore(t, "11.2").presses("Right e 2 Enter").sees("2b₁₁")
@@ -94,6 +94,9 @@ func TestABrokenSaveKeepsTheLastGoodModel(t *testing.T) {
 	u.sees(":12:", "2.4")
 	saves("0.9")
 	u.sees("2.7*", "position 2 of 3").seesNo(":12:")
+	u.presses("e 7 Enter")
+	saves("1")
+	u.presses("q").sees("put aside").presses("Enter").sees("8.8*", "(edited)")
 }
 
 func TestTheMouse(t *testing.T) {
@@ -132,6 +135,7 @@ func TestAQuiz(t *testing.T) {
 	u.presses("Tab Tab Tab").sees("2.5")
 	u.presses("Esc").sees("Quiz summary", "1 of 2 right", "answer shown", "s3")
 	explore(t, "11.1").presses("6 End z").sees("Z = ?").seesNo("260.9")
+	explore(t, "11.1").presses("7 Right z").sees("Z = 260.99")
 	explore(t, "11.3").presses("End z").seesNo("(1, 2, 1)")
 }
 

@@ -24,6 +24,8 @@ type Stop struct {
 	Place lesson.Place
 	At    worksheet.ID
 	Quiz  bool
+	// Restyle, if set, changes the language or the digits from this stop on.
+	Restyle func(*draw.Style)
 }
 
 // Options says what the explorer shows.

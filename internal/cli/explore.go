@@ -77,6 +77,9 @@ func (a *app) show(stops []tui.Stop) error {
 		if stop.Quiz {
 			return say.Fail("--quiz needs a terminal; for questions on paper, see \"crfx exercise\"", "--quiz 需要终端；要出纸面习题，请用 “crfx exercise”")
 		}
+		if stop.Restyle != nil {
+			stop.Restyle(&a.Style)
+		}
 		job := a.job(stop.Doc)
 		job.Lessons = stop.Lessons
 		if err := report.Write(a.stdout, "text", job); err != nil {

@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"crfx/examples"
+	"crfx/internal/draw"
 	"crfx/internal/say"
 	"crfx/internal/textfile"
 	"crfx/tui"
@@ -76,6 +79,7 @@ func (a *app) readStop(line, folder string) (tui.Stop, error) {
 	command := &cobra.Command{Use: "MODEL"}
 	command.Flags().SetOutput(io.Discard)
 	flags := a.addStopFlags(command.Flags())
+	lang, digits, ascii := command.Flags().String("lang", "", ""), command.Flags().Int("digits", 0, ""), command.Flags().Bool("ascii", false, "")
 	if err := command.Flags().Parse(words); err != nil {
 		return tui.Stop{}, flagError(command, err)
 	}
@@ -91,10 +95,19 @@ func (a *app) readStop(line, folder string) (tui.Stop, error) {
 		name = filepath.Join(folder, name)
 	}
 	stop, err := a.stop(name, flags)
-	if len(stop.Lessons) == 0 {
-		stop.Lessons = []int{stop.Place.Lesson}
+	if !slices.Contains(stop.Lessons, stop.Place.Lesson) {
+		stop.Lessons = slices.Insert(stop.Lessons, 0, stop.Place.Lesson)
 	}
-	return stop, err
+	stop.Restyle = func(style *draw.Style) {
+		if *lang != "" {
+			style.Lang = language([]string{"--lang", *lang})
+		}
+		if *digits > 0 {
+			style.Digits = min(*digits, mostDigits)
+		}
+		style.ASCII = style.ASCII || *ascii
+	}
+	return stop, cmp.Or(err, oneOf("lang", *lang, "en", "zh"))
 }
 
 // courseWord is a run of quoted and bare text. Unlike a shell's, it may hold brackets and backslashes, as cells and paths do.

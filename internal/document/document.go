@@ -38,6 +38,8 @@ type revision struct {
 	opened bool
 	// edited marks a text with edits worth saving.
 	edited bool
+	// shelved is an earlier text with such edits, if a reload has put it aside.
+	shelved *revision
 }
 
 func (d *Document) at(r *revision) (*Document, error) {
@@ -84,7 +86,7 @@ func (d *Document) With(id worksheet.ID, typed string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.spliced(d.File, keys, value, input.Drops, &revision{before: d.past, edited: d.past.edited || !input.Passing})
+	return d.spliced(d.File, keys, value, input.Drops, &revision{before: d.past, edited: d.past.edited || !input.Passing, shelved: d.past.shelved})
 }
 
 // spliced returns the document of a file with one value replaced and some keys dropped, as revision r.
@@ -146,12 +148,22 @@ func (d *Document) Reload(text string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	next.past.before = d.past
+	if next.past.before, next.past.shelved = d.past, d.past.shelved; d.past.edited && d.past.text != next.past.text {
+		next.past.shelved = d.past
+	}
 	return next, nil
 }
 
 // Edited reports whether the document has edits that are worth saving.
 func (d *Document) Edited() bool { return d.past.edited }
+
+// Shelved reports whether a reload has put aside edits that were never saved.
+func (d *Document) Shelved() bool { return d.past.shelved != nil }
+
+// Unshelve returns the document with those edits back in place of the file's text.
+func (d *Document) Unshelve() (*Document, error) {
+	return d.at(&revision{text: d.past.shelved.text, before: d.past, edited: true})
+}
 
 // Save writes the text to a file, which must be new unless overwrite is set, and returns
 // the document as that file. The error is [fs.ErrExist] if the file is in the way.
@@ -161,6 +173,11 @@ func (d *Document) Save(path string, overwrite bool) (*Document, error) {
 	}
 	saved := *d
 	saved.Name, saved.Path, saved.Source, saved.Settings = path, path, d.File.Text, nil
-	saved.past = &revision{text: d.past.text, before: d.past.before, opened: true}
+	saved.past = &revision{text: d.past.text, before: d.past.before, opened: true, shelved: d.past.shelved}
+	if d.File.Get("title").Exists() {
+		return &saved, nil
+	}
+	renamed := *d.Model
+	renamed.Title, saved.Model = say.S(filepath.Base(path)), &renamed
 	return &saved, nil
 }

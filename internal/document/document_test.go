@@ -36,17 +36,19 @@ func TestAMistakeIsToldWithItsLineAndCause(t *testing.T) {
 	const head = "labels: [a, b]\nlength: 2\nfeatures:\n"
 	gbk, _ := simplifiedchinese.GBK.NewEncoder().String(head + "  - {name: 特征, label: a, weight: 1}")
 	for text, want := range map[string]string{
-		gbk:                        "stdin:4: this line is not UTF-8",
-		"":                         "stdin:1: the file is empty",
-		"labels: [B，M，E]":          `stdin:1: "B，M，E" is read as one item`,
-		"labels：[a]\nlength: 2":    `full-width "："`,
-		"labels: [a, start]":       "stdin:1: \"start\" is reserved",
-		"labels: [a]\nLabels: [b]": "stdin:2: the key \"Labels\" is given twice",
-		"labels: [a]\nlenght: 2":   "stdin:2: unknown key \"lenght\". Did you mean length?",
-		"labels: [a\nlength: 2":    "stdin:1: a bracket opened here is not closed",
-		"labels: &x [*x]":          "stdin:1: the alias *x stands inside its own value",
-		"labels: [a]\nlength: 1e9": "stdin:2: 1000000000 positions × 1 labels is past the limit",
-		head + "\t- {name: s}":     "stdin:4: this is not valid YAML. This line is indented with a tab",
+		gbk:                            "stdin:4: this line is not UTF-8",
+		"":                             "stdin:1: the file is empty",
+		"labels: [B，M，E]":              `stdin:1: "B，M，E" is read as one item`,
+		"labels：[a]\nlength: 2":        `full-width "："`,
+		"labels: [N V]":                "stdin:1: \"N V\" is read as one label",
+		"labels: [N]\nx: [time flies]": "stdin:2: \"time flies\" is read as one word",
+		"labels: [a, start]":           "stdin:1: \"start\" is reserved",
+		"labels: [a]\nLabels: [b]":     "stdin:2: the key \"Labels\" is given twice",
+		"labels: [a]\nlenght: 2":       "stdin:2: unknown key \"lenght\". Did you mean length?",
+		"labels: [a\nlength: 2":        "stdin:1: a bracket opened here is not closed",
+		"labels: &x [*x]":              "stdin:1: the alias *x stands inside its own value",
+		"labels: [a]\nlength: 1e9":     "stdin:2: 1000000000 positions × 1 labels is past the limit",
+		head + "\t- {name: s}":         "stdin:4: this is not valid YAML. This line is indented with a tab",
 		head + "- {name: s, label: a, weight: 0,6}":                             "stdin:4: the comma in 0,6",
 		head + "- name: s\n  label: a\n  weight: 0,6":                           "stdin:6: \"0,6\" has a comma",
 		head + "- {name: s, label: a, weight: }":                                "stdin:4: \"weight\" is empty",
@@ -61,6 +63,20 @@ func TestAMistakeIsToldWithItsLineAndCause(t *testing.T) {
 		_, err := document.Open("-", strings.NewReader(text))
 		if err == nil || !strings.Contains(err.Error(), want) || say.Explain(err).ZH == err.Error() {
 			t.Errorf("%q: got %v, want %q in both languages", text, err, want)
+		}
+	}
+}
+
+func TestWhatIsUnlikelyToBeMeantGetsANotice(t *testing.T) {
+	for text, want := range map[string]string{
+		"x: we are #1\nfeatures: []":                                     "read as a remark",
+		"length: 2\nfeatures: [{name: t, from: a, at: 1, weight: 1}]":    "cannot fire at position 1",
+		"length: 2\nfeatures: [{name: s, label: a, word: u, weight: 1}]": "there is no \"x\"",
+		"x: u v\nfeatures: [{name: s, label: a, word: u v, weight: 1}]":  "read as one word",
+		"matrices: [[[0.5, 0.5], [0, 0]], [[0.3, 0.7], [0.4, 0.6]]]":     "add one more matrix",
+	} {
+		if notices := modeltest.Open(t, "labels: [a, b]\n"+text).Model.Notices; len(notices) != 1 || !strings.Contains(notices[0].EN, want) {
+			t.Errorf("%q: got %v, want %q", text, notices, want)
 		}
 	}
 }

@@ -88,11 +88,11 @@ func (p Pen) matrix(m lesson.Matrix, cols, height, shortest int, headed bool, en
 		}
 	}
 	same := func(text string) func(int) Line { return func(int) Line { return Line{p.Span(text, Quiet)} } }
-	named := func(names []string, k int) Line {
+	named := func(names []string, k, room int) Line {
 		if names == nil {
 			return nil
 		}
-		return append(append(Line{Gap(1)}, p.Shortened(Line{p.Span(names[k], Quiet)}, nameRoom)...), Gap(1))
+		return append(append(Line{Gap(1)}, p.Shortened(Line{p.Span(names[k], Quiet)}, room)...), Gap(1))
 	}
 	add(nil, func(k int) Line {
 		if k != (min(len(body), shortest)-1)/2 || m.Sign == "" {
@@ -104,7 +104,7 @@ func (p Pen) matrix(m lesson.Matrix, cols, height, shortest int, headed bool, en
 		if k >= len(rows) {
 			return nil
 		}
-		return named(m.RowNames, rows[k])
+		return named(m.RowNames, rows[k], nameRoom)
 	})
 	left := heading.Width()
 	add(nil, func(k int) Line { return p.bracket("[⎡⎢⎣", k, len(body)) })
@@ -115,7 +115,7 @@ func (p Pen) matrix(m lesson.Matrix, cols, height, shortest int, headed bool, en
 		if place > 0 {
 			add(nil, same(" "))
 		}
-		add(named(m.ColNames, c), func(k int) Line {
+		add(named(m.ColNames, c, nameRoom/2), func(k int) Line {
 			if k >= len(rows) {
 				return Line{Gap(1), p.Span("⋮", Quiet)}
 			}

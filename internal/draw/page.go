@@ -108,7 +108,7 @@ func (p Pen) words(step lesson.Step, selected ws.ID, derivation ws.Expr, width, 
 	}
 	switch {
 	case p.isHidden(selected):
-		return append(blocks, Indented(p.Prose(say.T("Work out {1}: {2}.", "请计算 {1}：{2}。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), Text, prose), 1))
+		return append(blocks, Indented(p.Prose(say.T("Work out {1}, {2}.", "请计算 {1}（{2}）。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), Text, prose), 1))
 	case selected != step.Focus, p.Hidden != nil:
 		return append(blocks, Indented(p.Prose(say.T("{1}: {2}.", "{1}：{2}。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), Text, prose), 1))
 	}

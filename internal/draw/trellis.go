@@ -8,13 +8,21 @@ import (
 // spacer stands among a trellis's rows for a blank one.
 const spacer = -1
 
+// What gives way, in turn, when long labels leave no room for a fan.
+const (
+	onlyOwnBack = 1 + iota // other columns' back pointers
+	withoutTotals
+	withoutBack
+)
+
 // trellisView is a trellis with its visible rows chosen. Each block of it has a line for each heading, then for each row.
 type trellisView struct {
 	Pen
 	lesson.Trellis
-	heads int
-	rows  []int
-	room  int // for one node's value
+	heads   int
+	rows    []int
+	squeeze int
+	room    int // for one node's value
 }
 
 func (p Pen) trellis(t lesson.Trellis, width, height int) []Line {
@@ -102,8 +110,9 @@ func (v trellisView) assemble(names []Line, width int) []Line {
 		spare, first, last = spare-needed, min(first, i), max(last, i)
 		return true
 	}
-	if v.Fan != nil {
-		take(v.Fan.From, max(v.Fan.From, v.Column))
+	if v.Fan != nil && !take(v.Fan.From, max(v.Fan.From, v.Column)) && v.squeeze < withoutBack {
+		v.squeeze++
+		return v.assemble(names, width)
 	}
 	for grown := true; grown; {
 		right := take(last+1, last+1)
@@ -160,7 +169,7 @@ func (v trellisView) node(i, y int) Line {
 		entry.Tone = lesson.Lit
 	}
 	line := v.Entry(entry, v.room)
-	if v.Back == nil || v.Back(i, y).IsZero() {
+	if v.Back == nil || v.Back(i, y).IsZero() || (v.squeeze >= onlyOwnBack && i != v.Column) || v.squeeze >= withoutBack {
 		return line
 	}
 	back, ink := v.Back(i, y), Quiet

@@ -107,7 +107,7 @@ func (v trellisView) fan() []Line {
 		if f.Wins != nil && v.Hidden == nil && f.Wins(y) {
 			weights[k], ink = heavy, Lit
 		}
-		if f.Total != nil && v.Hidden == nil {
+		if f.Total != nil && v.Hidden == nil && v.squeeze < withoutTotals {
 			totals[k] = Line{v.Span(" = ", Text), v.evaluated(f.Total(y), ink, v.room), Gap(1)}
 		}
 	}

@@ -23,7 +23,7 @@ var quotedCell = regexp.MustCompile(`\{[^{}]+\}`)
 func addRemarks(model *lesson.Model, file *modelfile.File) {
 	byLesson := map[int][]remark{}
 	for _, item := range file.Get("remarks").OneOrMore() {
-		item.Only("lesson", "at", "en", "zh")
+		item.Only("lesson", "at", "while", "en", "zh")
 		k, err := model.Lesson(item.Get("lesson").Text())
 		item.Get("lesson").Refuse(err)
 		cell, err := model.Sheet.Resolve(item.Get("at").Text())
@@ -31,7 +31,9 @@ func addRemarks(model *lesson.Model, file *modelfile.File) {
 			item.Get("at").Notice("this remark is not shown: {1}", "这条批注不会显示：{1}", say.Explain(err))
 			continue
 		}
-		byLesson[k] = append(byLesson[k], remark{cell, item.Bilingual()})
+		if holds(model.Sheet, item.Get("while")) {
+			byLesson[k] = append(byLesson[k], remark{cell, item.Bilingual()})
+		}
 	}
 	for k, remarks := range byLesson {
 		runs := slices.Clone(model.Lessons[k].Runs)
@@ -40,6 +42,17 @@ func addRemarks(model *lesson.Model, file *modelfile.File) {
 		}
 		model.Lessons[k].Runs = runs
 	}
+}
+
+// holds reports whether each cell that a condition names has the value given for it.
+func holds(sheet *worksheet.Sheet, condition modelfile.Node) bool {
+	if !condition.Exists() {
+		return true
+	}
+	return !slices.ContainsFunc(condition.Pairs(), func(pair modelfile.Pair) bool {
+		id, err := sheet.Resolve(pair.Key.Text())
+		return err != nil || !worksheet.Same(sheet.Value(id), worksheet.Number{Wide: pair.Value.Number()}, 1e-9)
+	})
 }
 
 func remarked(build func(int, lesson.View) lesson.Step, remarks []remark) func(int, lesson.View) lesson.Step {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v4"
+
 	"crfx/crf"
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
@@ -15,7 +17,7 @@ import (
 const (
 	MaxLabels    = 1000
 	MaxPositions = 2_000_000
-	MaxNodes     = 10_000_000 // positions × labels
+	MaxNodes     = 6_000_000 // positions × labels
 )
 
 // LabelNoun is what errors call a label.
@@ -46,6 +48,9 @@ func (f *File) Labels() *worksheet.Names {
 			node.Fail("\"{1}\" is reserved for the chain's ends; give this label another name", "“{1}” 是留给链两端的名字，请给这个标记另起一个名字", say.S(reserved))
 		}
 	}
+	if items := node.List(); len(items) == 1 && items[0].yaml.Style == 0 && strings.Contains(labels.All[0], " ") {
+		node.Fail("{1} is read as one label. Put commas between the labels.", "{1} 被读成了一个标记。标记之间要用逗号分隔。", say.Quote(labels.All[0]))
+	}
 	if len(labels.All) > MaxLabels {
 		node.Fail("a model may have at most {1} labels", "一个模型最多有 {1} 个标记", say.N(MaxLabels))
 	}
@@ -74,6 +79,9 @@ func ParsePath(names *worksheet.Names, typed string) ([]int, error) {
 	words, err := worksheet.Words(typed)
 	if err != nil {
 		return nil, err
+	}
+	if path, ok := names.Spelled(strings.Join(words, " ")); ok {
+		return path, nil
 	}
 	return findAll(names, words)
 }
@@ -110,8 +118,13 @@ func (f *File) Observations(labels int) (x []string, n int) {
 		if length.Exists() && length.Int(1, MaxPositions) != n {
 			length.Fail("\"length\" disagrees with \"x\", which has {1}. Leave \"length\" out.", "“length” 与 “x” 不一致，后者有 {1}。请删去 “length”。", say.Count(n, "word", "words", "个词"))
 		}
-		if n == 1 && !words.IsList() && unspacedChinese.MatchString(x[0]) {
+		switch remark := words.yaml.LineComment; {
+		case n == 1 && !words.IsList() && unspacedChinese.MatchString(x[0]):
 			words.Notice("x is read as one word; put spaces between its words or characters", "x 被读成了一个词；请用空格把词或字分开")
+		case n == 1 && strings.Contains(x[0], " ") && words.List()[0].yaml.Style == 0:
+			words.Fail("{1} is read as one word. Put commas between the words, or leave the brackets out.", "{1} 被读成了一个词。请在词之间加逗号，或去掉方括号。", say.Quote(x[0]))
+		case !words.IsList() && words.yaml.Style == 0 && len(remark) > 1 && remark[1] != ' ':
+			words.Notice("{1} is read as a remark; if it belongs to the sentence, put the sentence in quotes", "{1} 被读成了注释；如果它是句子的一部分，请给句子加引号", say.Quote(remark))
 		}
 	case length.Exists():
 		n = length.Int(1, math.MaxInt32)
@@ -122,7 +135,7 @@ func (f *File) Observations(labels int) (x []string, n int) {
 	return x, n
 }
 
-var unspacedChinese = regexp.MustCompile(`\p{Han}.+\p{Han}`)
+var unspacedChinese = regexp.MustCompile(`\p{Han}.*\p{Han}`)
 
 // Features returns the features listed in the file, for n positions. Extra names
 // further keys that a kind allows in a feature and reads itself.
@@ -149,9 +162,25 @@ func (f *File) Features(labels *worksheet.Names, n int, extra ...string) []crf.F
 			}
 			report("{1} asks for position {2}, but the last position is {3}", "{1} 要求位置 {2}，但最后一个位置是 {3}", say.S(feature.Name), say.N(i), say.N(n))
 		}
-		features[k] = feature
+		if features[k] = feature; len(extra) == 0 {
+			doubt(item, feature, hasSentences)
+		}
 	}
 	return features
+}
+
+// doubt notes a feature that can never fire for a reason that its writer is unlikely to have meant.
+func doubt(item Node, feature crf.Feature, hasSentences bool) {
+	name := say.S(feature.Name)
+	if feature.Transition && slices.Contains(feature.At, 1) && !slices.Contains(feature.From, crf.Start) {
+		item.Get("at").Notice("{1} cannot fire at position 1: a transition's position is that of its later label", "{1} 不会在位置 1 起作用：转移特征的位置是指后一个标记的位置", name)
+	}
+	if len(feature.When) > 0 && !hasSentences {
+		item.Notice("{1} reads the words, but there is no \"x\", so it never fires", "{1} 要看词，但没有给出 “x”，所以它不会起作用", name)
+	}
+	if word := item.Get("word"); word.is(yaml.ScalarNode) && word.yaml.Style == 0 && strings.Contains(word.Text(), " ") {
+		word.Notice("{1} is read as one word; for several, write a list such as [time, flies]", "{1} 被读成了一个词；多个词请写成列表，如 [时间, 飞逝]", say.Quote(word.Text()))
+	}
 }
 
 func readFeature(item Node, labels *worksheet.Names) crf.Feature {

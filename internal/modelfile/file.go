@@ -93,7 +93,7 @@ func (f *File) inspect(node *yaml.Node, sizes map[*yaml.Node]int) int {
 		}
 		isFlowItem := node.Kind == yaml.SequenceNode && node.Style&yaml.FlowStyle != 0 && child.Style == 0
 		if isFlowItem && len(child.Value) > len("，") && strings.ContainsAny(child.Value, "，、；") {
-			f.fail(child.Line, say.Fail("{1} is read as one item; if it is one, put it in quotes.", "{1} 被读成了一项；如果确实是一项，请加引号。", say.Quote(child.Value)))
+			f.fail(child.Line, say.Fail("{1} is read as one item: only a plain comma separates. If it is one, put it in quotes.", "{1} 被读成了一项：只有半角逗号才能分隔。如果确实是一项，请加引号。", say.Quote(child.Value)))
 		}
 	}
 	if node.Anchor != "" {

@@ -261,6 +261,9 @@ func (n Node) CheckWeight(w crf.Wide) crf.Wide {
 
 // Int returns a whole number between least and most.
 func (n Node) Int(least, most int) int {
+	if text := n.Text(); strings.ContainsAny(text, ",，") {
+		n.Fail("{1} is not one whole number. Write a list in brackets, as in [1, 2], and no thousands separator.", "{1} 不是一个整数。列表请加方括号，如 [1, 2]，也不要用千位分隔符。", say.Quote(text))
+	}
 	x := n.Number().Float64()
 	if x != math.Trunc(x) || x < float64(least) || x > float64(most) {
 		n.Fail("\"{1}\" should be a whole number from {2} to {3}, not {4}", "“{1}” 应当是 {2} 到 {3} 之间的整数，而不是 {4}",

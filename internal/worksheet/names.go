@@ -46,3 +46,18 @@ func (n *Names) Find(typed string) (int, error) {
 	}
 	return 0, say.Fail("there is no {1} {2}. {3}", "没有{1} {2}。{3}", n.noun, say.Quote(typed), say.Suggest(typed, n.All))
 }
+
+// Spelled reads names of one character each that are run together, as in the path 121.
+func (n *Names) Spelled(word string) (places []int, ok bool) {
+	if _, isName := n.index[word]; isName {
+		return nil, false
+	}
+	for _, r := range arith.Fold(word) {
+		k, known := n.index[string(r)]
+		if !known {
+			return nil, false
+		}
+		places = append(places, k)
+	}
+	return places, true
+}

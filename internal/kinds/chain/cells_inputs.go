@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
@@ -102,10 +104,20 @@ func (c *Chain) AddSentence() {
 				if strings.TrimSpace(typed) == "" {
 					return "", say.Fail("the sentence needs at least one word", "句子至少要有一个词")
 				}
-				return modelfile.WordList(strings.Fields(typed)), nil
+				words := strings.Fields(typed)
+				if len(words) == 1 && c.readsCharacters() {
+					words = strings.Split(words[0], "")
+				}
+				return modelfile.WordList(words), nil
 			}
 			return input
 		},
 	}
 	c.Model.Inputs = c.Model.Inputs.Then(ws.Listed(ws.Named("x")))
+}
+
+// readsCharacters reports whether the model's positions are Chinese characters, which people type without spaces.
+func (c *Chain) readsCharacters() bool {
+	return len(c.Words) > 1 && !slices.ContainsFunc(c.Words, func(word string) bool { return utf8.RuneCountInString(word) > 1 }) &&
+		strings.ContainsFunc(strings.Join(c.Words, ""), func(r rune) bool { return unicode.Is(unicode.Han, r) })
 }

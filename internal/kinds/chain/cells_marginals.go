@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"slices"
 	"sync"
 
 	"crfx/internal/say"
@@ -90,6 +91,13 @@ func (c *Chain) readConditions(t *ws.Typed) error {
 			return say.Fail("a probability here is conditional on x alone", "这里的概率只以 x 为条件")
 		}
 	}
+	slices.SortStableFunc(t.Args, func(a, b ws.Arg) int {
+		i, keyedA := keyedPosition(a)
+		if j, keyedB := keyedPosition(b); keyedA && keyedB {
+			return i - j
+		}
+		return 0
+	})
 	if last := len(t.Args) - 1; t.Pos == ws.NoPos && (last == 0 || last == 1) {
 		if i, keyed := keyedPosition(t.Args[last]); keyed {
 			t.Pos = i

@@ -67,6 +67,9 @@ func (c *Chain) ReadPath(t ws.Typed) ([]int, error) {
 			return c.Viterbi().Path, nil
 		}
 	}
+	if path, ok := c.Labels.Spelled(args[0].Value); ok && len(args) == 1 && len(path) == c.N {
+		return path, nil
+	}
 	first := 1
 	if y, _ := c.findLabel(args[0].Value); y == crf.Start || (len(args) == c.N+2 && y == c.StartLabel) {
 		first = 0

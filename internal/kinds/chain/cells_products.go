@@ -58,7 +58,10 @@ func (c *Chain) addProducts() {
 			})
 		},
 		About: func(id ws.ID) say.Text {
-			return say.T("from the product of the first {1} matrices", "前 {1} 个矩阵之积", say.N(id.Pos))
+			if id.Args == "" {
+				return say.T("the product of the first {1} matrices", "前 {1} 个矩阵之积", say.N(id.Pos))
+			}
+			return say.T("an entry of the product of the first {1} matrices", "前 {1} 个矩阵之积的一个元素", say.N(id.Pos))
 		},
 	}
 	c.Sheet.Aliases = append(c.Sheet.Aliases, func(t ws.Typed) (ws.ID, bool) {

@@ -61,6 +61,9 @@ func (c *Chain) addSums() {
 				if i == 0 {
 					return say.T("by definition, every path sets out from start", "按定义，所有路径都从 start 出发")
 				}
+				if y == crf.Stop {
+					return say.T("{1} of all the paths up to stop", "到 stop 为止的所有路径的{1}", what)
+				}
 				return say.T("{1} of the paths up to label {2} at position {3}", "到位置 {3} 的标记 {2} 为止，各路径的{1}", what, c.Name(y), say.N(i))
 			},
 		})
@@ -71,6 +74,9 @@ func (c *Chain) addSums() {
 				if i > c.N {
 					return say.T("by definition, every path ends at stop", "按定义，所有路径都在 stop 结束")
 				}
+				if y == crf.Start {
+					return say.T("{1} of all the ways on from start", "从 start 出发的所有走法的{1}", what)
+				}
 				return say.T("{1} of the ways on from label {2} at position {3}", "从位置 {3} 的标记 {2} 往后，各走法的{1}", what, c.Name(y), say.N(i))
 			},
 		})
@@ -80,7 +86,7 @@ func (c *Chain) addSums() {
 		Value:   func(ws.ID) ws.Value { return c.z() },
 		Derive:  func(ws.ID) ws.Expr { return c.DeriveZ(Weights) },
 		About: func(ws.ID) say.Text {
-			return say.T("the normaliser: the total weight of all paths", "规范化因子：所有路径的权重之和")
+			return say.T("the normaliser, or total weight of all paths", "规范化因子，即所有路径的权重之和")
 		},
 	}
 	c.Sheet.Families["logZ"] = ws.Family{

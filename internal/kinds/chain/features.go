@@ -197,6 +197,9 @@ func (f *Features) alias(t ws.Typed) (ws.ID, bool) {
 		return f.Cell("w", k), true
 	}
 	name, count := strings.ToLower(t.Name), 0
+	if k, ok := f.Names.Index(map[string]string{"lambda": "λ", "mu": "μ"}[name] + t.Digits); ok && (name == "lambda" || name == "mu") {
+		return f.Cell("w", k), true
+	}
 	for k := 0; k < len(f.All) && (name == "lambda" || name == "mu"); k++ {
 		if f.All[k].Transition == (name == "lambda") {
 			if count++; count == t.Pos {

@@ -32,8 +32,13 @@ func (c *Chain) nodeMarginals(i int, v lesson.View) lesson.Step {
 	}
 	if c.Symbols == nil {
 		step.Figures = []lesson.Figure{c.Trellis("P", 1, i, i, y), table}
-		best := c.Posterior.Likeliest(i)[0]
-		step.Says = say.Sentences(step.Says, say.T("The likeliest label here is {1}, with {2}.", "这里概率最大的是标记 {1}，为 {2}。", c.Name(best), v.Val(c.Node("P", i, best))))
+		best := c.Posterior.Likeliest(i)
+		names, p := say.List(c.Names(best)), v.Val(c.Node("P", i, best[0]))
+		likeliest := say.T("The likeliest label here is {1}, with {2}.", "这里概率最大的是标记 {1}，为 {2}。", names, p)
+		if len(best) > 1 {
+			likeliest = say.T("Here labels {1} tie as likeliest, with {2}.", "这里标记 {1} 的概率并列最大，都是 {2}。", names, p)
+		}
+		step.Says = say.Sentences(step.Says, likeliest)
 	}
 	return step
 }
@@ -72,8 +77,12 @@ func (c *Chain) edgeMarginals(i int, v lesson.View) lesson.Step {
 func (f *Features) expectation(k int, v lesson.View) lesson.Step {
 	cell, name := f.Cell("E", k), say.S(f.All[k].Name)
 	places := say.Count(len(f.sites[k]()), "position", "positions", "个位置")
-	says := say.T("{1} can fire at {2}. Adding the probability that it does at each gives {3}: its total on an average path. Learning will compare this with its count in the data.",
-		"{1} 可能在 {2}上取 1。把它在各处取 1 的概率相加得 {3}，这就是它的期望。学习时要拿这个数和它在数据中出现的次数比较。", name, places, v.Val(cell))
+	var times say.Text
+	if value := f.All[k].Value; value != 1 {
+		times = say.T(", times its value {1},", "，再乘以它的取值 {1}，", v.Show(ws.Float(value)))
+	}
+	says := say.T("{1} can fire at {2}. Adding the probability that it does at each{4} gives {3}: its total on an average path. Learning will compare this with its count in the data.",
+		"{1} 可能在 {2}上起作用。把它在各处起作用的概率相加{4}得 {3}，这就是它的期望。学习时要拿这个数和它在数据中出现的次数比较。", name, places, v.Val(cell), times)
 	if len(f.sites[k]()) == 0 {
 		says = say.T("{1} cannot fire anywhere in this sequence, so its expectation is 0.", "{1} 在这个序列的任何位置都不会取 1，所以期望为 0。", name)
 	}

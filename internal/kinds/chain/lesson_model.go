@@ -31,6 +31,10 @@ func (f *Features) PositionsRun() lesson.Run {
 
 // introduction says what the chain is.
 func (c *Chain) introduction() say.Text {
+	if c.N == 1 || c.M == 1 {
+		return say.T("With {1} and {2}, the number of label sequences, or paths, is {3}.", "{1}、{2}，标记序列（也就是路径）共有 {3} 条。",
+			say.Count(c.N, "position", "positions", "个位置"), say.Count(c.M, "label", "labels", "个标记"), c.PathCount(c.N))
+	}
 	return say.T("Each of the {1} positions takes one of the labels {2}, so there are {3} label sequences, or paths.",
 		"{1} 个位置各取标记 {2} 之一，共有 {3} 个标记序列，也就是 {3} 条路径。", say.N(c.N), say.List(c.Labels.All), c.PathCount(c.N))
 }
@@ -59,8 +63,8 @@ func (f *Features) atPosition(i int, v lesson.View) lesson.Step {
 	focus := -1
 	if len(here) > 0 {
 		focus = here[v.Among(len(here))]
-		effect := say.T("its weight {1} multiplies a path's unnormalised probability by {2}", "它的权值 {1} 使路径的非规范化概率变为 {2} 倍",
-			v.Val(f.Cell("w", focus)), v.Eval(ws.Apply(ws.OpExp, f.Term(focus))))
+		effect := say.T("it adds {1} to the score, which multiplies the path's weight by exp({1}) = {2}", "得分加 {1}，路径的非规范化概率变为 exp({1}) = {2} 倍",
+			v.Eval(f.Term(focus)), v.Eval(ws.Apply(ws.OpExp, f.Term(focus))))
 		if crf.Exp(f.All[focus].Score()).IsZero() {
 			effect = say.T("its weight -inf forbids the path", "它的权值 -inf 禁止这条路径")
 		}

@@ -163,8 +163,8 @@ func (c *Chain) pathScore(v lesson.View) lesson.Step {
 	if f := c.Features; f != nil && c.N <= spelledOut {
 		firing := f.firingOn(path)
 		step.Figures = append(step.Figures, f.totalsTable(path, len(firing), func(row int) int { return firing[row] }))
-		step.Says = say.T("Feature by feature the total is the same, {1}: each weight counts as often as its feature fires.",
-			"按特征来加，总分同样是 {1}：每个特征取几次 1，它的权值就算几次。", v.Val(score))
+		step.Says = say.T("Feature by feature the total is the same, {1}: each weight is multiplied by F, its feature's total along the path.",
+			"按特征来加，总分同样是 {1}：每个权值乘以 F，即该特征沿路径的取值之和。", v.Val(score))
 	}
 	return step
 }

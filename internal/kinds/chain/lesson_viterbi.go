@@ -126,8 +126,8 @@ func (c *Chain) sayWinner(g Algebra, i, b int, v lesson.View) say.Text {
 	case !c.Reachable(i, b):
 		return say.T("Every way into label {1} at {2} is forbidden, so no path goes on from here.", "进入{2} 标记 {1} 的每种走法都被禁止，所以没有路径从这里继续。", c.Name(b), c.Position(i))
 	case len(winners) > 1:
-		return say.T("Labels {1} tie as the best way into label {2} at {3}, each with {4}. Either leads to a best path; ψ takes the first.",
-			"进入{3} 标记 {2} 时，来自标记 {1} 的走法并列最优，都是 {4}。任选其一都能得到最优路径，ψ 取第一个。", say.List(c.Names(winners)), c.Name(b), c.Position(i), best)
+		return say.T("Labels {1} tie as the best way into label {2} at {3}, each with {4}. Either would do; ψ takes the first.",
+			"进入{3} 标记 {2} 时，来自标记 {1} 的走法并列最优，都是 {4}。任选其一都可以，ψ 取第一个。", say.List(c.Names(winners)), c.Name(b), c.Position(i), best)
 	case c.M == 1:
 		return say.T("With one label there is nothing to choose: δ grows to {1}.", "只有一个标记，无从选择：δ 变为 {1}。", best)
 	}

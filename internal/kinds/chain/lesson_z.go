@@ -113,8 +113,8 @@ func (c *Chain) readOffZ(rows []int, v lesson.View) lesson.Step {
 	step := lesson.Step{
 		Title: say.T("the normaliser", "规范化因子"), Cells: ws.Listed(z), Via: ws.Ref(c.product(last, crf.Start, crf.Stop), ws.Previous),
 		Figures: append([]lesson.Figure{lesson.Matrices{product}}, c.terms(z, last, crf.Stop)...), More: c.More(0, zRule),
-		Says: say.T("Z is entry (start, stop) of the product: {1} terms, one for each path, from only {2} matrix multiplications.",
-			"Z 就是乘积的 (start, stop) 元素：共 {1} 项，每条路径一项，却只做了 {2} 次矩阵乘法。", c.PathCount(c.N), say.N(c.N)),
+		Says: say.T("Z is entry (start, stop) of the product: a term for each path, {1} in all, from only {2}.",
+			"Z 就是乘积的 (start, stop) 元素：共 {1} 项，每条路径一项，却只做了 {2}。", c.PathCount(c.N), say.Count(c.N, "matrix multiplication", "matrix multiplications", "次矩阵乘法")),
 		Note: say.T("Z is often said to be entry (1,1). That holds only while start and stop are both the first label, as here.",
 			"常有人说 Z 是第 1 行第 1 列的元素。这只在 start 和 stop 都是第一个标记时才成立，本例正是如此。"),
 	}

@@ -87,7 +87,21 @@ func ReadTyped(file *modelfile.File) (*Typed, error) {
 		matrices[k].Refuse(err)
 		t.Factors = append(t.Factors, factor)
 	}
+	if last := len(t.numbers) - 1; file.Err() == nil && !file.Get("stop").Exists() && t.usesOtherColumns(last+1) {
+		matrices[last].Notice("only the first column of the last matrix counts, since it is the step into stop. If it is meant for a position, add one more matrix whose first column is all 1.",
+			"最后一个矩阵是走向 stop 的一步，只有第一列起作用。如果它本该属于某个位置，请在后面再加一个第一列全为 1 的矩阵。")
+	}
 	return t, file.Err()
+}
+
+// usesOtherColumns reports whether matrix i has entries outside the stop column, other than a plain 1.
+func (t *Typed) usesOtherColumns(i int) bool {
+	for at := range t.m * t.m {
+		if entry := t.Entry(i, at/t.m, at%t.m); at%t.m != t.Stop && !ws.Same(entry, ws.Float(0), 0) && !ws.Same(entry, ws.Float(1), 0) {
+			return true
+		}
+	}
+	return false
 }
 
 // read returns an entry's number, if it has one, and notes its symbols.
