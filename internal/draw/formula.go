@@ -240,7 +240,7 @@ func (p Pen) formula(id ws.ID, e ws.Expr, width, height int, withValue bool) (li
 			break
 		}
 	}
-	if e.Op == ws.OpGiven && len(lines) == 1 {
+	if e.Op == ws.OpGiven && len(lines) == 1 && !p.isHidden(id) {
 		lines[0] = p.Shortened(append(lines[0], Gap(4), p.Say(p.Sheet.About(id), Quiet)), width)
 	}
 	return lines

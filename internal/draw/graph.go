@@ -30,7 +30,7 @@ func (p Pen) graph(g lesson.Graph, width, height int) []Line {
 	if len(g.Nodes) == 0 {
 		return nil
 	}
-	if p.Hidden != nil {
+	if p.isHidden(p.focus) {
 		g = p.withoutAnswers(g)
 	}
 	key := p.graphKey(g, width)
@@ -82,9 +82,6 @@ func (p Pen) adjacencyLists(g lesson.Graph, width int) (lines []Line, centre int
 
 // withoutAnswers unmarks what a quiz may be asking for: a set of nodes, a path, chosen values.
 func (p Pen) withoutAnswers(g lesson.Graph) lesson.Graph {
-	if p.focus.IsZero() {
-		return g
-	}
 	_, isPhrase := p.Sheet.Value(p.focus).(ws.Phrase)
 	_, isPath := p.Sheet.Value(p.focus).(ws.Path)
 	g.Nodes, g.Edges = slices.Clone(g.Nodes), slices.Clone(g.Edges)
@@ -92,7 +89,7 @@ func (p Pen) withoutAnswers(g lesson.Graph) lesson.Graph {
 		if node.Mark == lesson.Subject || (isPath && node.Mark != lesson.Observed) {
 			g.Nodes[k].Value = ""
 		}
-		if isPhrase && node.Mark == lesson.Object {
+		if g.Objects == p.focus && node.Mark == lesson.Object {
 			g.Nodes[k].Mark = lesson.Unmarked
 		}
 	}
@@ -100,7 +97,7 @@ func (p Pen) withoutAnswers(g lesson.Graph) lesson.Graph {
 		if isPhrase && edge.Tone == lesson.Lit {
 			g.Edges[k].Tone = lesson.Normal
 		}
-		if edge.Cell == p.focus && p.isHidden(p.focus) {
+		if edge.Cell == p.focus {
 			g.Edges[k].Tone = lesson.Dropped
 		}
 	}

@@ -111,6 +111,7 @@ func TestBadGraphsAreRefusedWithTheirCause(t *testing.T) {
 		two + "set: {test: A}":                                     "write two variables",
 		"kind: grid\npicture: |\n  ##.\n  #.":                      "row 2 of the picture has 2 pixels",
 		"kind: grid\npicture: ['#?']":                              `has "?"`,
+		"kind: semicrf\nlabels: [a]\ntemplates: [word]":            `takes no "templates"`,
 		"kind: semicrf\nlabels: [a]\nlength: 2\nfeatures: []":      `"longest" is missing`,
 		"kind: semicrf\nlabels: [a]\nlength: 3\nlongest: 2\nfeatures: [{name: f, label: a, size: 1, weight: -inf}]": "over position 3",
 	} {
@@ -279,5 +280,36 @@ func TestClicksAndNudgesAreTaken(t *testing.T) {
 			d = next
 		}
 		modeltest.Derivations(t, d.Model)
+	}
+}
+
+func TestSegmentsHaveBothScales(t *testing.T) {
+	d := opened(t, "segments")
+	for cell, want := range map[string]string{"logalpha2(N)": "1.01892", "logZ": "5.69892", "expdelta2(V)": "7.38906", "expbest": "90.0171", "score(y*)": "4.5"} {
+		if got := bare(d, cell); got != want {
+			t.Errorf("%s = %s, want %s", cell, got, want)
+		}
+	}
+	k, _ := d.Model.Lesson("forward")
+	if step := d.Model.StepAt(lesson.Place{Lesson: k, Scale: lesson.Log}, 5); step.Focus.Name != "logalpha" {
+		t.Errorf("in logs the forward lesson fills %s", step.Focus)
+	}
+}
+
+func TestAutomaticLayoutsOfPlanarGraphsHaveNoCrossings(t *testing.T) {
+	for _, edges := range []string{
+		"arrows: [[Asia, TB], [Smoke, Lung], [Smoke, Bronchitis], [TB, Either], [Lung, Either], [Either, Xray], [Either, Breath], [Bronchitis, Breath]]",
+		"edges: [[a, g], [g, c], [c, k], [k, e], [e, i], [i, b], [b, h], [h, d], [d, l], [l, f], [f, j], [j, a]]",
+		"edges: [[e, a], [a, i], [c, g], [g, b], [h, d], [d, f], [e, c], [c, h], [a, g], [g, d], [i, b], [b, f]]",
+	} {
+		model := opened(t, "kind: graph\n"+edges).Model
+		figure := model.StepAt(lesson.Place{}, 5).Figures[0]
+		var drawing string
+		for _, line := range (draw.Pen{Sheet: model.Sheet}).Figure(figure, 79, 14) {
+			drawing += line.String() + "\n"
+		}
+		if strings.Contains(drawing, "─│─") || strings.Contains(drawing, " ── ") {
+			t.Errorf("%s has a crossing, or is not drawn:\n%s", edges, drawing)
+		}
 	}
 }

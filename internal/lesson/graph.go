@@ -12,6 +12,8 @@ type Graph struct {
 	// Key says what the marks mean here, and Caption anything else about the drawing.
 	Key     map[Mark]say.Text
 	Caption say.Text
+	// Objects, if set, is the cell whose value is the nodes marked Object.
+	Objects worksheet.ID
 }
 
 // Node is a variable of a [Graph].

@@ -57,6 +57,7 @@ func (g *model) blanketLesson() lesson.Lesson {
 
 func (g *model) drawBlanket(v int) lesson.Graph {
 	d := g.draw(v).choosing("node", g.name).lightAround(v)
+	d.Objects = g.of("blanket", v)
 	if g.dag != nil {
 		for _, child := range g.dag.Children(v) {
 			for _, parent := range g.dag.Parents(child) {

@@ -115,8 +115,8 @@ func (g *model) loopyLesson() lesson.Lesson {
 	runs := []lesson.Run{
 		lesson.Once(g.loopyPlan),
 		{First: 1, Last: shown, Step: func(i int, v lesson.View) lesson.Step { return g.roundMessage(1, i-1, v) }, Locate: locating("raw", func(id ws.ID) int { return g.portOf(g.cellOf(id)) + 1 })},
-		lesson.Once(func(v lesson.View) lesson.Step { return g.roundMessages(1, v) }),
-		lesson.Once(func(v lesson.View) lesson.Step { return g.roundMessages(2, v) }),
+		lesson.Once(func(v lesson.View) lesson.Step { return g.roundMessages(1, v) }).Filling("msg"),
+		lesson.Once(func(v lesson.View) lesson.Step { return g.roundMessages(2, v) }).Filling("msg"),
 		e.at(last, func(round int, v lesson.View) lesson.Step {
 			return e.step(round, v, say.T("A node's estimate is the product of all that it hears, normalised. In this round a message moved by as much as {1}.",
 				"结点的估计值是它收到的一切之积，再规范化。这一轮中消息最多变化了 {1}。", v.Val(g.id("change", about().at(round)))), e.accuracy(round, v))

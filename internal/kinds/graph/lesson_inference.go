@@ -11,7 +11,7 @@ func (g *model) inferenceLessons() (lessons []lesson.Lesson) {
 		if g.schedule() != nil && g.solver() != nil {
 			lessons = append(lessons, filling(g.sumLesson(), "Z"), filling(g.maxLesson(), "path", "best"))
 		}
-		lessons = append(lessons, filling(g.loopyLesson(), "msg", "bp"))
+		lessons = append(lessons, filling(g.loopyLesson(), "bp"))
 	}
 	lessons = append(lessons, filling(g.gibbsLesson(), "gibbs"), filling(g.meanFieldLesson(), "q"))
 	for k, l := range lessons {
@@ -22,7 +22,7 @@ func (g *model) inferenceLessons() (lessons []lesson.Lesson) {
 
 // inBackground makes a large model's lesson wait, without holding up a key, until the numbers behind it are known.
 func (g *model) inBackground(l lesson.Lesson) lesson.Lesson {
-	const passes = 3000 // over the tables, in the longest of the runs
+	const passes = 5000 // over the tables, in the longest of the runs
 	rehearsed := lesson.NewLater(passes*g.work(), func() bool {
 		g.rehearse(l)
 		return true
@@ -42,7 +42,9 @@ func (g *model) rehearse(l lesson.Lesson) {
 			if step := run.Step(i, lesson.View{Sheet: g.sheet, Digits: ws.DefaultDigits}); step.Cells.N > 0 {
 				step.Focus = step.Cells.At(0)
 				g.sheet.Value(step.Focus)
-				ws.Eval(step.Derivation(g.sheet, step.Focus), g.sheet.Value)
+				if e := step.Derivation(g.sheet, step.Focus); e.Op != ws.OpList { // of a list, only the ends are ever shown
+					ws.Eval(e, g.sheet.Value)
+				}
 			}
 		}
 	}
