@@ -47,7 +47,7 @@ func (a *app) stop(name string, flags *stopFlags) (stop tui.Stop, err error) {
 		if stop.At, err = model.Sheet.Resolve(flags.at); err != nil {
 			return stop, err
 		}
-		stop.Place, _ = model.Find(stop.At, stop.Place)
+		stop.Place, _ = model.FindFinished(stop.At, stop.Place)
 	}
 	return stop, nil
 }

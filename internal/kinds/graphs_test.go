@@ -96,7 +96,11 @@ func TestSegmentsOfOneWordAreTheChain(t *testing.T) {
 func TestBadGraphsAreRefusedWithTheirCause(t *testing.T) {
 	const two = "kind: graph\nvariables: [A, B]\n"
 	for text, want := range map[string]string{
-		"variables: [A]":                                           "kind: graph",
+		"variables: [A]":                       "kind: graph",
+		"kind: grid\npicture:\n  ##.\n  ..#\n": `write "picture: |"`,
+		"kind: graph\nedges: [A-B]":            "a pair in brackets",
+		"kind: graph\nvariables: {A: 5000}":    "from 2 to 1000",
+		strings.ReplaceAll(latticeFile(24), "[3, 1]", "[3, 0]") + "\ngiven: {v0: 0, v1: 1}": "no assignment that agrees",
 		"kind: graph":                                              "list the variables",
 		two + "edges: [[A, C]]":                                    `m.yaml:3: there is no variable "C"`,
 		two + "edges: [[A, A]]":                                    "named twice",
@@ -132,6 +136,14 @@ func latticeFile(side int) string {
 		}
 	}
 	return "kind: graph\nvariables: [" + strings.Join(names, ", ") + "]\nfactors:\n" + strings.Join(factors, "\n")
+}
+
+func TestALargeGraphsStepIsFoundOnceItIsComputed(t *testing.T) {
+	model := opened(t, latticeFile(6)).Model
+	id, _ := model.Sheet.Resolve("bp2(v7=1)")
+	if place, found := model.FindFinished(id, lesson.Place{}); !found || model.StepAt(place, 5).Focus != id {
+		t.Errorf("%s was not found: %v", id, place)
+	}
 }
 
 func TestValuesAreExactOrRefused(t *testing.T) {

@@ -39,7 +39,14 @@ func (m *Model) StepAt(p Place, digits int) Step {
 
 // Find returns the step that fills a cell, looking in the lesson at from first.
 // A whole vector or matrix is found by its first entry.
-func (m *Model) Find(id worksheet.ID, from Place) (Place, bool) {
+func (m *Model) Find(id worksheet.ID, from Place) (Place, bool) { return m.find(id, from, false) }
+
+// FindFinished is Find for a reader who can wait for a pending step that claims the cell.
+func (m *Model) FindFinished(id worksheet.ID, from Place) (Place, bool) {
+	return m.find(id, from, true)
+}
+
+func (m *Model) find(id worksheet.ID, from Place, wait bool) (Place, bool) {
 	targets := []worksheet.ID{id}
 	if grid, ok := m.Sheet.Value(id).(worksheet.Grid); ok {
 		targets = append(targets, grid.Cell(0, 0))
@@ -51,7 +58,7 @@ func (m *Model) Find(id worksheet.ID, from Place) (Place, bool) {
 	for _, target := range targets {
 		for _, k := range order {
 			for _, scale := range []Scale{from.Scale, Plain, Log} {
-				if p, ok := m.findIn(Place{Lesson: k, Scale: scale}, target); ok {
+				if p, ok := m.findIn(Place{Lesson: k, Scale: scale}, target, wait); ok {
 					return p, true
 				}
 			}
@@ -60,7 +67,7 @@ func (m *Model) Find(id worksheet.ID, from Place) (Place, bool) {
 	return from, false
 }
 
-func (m *Model) findIn(p Place, id worksheet.ID) (Place, bool) {
+func (m *Model) findIn(p Place, id worksheet.ID, wait bool) (Place, bool) {
 	before := 0
 	for _, run := range m.Lessons[p.Lesson].Runs {
 		i := id.Pos
@@ -71,7 +78,11 @@ func (m *Model) findIn(p Place, id worksheet.ID) (Place, bool) {
 		}
 		if i >= run.First && i <= run.Last {
 			p.Step = before + run.place(i)
-			if pick := m.StepAt(p, worksheet.DefaultDigits).Cells.Index(id); pick >= 0 {
+			step := m.StepAt(p, worksheet.DefaultDigits)
+			if step.Pending && wait && run.Locate != nil {
+				step = m.FinishedStep(p, worksheet.DefaultDigits)
+			}
+			if pick := step.Cells.Index(id); pick >= 0 {
 				p.Pick = pick
 				return p, true
 			}

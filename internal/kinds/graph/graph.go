@@ -105,9 +105,24 @@ func tooLarge(err error) error {
 	return err
 }
 
+// isImpossible reports whether Z = 0. Where Z cannot be had, it sees only a table that what is given leaves no weight in.
+func (g *model) isImpossible() bool {
+	if g.solver() != nil {
+		return g.solver().Z().IsZero()
+	}
+	return slices.ContainsFunc(g.factors, func(f graph.Factor) bool {
+		for e, w := range f.Table {
+			if !w.IsZero() && !slices.ContainsFunc(g.row(f.Over, e), func(t term) bool { return !g.m.Allows(t.v, t.value) }) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
 // complete checks that the model is possible, and gives it its cells and lessons.
 func (g *model) complete() (*lesson.Model, error) {
-	if g.hasZeros && g.solver() != nil && g.solver().Z().IsZero() {
+	if g.hasZeros && g.isImpossible() {
 		if len(g.free) < g.m.Len() {
 			g.file.Get("given").Fail("no assignment that agrees with \"given\" is possible: each has weight 0. Observe something else, or change a 0 in the tables.",
 				"与 “given” 一致的取值组合都不可能出现：它们的权重全为 0。请改变观测值，或修改表中的 0。")

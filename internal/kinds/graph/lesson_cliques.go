@@ -59,13 +59,17 @@ func (g *model) maximalStep(i int, _ lesson.View) lesson.Step {
 	clique := cliques[i-1]
 	says := say.T("C{1} = {2} is maximal.", "C{1} = {2} 是最大团。", say.S(say.Sub(i)), say.S(g.set(clique)))
 	missing := func(v int) []int { return except(clique, g.undirected.Neighbours(v)) }
+	var more []lesson.Figure
 	if outside := except(upTo(g.m.Len()), clique); len(outside) > 0 {
+		more = figures(lesson.Table{Head: []say.Text{say.T("cannot add", "不能加入"), say.T("not joined to", "与它不相连的成员")}, Rows: len(outside), At: func(k int) []lesson.Entry {
+			return []lesson.Entry{lesson.Label(g.name(outside[k])), {Text: g.list(missing(outside[k]))}}
+		}})
 		nearest := slices.MinFunc(outside, func(u, v int) int { return len(missing(u)) - len(missing(v)) })
 		says = say.Sentences(says, say.T("Every other node lacks an edge to one of its members: {1}, for one, is not joined to {2}.",
 			"其余每个结点都至少与其中一个成员不相连，例如 {1} 与 {2} 之间没有边。", g.say(nearest), g.say(missing(nearest)[0])))
 	}
 	return lesson.Step{
-		Title: say.T("maximal clique {1} of {2}", "第 {1} 个最大团，共 {2} 个", say.N(i), say.N(len(cliques))), Figures: figures(g.drawClique(clique).Graph, g.cliqueTable(i)), Says: says,
+		Title: say.T("maximal clique {1} of {2}", "第 {1} 个最大团，共 {2} 个", say.N(i), say.N(len(cliques))), Figures: figures(g.drawClique(clique).Graph, g.cliqueTable(i)), More: more, Says: says,
 	}
 }
 

@@ -88,7 +88,7 @@ func (g *model) question(t test) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("the question", "问题"), Cells: ws.Listed(ws.Named("test")), Figures: figures(g.drawTest(g.drawAsking(t), t)),
-		Says: say.Sentences(asks, say.T("The graph can answer without any numbers. For another question, click the nodes, press + to change what is given, or e to type one.", "不用任何数值，看图就能回答。想换一个问题，可以点击结点、按 + 改变给定的结点，或按 e 输入。")),
+		Says: say.Sentences(asks, say.T("The graph can answer without any numbers. For another question, click the nodes or edit the test.", "不用任何数值，看图就能回答。想换一个问题，可以点击结点，或修改 test。")),
 	}
 }
 

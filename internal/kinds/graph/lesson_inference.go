@@ -36,15 +36,17 @@ func (g *model) inBackground(l lesson.Lesson) lesson.Lesson {
 
 // rehearse works out the first few steps of each run, whose cells keep their values. The later steps read the same runs.
 func (g *model) rehearse(l lesson.Lesson) {
-	const steps = 6
+	const steps, listed = 6, 32
 	for _, run := range l.Runs {
 		for i := run.First; i <= min(run.Last, run.First+steps-1); i++ {
 			if step := run.Step(i, lesson.View{Sheet: g.sheet, Digits: ws.DefaultDigits}); step.Cells.N > 0 {
 				step.Focus = step.Cells.At(0)
 				g.sheet.Value(step.Focus)
-				if e := step.Derivation(g.sheet, step.Focus); e.Op != ws.OpList { // of a list, only the ends are ever shown
-					ws.Eval(e, g.sheet.Value)
+				e := step.Derivation(g.sheet, step.Focus)
+				if e.Op == ws.OpList { // little more than its beginning is shown
+					e.N = min(e.N, listed)
 				}
+				ws.Eval(e, g.sheet.Value)
 			}
 		}
 	}

@@ -35,16 +35,17 @@ func (g *model) markovLesson() lesson.Lesson {
 		test        func() test
 		title, says say.Text
 		rule        string
+		parts       [3]string // what the rule calls the two sides and what is given
 	}{
 		{func() test { return pairwise }, say.T("pairwise", "成对马尔可夫性"), say.T(
 			"The pairwise Markov property: two nodes u and v with no edge between them are independent, given all the other nodes O.",
-			"成对马尔可夫性：没有边相连的两个结点 u 和 v，在给定其余所有结点 O 时条件独立。"), "P(Yu,Yv|YO) = P(Yu|YO) P(Yv|YO)"},
+			"成对马尔可夫性：没有边相连的两个结点 u 和 v，在给定其余所有结点 O 时条件独立。"), "P(Yu,Yv|YO) = P(Yu|YO) P(Yv|YO)", [3]string{"u", "v", "O"}},
 		{func() test { return local }, say.T("local", "局部马尔可夫性"), say.T(
 			"The local Markov property: given its neighbours W, a node v is independent of all the other nodes O.",
-			"局部马尔可夫性：给定结点 v 的所有邻居 W，v 与其余结点 O 条件独立。"), "P(Yv,YO|YW) = P(Yv|YW) P(YO|YW)"},
+			"局部马尔可夫性：给定结点 v 的所有邻居 W，v 与其余结点 O 条件独立。"), "P(Yv,YO|YW) = P(Yv|YW) P(YO|YW)", [3]string{"v", "O", "W"}},
 		{sync.OnceValue(func() test { return g.widestCut(local) }), say.T("global", "全局马尔可夫性"), say.T(
 			"The global Markov property: if a set C lies across every path between the sets A and B, they are independent given C.",
-			"全局马尔可夫性：若结点集 C 把结点集 A 和 B 分开，则给定 C 时 A 与 B 条件独立。"), "P(YA,YB|YC) = P(YA|YC) P(YB|YC)"},
+			"全局马尔可夫性：若结点集 C 把结点集 A 和 B 分开，则给定 C 时 A 与 B 条件独立。"), "P(YA,YB|YC) = P(YA|YC) P(YB|YC)", [3]string{"A", "B", "C"}},
 	} {
 		picture := func() lesson.Graph { return g.drawTest(g.drawMoral(0).choosing("node", g.name), p.test()) }
 		l.Runs = append(l.Runs, lesson.Once(func(lesson.View) lesson.Step {
@@ -53,7 +54,7 @@ func (g *model) markovLesson() lesson.Lesson {
 				same = say.T("In so small a graph, that is the pairwise statement again.", "图太小，所以它与成对马尔可夫性说的是同一件事。")
 			}
 			return lesson.Step{
-				Title: p.title, Knob: ws.Named("node"), Figures: figures(picture(), lesson.Rule{p.rule}),
+				Title: p.title, Knob: ws.Named("node"), Figures: figures(picture(), lesson.Rule{p.rule}), More: figures(g.partsTable(p.parts, p.test())),
 				Says: say.Sentences(p.says, say.T("Here: {1}.", "这里就是 {1}。", g.claim(p.test())), same),
 			}
 		}))
@@ -65,6 +66,14 @@ func (g *model) markovLesson() lesson.Lesson {
 	}
 	l.Runs = append(l.Runs, lesson.Once(g.equivalence))
 	return l
+}
+
+// partsTable says which nodes stand for the letters of a rule.
+func (g *model) partsTable(letters [3]string, t test) lesson.Table {
+	sets := [3][]int{t.a, t.b, sorted(t.c, g.observed)}
+	return lesson.Table{Head: []say.Text{say.T("in the rule", "公式中的"), say.T("here", "这里是")}, Rows: len(sets), At: func(k int) []lesson.Entry {
+		return []lesson.Entry{lesson.Label(letters[k]), lesson.Label(g.set(sets[k]))}
+	}}
 }
 
 // widestCut returns a separation of the undirected graph with as much as possible on its smaller side, or the fallback.

@@ -173,3 +173,20 @@ func (s *spec) keyed(t ws.Typed, variables []int) ws.Typed {
 	t.Args = args
 	return t
 }
+
+func (s *spec) name(v int) string  { return s.variables.All[v] }
+func (s *spec) say(v int) say.Text { return say.S(s.name(v)) }
+
+func (s *spec) names(variables []int) []string {
+	names := make([]string, len(variables))
+	for k, v := range variables {
+		names[k] = s.name(v)
+	}
+	return names
+}
+
+// list names variables in a sentence.
+func (s *spec) list(variables []int) say.Text { return say.List(s.names(variables)) }
+
+// set spells variables as {A,B}.
+func (s *spec) set(variables []int) string { return "{" + strings.Join(s.names(variables), ",") + "}" }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"crfx/crf"
 	"crfx/crf/graph"
@@ -83,7 +82,7 @@ func (s *spec) readVariables() {
 	case !node.Exists() && s.bare():
 		seen := map[string]bool{}
 		for _, pair := range s.file.Get(s.way).List() {
-			for _, end := range pair.Row(say.T("an edge", "一条边"), 2) {
+			for _, end := range readEnds(pair) {
 				if name := end.Text(); !seen[name] {
 					names, seen[name] = append(names, name), true
 				}
@@ -108,7 +107,12 @@ func valueNoun(variable string) say.Text {
 
 func readValues(pair modelfile.Pair) *ws.Names {
 	if !pair.Value.IsList() {
-		if count, err := strconv.Atoi(pair.Value.Text()); err == nil && count > 1 && count <= modelfile.MaxLabels {
+		if count, err := strconv.Atoi(pair.Value.Text()); err == nil {
+			if count < 2 || count > modelfile.MaxLabels {
+				pair.Value.Fail("a number here counts the variable's values, from 2 to {1}. To name them, write a list, such as [no, yes].",
+					"这里的数是变量取值的个数，应在 2 到 {1} 之间。要给出具体取值，请写成列表，如 [no, yes]。", say.N(modelfile.MaxLabels))
+				count = 2
+			}
 			return countedValues(pair.Key.Text(), count)
 		}
 	}
@@ -140,10 +144,17 @@ func (s *spec) readScope(items []modelfile.Node) (scope []int) {
 	return scope
 }
 
+func readEnds(edge modelfile.Node) []modelfile.Node {
+	if !edge.IsList() {
+		edge.Fail("write each edge as a pair in brackets of its own, as in [[A, B], [B, C]]", "每条边要单独写在一对方括号里，如 [[A, B], [B, C]]")
+	}
+	return edge.Row(say.T("an edge", "一条边"), 2)
+}
+
 func (s *spec) readPairs() {
 	node, parents := s.file.Get(s.way), make([][]int, len(s.values))
 	for _, item := range node.List() {
-		if pair := s.readScope(item.Row(say.T("an edge", "一条边"), 2)); len(pair) == 2 && !slices.Contains(parents[pair[1]], pair[0]) {
+		if pair := s.readScope(readEnds(item)); len(pair) == 2 && !slices.Contains(parents[pair[1]], pair[0]) {
 			s.pairs, parents[pair[1]] = append(s.pairs, pair), append(parents[pair[1]], pair[0])
 		}
 	}
@@ -264,20 +275,3 @@ func (s *spec) readPlaces() {
 		node.Fail("{1} has no place. Give every variable one, or leave \"places\" out.", "{1} 没有位置。请给每个变量都指定位置，或删去 “places”。", s.say(v))
 	}
 }
-
-func (s *spec) name(v int) string  { return s.variables.All[v] }
-func (s *spec) say(v int) say.Text { return say.S(s.name(v)) }
-
-func (s *spec) names(variables []int) []string {
-	names := make([]string, len(variables))
-	for k, v := range variables {
-		names[k] = s.name(v)
-	}
-	return names
-}
-
-// list names variables in a sentence.
-func (s *spec) list(variables []int) say.Text { return say.List(s.names(variables)) }
-
-// set spells variables as {A,B}.
-func (s *spec) set(variables []int) string { return "{" + strings.Join(s.names(variables), ",") + "}" }

@@ -3,7 +3,6 @@ package grid
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"sync"
 
@@ -67,6 +66,10 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	for _, setting := range settings {
 		s.numbers[setting.key] = setting.read(file.Get(setting.key))
 	}
+	if hasBareRows(file.Text) {
+		file.Get("picture").Fail("write \"picture: |\" above the rows. Without the |, a row that begins with # is read as a remark.",
+			"请在各行之前写 “picture: |”。没有 | 时，以 # 开头的行会被当作注释。")
+	}
 	if s.x = readPicture(file.Get("picture")); file.Err() != nil {
 		return nil, file.Err()
 	}
@@ -102,51 +105,6 @@ func (s setting) read(node modelfile.Node) float64 {
 		node.Fail("\"{1}\" should be from {2} to {3}", "“{1}” 应当在 {2} 到 {3} 之间", say.S(s.key), say.S(crf.Float(s.least).String()), say.S(crf.Float(s.most).String()))
 	}
 	return x
-}
-
-// readPicture reads rows of # and ., as a block of text or as a list.
-func readPicture(node modelfile.Node) (p grid.Picture) {
-	const ink, paper = "#1Xx*█＃", ".0-·．"
-	var rows []string
-	if node.IsList() {
-		rows = node.Words()
-	} else if node.Exists() {
-		rows = slices.Collect(strings.Lines(node.Text()))
-	}
-	// Rows that YAML has folded onto one line are parted by spaces.
-	if len(rows) == 1 && !node.IsList() && !slices.ContainsFunc(strings.Fields(rows[0]), func(word string) bool { return len([]rune(word)) == 1 }) {
-		rows = strings.Fields(rows[0])
-	}
-	for _, row := range rows {
-		pixels := []rune(strings.Join(strings.Fields(row), ""))
-		if len(pixels) == 0 {
-			continue
-		}
-		if p.Rows++; p.Rows == 1 {
-			p.Cols = len(pixels)
-		}
-		if len(pixels) != p.Cols {
-			node.Fail("row {1} of the picture has {2} pixels, but the first has {3}", "图片第 {1} 行有 {2} 个像素，而第一行有 {3} 个", say.N(p.Rows), say.N(len(pixels)), say.N(p.Cols))
-		}
-		if p.Rows > maxSide || p.Cols > maxSide {
-			node.Fail("a picture may be at most {1} pixels each way", "图片的长和宽最多各 {1} 个像素", say.N(maxSide))
-			return p
-		}
-		for _, pixel := range pixels {
-			switch {
-			case strings.ContainsRune(ink, pixel):
-				p.Pixels = append(p.Pixels, 1)
-			case strings.ContainsRune(paper, pixel):
-				p.Pixels = append(p.Pixels, -1)
-			default:
-				node.Fail("row {1} of the picture has {2}. Write # for ink and . for paper.", "图片第 {1} 行含有 {2}。请用 # 表示黑，用 . 表示白。", say.N(p.Rows), say.Quote(string(pixel)))
-			}
-		}
-	}
-	if p.Rows == 0 {
-		node.Fail("give the picture as \"picture: |\" and then indented rows of # for ink and . for paper", "请先写 “picture: |”，再逐行缩进写出图片：# 表示黑，. 表示白")
-	}
-	return p
 }
 
 // smoothed returns the worksheet of the picture with its smoothing weight multiplied.

@@ -21,7 +21,7 @@ func (m *model) lessons(weak, strong func() *model) []lesson.Lesson {
 		own := swept(func() *model { return m })
 		return lesson.Lesson{Name: name, Title: title, Runs: []lesson.Run{
 			lesson.Once(pixel),
-			lesson.Run{First: 1, Last: shownSweeps, Step: func(sweep int, v lesson.View) lesson.Step { return m.sweepStep(pick(m), sweep, v) }}.After(own),
+			lesson.Run{First: 1, Last: shownSweeps, Step: func(sweep int, v lesson.View) lesson.Step { return m.sweepStep(pick(m), sweep, v) }, Locate: pick(m).sweepOf}.After(own),
 			lesson.Once(func(v lesson.View) lesson.Step { return m.comparison(pick, weak(), strong(), v) }).After(own, swept(weak), swept(strong)),
 		}}
 	}
@@ -145,7 +145,7 @@ func (m *model) sweepStep(w *method, sweep int, v lesson.View) lesson.Step {
 		says = say.Sentences(says, say.T("A pixel is drawn as ink where its mean is above 0.", "均值大于 0 的像素画成笔画。"))
 	}
 	if sweep == 1 {
-		says = say.Sentences(says, say.T("Press + or - to change the smoothing, or click a pixel.", "按 + 或 - 调整平滑权值，或点击一个像素。"))
+		says = say.Sentences(says, say.T("Click a pixel to see its arithmetic.", "点击像素可以看它的计算。"))
 	}
 	return lesson.Step{
 		Title: title, Cells: ws.Listed(m.at(w.name+"field", sweep, i), m.at(w.name, sweep, i)), Knob: smoothing, Says: says,

@@ -145,3 +145,11 @@ func (m *model) everyone(sweep, i int) ws.Expr {
 		return times(ws.Ref(ws.At("k", distances[k]), ws.Edge), ws.Over(ws.OpSum, len(ring), func(k int) ws.Expr { return ws.Ref(m.at("dense", sweep-1, ring[k]), ws.Previous) }))
 	})
 }
+
+// sweepOf returns the sweep that fills one of the method's cells, or none for any other cell.
+func (w *method) sweepOf(id ws.ID) int {
+	if id.Name != w.name && id.Name != w.name+"field" {
+		return ws.NoPos
+	}
+	return id.Pos
+}
