@@ -111,6 +111,9 @@ func (g *graph) compute(n *node, op ws.Op, b basis) (v ws.Value) {
 		v = n.Value
 	case op == ws.OpRef && len(n.args) == 0:
 		v = b.valueOf(n.ref, n.answer)
+	case op == ws.OpDifference && g.state[n.args[0]]&dropped != 0 && len(g.args) == 1:
+		v = apply(ws.OpNegate, g.args[0])
+	case len(g.args) == 0 && (op == ws.OpDifference || op == ws.OpQuotient):
 	case op == ws.OpRef, (op == ws.OpQuotient || op == ws.OpDifference) && len(g.args) == 1:
 		v = g.args[0]
 	case op == ws.OpPick:

@@ -165,7 +165,7 @@ func kindsFor(cause ws.Cause) []string {
 
 func TestPlantedMistakesAreNamed(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	named, first, all := 0, 0, 0
+	named, first, misnamed, all := 0, 0, 0, 0
 	for _, cause := range slices.Sorted(maps.Keys(causeTitles)) {
 		found := 0
 		for tried := 0; tried < *trials; {
@@ -180,6 +180,7 @@ func TestPlantedMistakesAreNamed(t *testing.T) {
 					first++
 				}
 			} else {
+				misnamed += min(1, len(mark.Causes))
 				t.Logf("%s not named in %s of %s (n=%d m=%d): %s %v", cause, line, p.kind, p.n, p.m, mark.Verdict, mark.Causes)
 			}
 		}
@@ -187,7 +188,7 @@ func TestPlantedMistakesAreNamed(t *testing.T) {
 			t.Errorf("%s: %d of %d named", cause, found, *trials)
 		}
 	}
-	t.Logf("%d of %d named, %d as the likeliest", named, all, first)
+	t.Logf("%d of %d named, %d as the likeliest; %d given only other causes", named, all, first, misnamed)
 }
 
 func TestRightlyRoundedAnswersAreCorrect(t *testing.T) {

@@ -39,11 +39,20 @@ func (a *answer) sift(outcomes []outcome) (found []outcome) {
 		}
 		switch {
 		case slices.ContainsFunc(found, func(known outcome) bool { return known.cause == o.cause }):
-		case a.isExactly(o) && (o.rank <= 3 || o.cause == ws.MissingFeature || o.cause == ws.ExtraFeature), len(found) == 0 && (o.rank <= 1 || a.chance(o, outcomes) <= tooLikely), a.chance(o, outcomes) <= tooLikelyAgain:
+		case a.isExactly(o) && (o.rank <= 3 || o.cause == ws.MissingFeature || o.cause == ws.ExtraFeature),
+			a.isOneDigit() && o.rank == 0:
+			found = append(found, o)
+		case a.isOneDigit():
+		case len(found) == 0 && (o.slip == nil || o.rank == 0 || a.chance(o, outcomes) <= tooLikely), a.chance(o, outcomes) <= tooLikelyAgain:
 			found = append(found, o)
 		}
 	}
 	return found
+}
+
+func (a *answer) isOneDigit() bool {
+	n, ok := a.written.(*number)
+	return ok && n.digits == 1 && n.tolerance == 0
 }
 
 func (a *answer) asWritten(o outcome) ws.Value {

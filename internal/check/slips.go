@@ -146,7 +146,7 @@ func (s *slips) omissions() {
 	s.spread(slip{cause: ws.MissingFeature, says: s.sayMissedFiring}, s.where((*node).isFiring))
 
 	isNormaliser := func(n *node) bool {
-		return n.Role == ws.Normaliser && n.under(ws.OpQuotient, ws.OpDifference) && n.parent.args[1] == n.term
+		return n.Role == ws.Normaliser && (n.under(ws.OpDifference) || (n.under(ws.OpQuotient) && n.parent.args[1] == n.term))
 	}
 	s.spread(slip{cause: ws.NotNormalised, says: s.sayNotNormalised}, s.where(isNormaliser), all, byPosition)
 
@@ -162,7 +162,7 @@ func (s *slips) omissions() {
 	}), byPlace)
 
 	isTerm := func(n *node) bool {
-		return n.under(ws.OpSum, ws.OpLogSumExp, ws.OpMax) && len(n.parent.args) > 1 && !isFeature(n) && !n.isFiring()
+		return n.under(ws.OpSum, ws.OpLogSumExp, ws.OpMax, ws.OpDifference) && len(n.parent.args) > 1 && !isNormaliser(n) && !isFeature(n) && !n.isFiring()
 	}
 	s.spread(slip{cause: ws.MissingTerm, says: s.sayLeftOut}, s.where(func(n *node) bool { return isTerm(n) && !n.joins() }))
 	s.spread(slip{cause: ws.MissingTerm, local: true, says: s.sayLeftOut}, s.where(func(n *node) bool { return isTerm(n) && n.joins() }), byRole, byPlace)

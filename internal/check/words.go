@@ -108,7 +108,7 @@ func (g *graph) sayExtraFeature(s *slip, extra miss) say.Text {
 
 func (g *graph) sayNotNormalised(s *slip) say.Text {
 	if n := g.nearest(s); n.under(ws.OpDifference) {
-		return say.T("you did not subtract {1}{2}", "你{2}没有减去 {1}", say.S(n.spell()), g.place(s))
+		return say.T("you left out the normaliser, {1}{2}", "你{2}漏掉了规范化项 {1}", say.S(n.spell()), g.place(s))
 	}
 	return say.T("you did not divide by {1}{2}", "你{2}没有除以 {1}", say.S(g.nearest(s).spell()), g.place(s))
 }
@@ -129,7 +129,7 @@ func (g *graph) sayLeftOut(s *slip) say.Text {
 	case n.under(ws.OpProduct):
 		return say.T("you left out the factor {1}{2}", "你{2}漏乘了 {1}", what, g.place(s))
 	}
-	return say.T("you left out the term {1}{2}", "你{2}漏加了 {1}", what, g.place(s))
+	return say.T("you left out the term {1}{2}", "你{2}漏掉了 {1} 这一项", what, g.place(s))
 }
 
 func (g *graph) sayMixedUp(s *slip, how move) say.Text {
