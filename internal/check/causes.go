@@ -206,7 +206,7 @@ func misreadings(a *answer, v ws.Value) (outcomes []outcome) {
 	add(ws.LogForExp, apply(ws.OpLn, v), say.T("you gave the logarithm, a score, where its exp belongs", "你写的是对数（得分），这里要的是它的指数"))
 	add(ws.LogForExp, apply(ws.OpExp, v), say.T("you gave the exp, a weight, where its logarithm belongs", "你写的是指数（权重），这里要的是它的对数"))
 	for _, base := range []float64{10, 2} {
-		if own := a.cell.derivation(nil); a.scale == ws.OpLn || (own != nil && own.Op == ws.OpLogSumExp) || a.cell.isLogarithm() {
+		if a.scale == ws.OpLn || a.cell.outline().Op == ws.OpLogSumExp || a.cell.isLogarithm() {
 			add(ws.LogBase, times(v, 1/math.Log(base)), sayLogBase(base))
 		} else if a.cell.m.otherScale(a.cell) == ws.OpLn {
 			add(ws.LogBase, times(apply(ws.OpLn, v), 1/math.Log(base)), sayLogBase(base))

@@ -52,6 +52,14 @@ func (c *cell) shown() string {
 	return c.name
 }
 
+// outline returns the cell's derivation without writing it out.
+func (c *cell) outline() ws.Expr {
+	if t := c.terms[nil]; t != nil {
+		return t.Expr
+	}
+	return c.m.sheet.Derive(c.id)
+}
+
 // derivation returns the cell's usual derivation, or a variant's own. It is nil if there is none, or it is too long to follow.
 func (c *cell) derivation(v *ws.Variant) *term {
 	t, known := c.terms[v]

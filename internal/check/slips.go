@@ -194,13 +194,20 @@ func (s *slips) mixUps() {
 				return false
 			}
 			other := n.ref.neighbour(how)
-			return other != nil && (!isVector || other.derivation(nil) != nil)
+			return other != nil && (!isVector || other.isWorkedByHand())
 		})
 		s.spread(one, movable, byFamily, byRole, byPosition, byOwner)
 		if s.target.neighbour(how) != nil {
 			s.spread(one, []int{s.root()}, all)
 		}
 	}
+}
+
+// isWorkedByHand reports whether a cell is computed, and from no more operands than anybody would take on.
+func (c *cell) isWorkedByHand() bool {
+	const most = 64
+	e := c.outline()
+	return e.Op != ws.OpGiven && e.N <= most
 }
 
 func isPointer(c *cell) bool {
@@ -238,8 +245,7 @@ func (s *slips) logarithms() {
 			if op == ws.OpExp {
 				return n.under(ws.OpLn, ws.OpDifference) || (n.under(ws.OpSum) && n.joins())
 			}
-			own := n.ref.derivation(nil)
-			return (own != nil && own.Op == ws.OpExp) || (n.depth == 1 && n.under(ws.OpProduct, ws.OpQuotient))
+			return n.ref.outline().Op == ws.OpExp || (n.depth == 1 && n.under(ws.OpProduct, ws.OpQuotient))
 		})
 		s.spread(slip{
 			cause: ws.LogForExp, local: true, change: changing(func(v ws.Value) ws.Value { return apply(op, v) }),
