@@ -27,6 +27,8 @@ type Lesson struct {
 	Name  string // what users type: lower case, one word
 	Title say.Text
 	Runs  []Run
+	// Elective marks a side topic, which a handout leaves out unless it is asked for or the model opens on it.
+	Elective bool
 }
 
 // Run is a stretch of like steps, numbered from First to Last. Where steps follow

@@ -96,7 +96,7 @@ func TestEveryBuiltInMakesAHandout(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			job := handoutJob(t, name)
-			job.Lang = say.Lang(k % 2)
+			job.Lessons, job.Lang = job.lessons(), say.Lang(k%2) // side topics too
 			checkTeX(t, typeset(t, "latex", job))
 			job.Lang = 1 - job.Lang
 			if page := typeset(t, "markdown", job); strings.Count(page, "\n## ") != len(job.Model.Lessons) || strings.Count(page, "\n$$\n")%2 != 0 {

@@ -20,6 +20,9 @@ func Add(c *chain.Chain) *lesson.Model {
 		return c.Model
 	}
 	added := []lesson.Lesson{newDecoders(c).lesson(), newPins(c).lesson(), newStability(c).lesson()}
+	for k := range added {
+		added[k].Elective = true
+	}
 	viterbi, _ := c.Model.Lesson("viterbi")
 	c.Model.Lessons = slices.Insert(c.Model.Lessons, viterbi+1, added...)
 	return c.Model
