@@ -123,7 +123,8 @@ var (
 	fullWidth     = regexp.MustCompile(`[，、；：【】［］｛｝“”‘’　\x{a0}]`)
 	halfWidth     = strings.NewReplacer("，", ",", "、", ",", "；", ",", "：", ": ", "【", "[", "】", "]", "［", "[", "］", "]",
 		"｛", "{", "｝", "}", "“", `"`, "”", `"`, "‘", "'", "’", "'")
-	tightColon = regexp.MustCompile(`(^|[{,]|- )\s*[A-Za-z_]+:[^\s/]`)
+	pastedTensor = regexp.MustCompile(`^(tensor\(|array\(|Parameter containing)`)
+	tightColon   = regexp.MustCompile(`(^|[{,]|- )\s*[A-Za-z_]+:[^\s/]`)
 )
 
 // typingHint names a slip of the keyboard in a line that was refused, if it has one.
@@ -138,6 +139,8 @@ func typingHint(line string) say.Text {
 		return say.T("Remove the ``` lines: they belong to the page that this was copied from.", "请删去 ``` 所在的行，它们是复制时带进来的。")
 	case strings.Contains(line[:len(line)-len(strings.TrimLeft(line, " \t"))], "\t"):
 		return say.T("This line is indented with a tab; use spaces.", "这一行用制表符缩进，请改用空格。")
+	case pastedTensor.MatchString(line):
+		return say.T("Pasted output goes under a line such as \"emissions: |\", with all its lines indented.", "粘贴的输出要放在 “emissions: |” 这样的一行下面，并且每一行都要缩进。")
 	case tightColon.MatchString(line):
 		return say.T("A colon needs a space after it.", "冒号后面要有一个空格。")
 	}

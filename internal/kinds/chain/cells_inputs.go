@@ -16,7 +16,11 @@ func (c *Chain) addChosenPath() {
 	given := c.Gold
 	node := c.File.Get("y")
 	if node.Exists() {
-		given = node.Path(c.Labels)
+		if c.ReadY != nil {
+			given = c.ReadY(node)
+		} else {
+			given = node.Path(c.Labels)
+		}
 		node.Refuse(c.checkLength(given))
 	}
 	c.chosen = sync.OnceValue(func() []int {

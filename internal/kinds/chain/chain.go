@@ -21,6 +21,8 @@ type Spec struct {
 	Labels *ws.Names
 	Words  []string // x, if the model has words
 	Gold   []int    // the chosen path, if set and the file has no y
+	// ReadY, if set, reads the file's y in place of [modelfile.Node.Path].
+	ReadY func(modelfile.Node) []int
 	// Exactly one of Numbers and Symbols is set.
 	Numbers *crf.Chain
 	Symbols *crf.Symbolic

@@ -18,8 +18,8 @@ func (h *HMM) marginalsLesson() lesson.Lesson {
 	return lesson.Lesson{Name: "marginals", Title: say.T("γ and ξ", "γ 与 ξ"), Runs: []lesson.Run{
 		{First: 1, Last: h.N, Step: h.gammaStep},
 		lesson.Once(func(v lesson.View) lesson.Step { return h.approximationStep(verdict(), v) }),
-		{First: 2, Last: h.N, Step: h.xiStep},
-		lesson.Once(h.visitsStep), lesson.Once(h.movesStep), lesson.Once(h.showsStep),
+		{First: 2, Last: h.N, Step: h.xiStep, Locate: lesson.PositionIn("P")},
+		lesson.Once(h.visitsStep), lesson.Once(h.movesStep).Filling("moves", "departures"), lesson.Once(h.showsStep).Filling("shows"),
 	}}
 }
 

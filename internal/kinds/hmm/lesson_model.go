@@ -9,7 +9,7 @@ import (
 // modelLesson shows what is hidden and what is seen, then each of the model's tables.
 func (h *HMM) modelLesson() lesson.Lesson {
 	return lesson.Lesson{Name: "model", Title: say.T("Model", "模型"), Runs: []lesson.Run{
-		lesson.Once(h.overview), lesson.Once(h.initialStep), lesson.Once(h.transitionStep), lesson.Once(h.observationStep),
+		lesson.Once(h.overview), lesson.Once(h.initialStep), lesson.Once(h.transitionStep).Filling("A", "end"), lesson.Once(h.observationStep).Filling("B"),
 	}}
 }
 

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"crfx/internal/arith"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
@@ -186,7 +188,24 @@ func (want expected) table(records []record) (tensor, error) {
 			t.values = append(t.values, x)
 		}
 	}
+	if last := len(records) - 1; want.rows == 0 && named && isTotal(firsts[last], t) {
+		return tensor{}, say.At("", records[last].line, say.Fail("this row adds up the others, so it seems to be no word's. Take it out, or give the words as \"x\".",
+			"这一行是其他各行的合计，不像是某个词的得分。请删去它，或用 “x” 给出各个词。"))
+	}
 	return t, nil
+}
+
+// isTotal reports whether a table's last row, of the given name, is a spreadsheet's sum of those above.
+func isTotal(name string, t tensor) bool {
+	if !slices.Contains([]string{"total", "totals", "sum", "合计", "总计"}, strings.ToLower(name)) {
+		return false
+	}
+	width := t.shape[1]
+	sums, last := make([]float64, width), t.values[len(t.values)-width:]
+	for row := range slices.Chunk(t.values[:len(t.values)-width], width) {
+		floats.Add(sums, row)
+	}
+	return floats.EqualApprox(sums, last, 1e-2)
 }
 
 // columns returns which fields hold scores: those headed by the labels, in their order, or else all but the rows' names.

@@ -22,7 +22,7 @@ func Read(file *modelfile.File) (*chain.Chain, error) {
 		}
 	}
 	l.constraint = chain.ReadConstraint(file, l.labels.All)
-	spec := chain.Spec{File: file, Labels: l.labels, Words: l.words, Origin: l.deriveStep, Reference: l.reference}
+	spec := chain.Spec{File: file, Labels: l.labels, Words: l.words, Origin: l.deriveStep, Reference: l.reference, ReadY: l.readGold}
 	if l.free = l.potentials(); l.constraint.On {
 		spec.Numbers = l.free.Allow(l.constraint.Legal)
 	} else {
@@ -194,6 +194,23 @@ func (l *layer) readTransitions() {
 		return l.readRow(node, key)
 	}
 	l.starts, l.ends = boundary("start_transitions", "start", l.start), boundary("end_transitions", "stop", l.stop)
+}
+
+// readGold reads y as labels or, unless some label is a number, as the tag indices that code has: tensor([2, 2, 0, 1]).
+func (l *layer) readGold(node modelfile.Node) []int {
+	var indices nester
+	if slices.ContainsFunc(l.listed.All, isNumber) || indices.printed(strings.Join(node.Words(), " ")) != nil {
+		return node.Path(l.labels)
+	}
+	path := make([]int, len(indices.values))
+	for k, index := range indices.values {
+		if path[k] = slices.IndexFunc(l.places, func(place int) bool { return float64(place) == index }); path[k] < 0 {
+			node.Fail("y has the tag index {1}, which is no label's. Indices count from 0 through \"labels\"; leave out padding, start and stop.",
+				"y 中的标记编号 {1} 不对应任何标记。编号按 “labels” 的顺序从 0 数起；请去掉补位、start 和 stop。", say.S(ws.Float(index).Text(6)))
+			return nil
+		}
+	}
+	return path
 }
 
 // masked is a score low enough to be meant as a prohibition, as -10000 is.

@@ -64,6 +64,10 @@ func TestEveryWayToGiveATable(t *testing.T) {
 		{"|\n<tf.Tensor: shape=(2, 2), dtype=float32, numpy=\narray([[1.5, -2.], [0.25, 4.]], dtype=float32)>"},
 		{"|\nTensor(shape=[2, 2], dtype=float32, place=Place(cpu), stop_gradient=True,\n[[1.5, -2.], [0.25, 4.]])"},
 		{"|\n1.5\t−2\n\n0.25 4"},
+		{"|\n>>> emissions[0]\ntensor([[1.5, -2.],\n[0.25, 4.]])\n>>>"},
+		{"|\nIn [7]: feats\nOut[7]: \ntensor([[1.5, -2.], [0.25, 4.]])"},
+		{"|\nlstm feats: tensor([[1.5, -2.], [0.25, 4.]]) torch.Size([2, 2])"},
+		{"|\n[tensor([1.5, -2.], grad_fn=<SelectBackward0>), tensor([0.25, 4.])]"},
 		{"e.csv", "1.5,-2\n0.25,4"},
 		{"e.csv", "\ufeffB,I\r\n1.5,-2\r\n\r\n0.25,4\r\n,\r\n"},
 		{"e.csv", "word,I,B\na,-2,1.5\nb,4,0.25\n"},
@@ -111,6 +115,7 @@ func TestBadTables(t *testing.T) {
 		{"[[1, 2, 3], [4, 5, 6]]", "", "transposing"},
 		{"[[1, 2]]", "", "x has 2 words"},
 		{"{a: [1, 2]}", "", `no row for "b"`},
+		{"|\n[[1, 2],\n[3, 4x]]", "", "row 2"},
 		{"none.csv", "", "no such file"},
 		{"e.csv", "1,2\n3,x\n", "e.csv:2"},
 		{"e.csv", "1,2\n3,4,5\n", "e.csv:2"},
@@ -212,5 +217,32 @@ func TestTheMarkerNamesALayersBugFromItsLoss(t *testing.T) {
 func TestATableOfTooManyRowsIsRefusedWhileItIsRead(t *testing.T) {
 	if _, err := withEmissions(t, "e.csv", strings.Repeat("0\n", modelfile.MaxPositions+1000)); err == nil || !strings.Contains(err.Error(), "rows, which is the limit") {
 		t.Error(err)
+	}
+}
+
+func TestGoldLabelsAsTagIndices(t *testing.T) {
+	text, _ := examples.Text("startstop")
+	for y, want := range map[string]string{"tensor([[2, 2, 0, 1]])": "O O B I", "[2, 2, 0, 1]": "O O B I", "2 2 0 1": "O O B I", "[2, 2, 0, 3]": "index 3", "[2, 2, 0, -100]": "index -100"} {
+		doc, err := document.FromText("m.yaml", strings.Replace(text, "y: O O B I", "y: "+y, 1))
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = modeltest.Value(t, doc.Model, "y", 6)
+		}
+		if !strings.Contains(got, want) || !strings.Contains(text, "y: O O B I") {
+			t.Errorf("y: %s gives %s", y, got)
+		}
+	}
+}
+
+func TestSlipsInSavingAndPasting(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "e.csv"), []byte("word,B,I\na,1,2\nb,3,4\nTotal,4,6\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for emissions, want := range map[string]string{"e.csv": "e.csv:4: this row adds up", "|\ntensor([[1., 2.],\n        [3., 4.]])\n": "indented"} {
+		_, err := document.FromText(filepath.Join(dir, "m.yaml"), "labels: [B, I]\ntransitions: [[0, 1], [2, 3]]\nemissions: "+emissions)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: %v", emissions, err)
+		}
 	}
 }

@@ -115,10 +115,13 @@ var errShortened = say.Fail("the output was shortened with \"...\", so numbers a
 	"输出被 “...” 省略了一部分，数不全。请完整打印：torch.set_printoptions(profile=\"full\")，或 np.set_printoptions(threshold=sys.maxsize)。")
 
 var (
-	// What PyTorch, NumPy, TensorFlow and Paddle print before a table, and after it.
-	printedBefore = regexp.MustCompile(`^(?s)(Parameter containing:|[\w.<]+\(|<tf\.[^\[]*|Tensor\(shape=\[[^\]]*\][^\[]*|\s)*$`)
+	// What PyTorch, NumPy, TensorFlow and Paddle print before a table, and after it. A name may lead, as in "emissions =".
+	printedBefore = regexp.MustCompile(`^(?s)(Parameter containing:|[\pL_][\pL\pN_. ]*[:=]|[\w.<]+\(|<tf\.[^\[]*|Tensor\(shape=\[[^\]]*\][^\[]*|\s)*$`)
 	printedAfter  = regexp.MustCompile(`^(?s)\s*(,\s*\w+=.*|[)>\s]*)$`)
 	typedScalar   = regexp.MustCompile(`np\.\w+\(([^()]*)\)`)
+	rowTensor     = regexp.MustCompile(`(?:tensor|array)\((\[[^\[\]]*\])[^()\[\]]*\)`)
+	// The prompts of Python and of notebooks, and a shape printed along with the table.
+	promptOrShape = regexp.MustCompile(`(?m)^[ \t]*(?:(?:>>>|In \[\d*\]:).*|Out ?\[\d+\]:)|torch\.Size\(\[[^\]]*\]\)`)
 	paddleShape   = regexp.MustCompile(`shape=\[[^\]]*\]`)
 )
 
@@ -128,6 +131,12 @@ func isSeparator(r rune) bool { return strings.ContainsRune(", \t\r\n;", r) }
 func (n *nester) printed(text string) error {
 	n.inPlace = false
 	text = arith.Fold(text)
+	if slices.ContainsFunc([]string{">>>", "]:", "torch.Size"}, func(sign string) bool { return strings.Contains(text, sign) }) {
+		text = promptOrShape.ReplaceAllString(text, "")
+	}
+	if strings.Contains(text, "[tensor(") || strings.Contains(text, "[array(") { // a list of rows
+		text = rowTensor.ReplaceAllString(text, "$1")
+	}
 	if strings.Contains(text, "np.") {
 		text = typedScalar.ReplaceAllString(text, "$1")
 	}
@@ -180,6 +189,8 @@ func (n *nester) bracketed(text string) (err error) {
 			var x float64
 			if x, err = parseScore(text[:size]); err == nil {
 				err = n.number(x)
+			} else {
+				err = say.Fail("row {1}: {2}", "第 {1} 行：{2}", say.N(n.row(0)), say.Explain(err))
 			}
 		}
 		text = text[size:]

@@ -164,7 +164,7 @@ func (t *tagger) addWeights() {
 		},
 		About: func(id ws.ID) say.Text {
 			one, other := sides(id)
-			return say.T("what {1} gives to {2}, less what it gives to {3}", "{1} 给 {2} 的权值减去给 {3} 的权值", say.S(id.List()[0]), t.spell(one), t.spell(other))
+			return say.T("its weight for {1}, less {2}", "它对 {1} 与对 {2} 的权值之差", t.spell(one), t.spell(other))
 		},
 	}
 }
