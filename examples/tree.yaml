@@ -3,7 +3,7 @@
 # 树上的条件随机场：把每个词标为名词（N）、动词（V）或修饰语（A）；边沿依存树，而不是沿词序。
 kind: graph
 title: {en: A CRF on a dependency tree, zh: 依存树上的条件随机场}
-note: {en: "Labelling 'old hands fish cold streams daily', message by message", zh: 逐条消息地标注“old hands fish cold streams daily”}
+note: {en: "Labelling six words, message by message", zh: 逐条消息地标注“old hands fish cold streams daily”}
 lesson: sumproduct
 
 variables:

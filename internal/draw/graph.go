@@ -25,6 +25,9 @@ const (
 	graphMargin  = 2
 )
 
+// fewNodes is the most that are spread further apart in a tall window.
+const fewNodes = 6
+
 func (p Pen) graph(g lesson.Graph, width, height int) []Line {
 	const tallestWhole = 9 // a drawing is of little use in part, so only a taller one scrolls
 	if len(g.Nodes) == 0 {
@@ -36,7 +39,11 @@ func (p Pen) graph(g lesson.Graph, width, height int) []Line {
 	key := p.graphKey(g, width)
 	var lines []Line
 	var centre int
-	for _, pitch := range []int{3, 2} {
+	pitches := []int{3, 2}
+	if p.roomy && len(g.Nodes) <= fewNodes {
+		pitches = []int{5, 3, 2}
+	}
+	for _, pitch := range pitches {
 		if len(g.Edges) > lesson.MostDrawnEdges || (lines != nil && len(lines)+len(key) <= height) {
 			break
 		}
@@ -154,7 +161,7 @@ func (p Pen) placeNodes(g lesson.Graph, width, pitch int) (labels []Line, boxes 
 		for _, w := range widths {
 			spare -= w
 		}
-		gap = min(widestGap, spare/max(1, len(cols)-1))
+		gap = min(widestGap+2*max(0, pitch-3), spare/max(1, len(cols)-1))
 	}
 	middles, left := make([]int, len(cols)), graphMargin
 	for col, w := range widths {

@@ -80,7 +80,7 @@ func (g *model) blanketStep(v int) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("the blanket of {1}", "{1} 的马尔可夫毯", g.say(v)), Cells: ws.Listed(g.of("blanket", v)), Knob: ws.Named("node"),
-		Figures: figures(g.drawBlanket(v)), Says: say.Sentences(says, say.T("Click a node to choose it.", "点击结点即可选定它。")),
+		Figures: figures(g.drawBlanket(v)), Says: says,
 	}
 }
 

@@ -32,8 +32,17 @@ func (g *model) independenceLesson() lesson.Lesson {
 			return g.confirm(other, g.drawVerdict(other), v)
 		}))...)
 	}
-	amend(runs, func(step *lesson.Step) { step.Knob = ws.Named("test") })
+	amend(runs, func(step *lesson.Step) {
+		if step.Knob = ws.Named("test"); step.More == nil {
+			step.More = g.meaning(chosen())
+		}
+	})
 	return lesson.Lesson{Name: "independence", Title: say.T("Independence", "独立性"), Runs: runs}
+}
+
+// meaning shows what a test claims of the probabilities.
+func (g *model) meaning(t test) []lesson.Figure {
+	return figures(lesson.Rule{"U ⊥ V | W :   P(U,V|W) = P(U|W) P(V|W)"}, g.partsTable([3]string{"U", "V", "W"}, t))
 }
 
 // contrast gives or withdraws one node, if possible one that turns the answer round. Giving is tried first.
@@ -136,6 +145,7 @@ func (g *model) verdict(t test) lesson.Step {
 
 func (g *model) contrastStep(t test, v int) lesson.Step {
 	step := g.verdict(t)
+	step.More = g.meaning(t)
 	step.Title = say.T("without {1}", "不给定 {1}", g.say(v))
 	change, given := say.T("Now suppose that {1} is not known.", "现在假设不知道 {1}。", g.say(v)), slices.Contains(t.c, v)
 	if given {

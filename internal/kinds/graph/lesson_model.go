@@ -36,7 +36,7 @@ func (g *model) overview(lesson.View) lesson.Step {
 	if g.bare() {
 		step.Says = say.Sentences(step.Says, say.T("This file gives only the graph; where a lesson needs numbers, it makes some up.", "这个文件只给出了图；需要数值时，各课会使用虚构的数值。"))
 	} else if len(g.factors) > 0 {
-		step.Figures = append(step.Figures, g.productRule())
+		step.Figures, step.More = append(step.Figures, g.productRule()), g.factorTables(upTo(len(g.factors)))
 	}
 	if given := termsAt(g.observed, g.given); len(given) > 0 {
 		step.Note = say.T("The file gives {1}. Every probability and every independence is conditioned on that.", "文件给定了 {1}，所有概率和独立性都以此为条件。", g.said(given...))

@@ -144,9 +144,6 @@ func (m *model) sweepStep(w *method, sweep int, v lesson.View) lesson.Step {
 	default:
 		says = say.Sentences(says, say.T("A pixel is drawn as ink where its mean is above 0.", "均值大于 0 的像素画成笔画。"))
 	}
-	if sweep == 1 {
-		says = say.Sentences(says, say.T("Click a pixel to see its arithmetic.", "点击像素可以看它的计算。"))
-	}
 	return lesson.Step{
 		Title: title, Cells: ws.Listed(m.at(w.name+"field", sweep, i), m.at(w.name, sweep, i)), Knob: smoothing, Says: says,
 		Figures: []lesson.Figure{m.pictures(m.result(w, 0, say.T("seen", "观测"), v), m.result(w, sweep, title, v))},

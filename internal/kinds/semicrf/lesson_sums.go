@@ -73,7 +73,7 @@ func (m *model) forwardStep(j int, v lesson.View) lesson.Step {
 	says := say.T("αⱼ(b) is the total weight of the ways to cut the first j words so that a segment with label b ends at j. At position 1 that is one segment of one word.",
 		"αⱼ(b) 表示把前 j 个字切开、且最后一段标为 b 的所有切法的权重之和。在位置 1 只有一种：单字成段。")
 	if j > 1 {
-		says = say.T("Each row is one size of the last segment; all before it is in an earlier α. A chain looks back one position, and this {1}.",
+		says = say.T("Each row is one size of the last segment; all before it is in an earlier α. A chain looks back one position, and this looks back {1}.",
 			"每行是最后一段的一种长度，它前面的部分已汇总在更早的 α 里。线性链只回看一个位置，这里回看 {1} 个。", say.N(len(segments)))
 	}
 	if j > 1 && len(segments) == 1 {
