@@ -203,8 +203,10 @@ func TestAModelSurvivesItsFileAndDamageDoesNot(t *testing.T) {
 	}
 }
 
+const crfppModel = "version: 100\ncost-factor: 2\nmaxid: 8\nxsize: 1\n\nB\nI\n\nU:%x[-1,0]\nB\n\n4 B\n2 U:_B-1\n0 U:a\n\n1\n2\n3\n4\n5\n6\n7\n8\n"
+
 func TestCRFPPTextModels(t *testing.T) {
-	const text = "version: 100\ncost-factor: 2\nmaxid: 8\nxsize: 1\n\nB\nI\n\nU:%x[-1,0]\nB\n\n4 B\n2 U:_B-1\n0 U:a\n\n1\n2\n3\n4\n5\n6\n7\n8\n"
+	const text = crfppModel
 	m := must(ReadModel(strings.NewReader(text)))
 	if got := must(m.Chain(FromWords([]string{"a", "b"}))).Score([]int{1, 0}); got != 2*(4+1+7) || m.Transitions()[0][1] != 12 {
 		t.Errorf("score %v, transitions %v", got, m.Transitions())

@@ -23,7 +23,7 @@ var causeTitles = map[ws.Cause]say.Text{
 	ws.SumForMax:        {EN: "summed where the maximum belongs", ZH: "该取最大值却求了和"},
 	ws.MaxForSum:        {EN: "took the maximum where the sum belongs", ZH: "该求和却取了最大值"},
 	ws.NotNormalised:    {EN: "did not divide by Z", ZH: "没有除以规范化因子"},
-	ws.Rescaled:         {EN: "normalised α or β at each position", ZH: "在每个位置对 α 或 β 做了规范化"},
+	ws.Rescaled:         {EN: "normalised α or β at each position, or a total by N", ZH: "对 α 或 β 逐位置做了规范化，或把总和除以了 N"},
 	ws.BetaIncludesNode: {EN: "put a position's own score into its β", ZH: "把本位置的状态得分算进了 β"},
 	ws.ZeroBased:        {EN: "counted labels from 0", ZH: "标记从 0 开始编号"},
 	ws.Greedy:           {EN: "chose greedily instead of backtracking", ZH: "逐位置贪心选取，没有回溯"},

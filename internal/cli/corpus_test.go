@@ -83,6 +83,8 @@ func TestCorpusMistakesAreExplainedBeforeAnyWork(t *testing.T) {
 		"train names.txt -o nowhere/m":                    "nowhere/m: no such file",
 		"train names.txt -o .":                            ".: this is a folder",
 		"train names.txt -o ./names.txt":                  "./names.txt: this file is also an input",
+		"train names.txt -o gbk.txt":                      "gbk.txt: this file is not a model of the sort",
+		"train learn -o names.crfx":                       "names.crfx: this file is not a model of the sort",
 		"train ragged.txt -o m":                           "ragged.txt:2: this row has 2 columns",
 		"train gbk.txt -o m":                              "gbk.txt:1: this line cannot be decoded",
 		"train gbk.txt -o m --encoding gkb":               `the encoding "gkb" is unknown`,

@@ -65,6 +65,9 @@ func (a *app) trainCorpus(ctx context.Context, path string, f *trainFlags, t *co
 	if err := checkCorpusFlags(f, t); err != nil {
 		return err
 	}
+	if t.Settings.Method.IsPerceptron() && f.l1+f.l2 > 0 {
+		a.tell(say.T("Penalties play no part in a perceptron.", "正则化对感知机不起作用。"))
+	}
 	progress := a.newProgress()
 	summary, err := t.Train(ctx, progress)
 	if progress.finish(); err != nil {

@@ -49,7 +49,7 @@ type Watcher interface {
 // Train trains a model, saves it, and returns a summary. If the context ends
 // first, it saves the best model so far.
 func (t Training) Train(ctx context.Context, watcher Watcher) ([]say.Text, error) {
-	if err := CheckOutput(t.Out, t.Corpus, t.Template, t.Dev); err != nil {
+	if err := CheckOutput(t.Out, IsTrained, t.Corpus, t.Template, t.Dev); err != nil {
 		return nil, err
 	}
 	// The heap is a few large arrays without pointers: collecting often costs little and halves the memory.
@@ -94,13 +94,17 @@ func nothingLearned() error {
 	return say.Fail("stopped before the first update, so nothing was saved.", "第一次更新之前就停止了，没有保存任何内容。")
 }
 
-// CheckOutput fails if out cannot be written, or is one of the inputs.
-func CheckOutput(out string, inputs ...string) error {
+// CheckOutput fails if out cannot be written, or if writing it would lose an input or any other file than an earlier result.
+func CheckOutput(out string, isResult func(path string) bool, inputs ...string) error {
 	if target, err := os.Stat(out); err == nil {
 		for _, input := range inputs {
 			if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
 				return say.At(out, 0, say.Fail("this file is also an input, and would be lost. Give -o another name.", "这个文件也是输入，写入会把它覆盖。请给 -o 换一个名字。"))
 			}
+		}
+		if target.Mode().IsRegular() && target.Size() > 0 && !isResult(out) {
+			return say.At(out, 0, say.Fail("this file is not a model of the sort to be written, and would be lost. Give -o another name, or delete it first.",
+				"这个文件不是要写入的那种模型，写入会把它覆盖。请给 -o 换一个名字，或先把它删除。"))
 		}
 	}
 	return textfile.CanReplace(out)

@@ -90,6 +90,9 @@ func (d *Document) Given(settings []Setting) (*Document, error) {
 		id, err := d.Model.Sheet.ResolveInput(s.Name)
 		if s.Find != nil {
 			id, err = s.Find(d.Model)
+		} else if at := strings.LastIndex(s.Typed, "="); err != nil && at >= 0 { // a name may hold =, as word=Ada/PER does
+			s.Name, s.Typed = s.Name+"="+s.Typed[:at], s.Typed[at+1:]
+			id, err = d.Model.Sheet.ResolveInput(s.Name)
 		}
 		if err == nil {
 			d, err = d.With(id, s.Typed)

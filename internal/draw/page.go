@@ -28,7 +28,7 @@ func (p Pen) Page(step lesson.Step, selected ws.ID, width, height int) []Line {
 	}
 	p.roomy = height >= 30
 	if p.Hidden != nil && step.Asking != nil {
-		step.Figures, step.More = step.Asking, nil
+		step.Figures, step.Under, step.More = step.Asking, nil, nil
 	}
 	more := step.More
 	if p.isHidden(selected) {

@@ -79,6 +79,8 @@ type Step struct {
 	Figures []Figure
 	// Abreast lets two Figures stand side by side where they fit.
 	Abreast bool
+	// Under, if set, keeps a few rows beneath the Figures even on a small screen.
+	Under Figure
 	// More is drawn as far as there is room, beside or below.
 	More []Figure
 	// Asking, if set, is drawn in place of Figures and More while a quiz waits, where those would give the answer away.

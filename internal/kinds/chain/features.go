@@ -176,13 +176,15 @@ func (f *Features) Family(name string, family ws.Family) ws.Family {
 		if t.Pos != ws.NoPos || len(t.Args) == 0 {
 			return ws.ID{}, say.Fail("it takes a feature's name, as in {1}(t1)", "它要带特征名，如 {1}(t1)", say.S(name))
 		}
+		typed := strings.Join(t.Values(), " ")
 		// A template's feature, such as word[-1]=in/LOC, needs no quotation marks.
 		if open, shut := strings.Index(t.Text, "("), strings.LastIndex(t.Text, ")"); open >= 0 && shut > open {
-			if k, exact := f.Names.Index(t.Text[open+1 : shut]); exact {
-				return f.Cell(name, k), nil
+			inside := t.Text[open+1 : shut]
+			if _, exact := f.Names.Index(inside); exact || (strings.Contains(inside, "=") && strings.Contains(inside, "/") && !strings.ContainsAny(inside, `"'`)) {
+				typed = inside
 			}
 		}
-		k, err := f.Names.Find(strings.Join(t.Values(), " "))
+		k, err := f.Names.Find(typed)
 		if err != nil {
 			return ws.ID{}, err
 		}

@@ -67,6 +67,7 @@ func (l *learner) addCells(s stage) {
 		return
 	}
 	s.Amend("w", func(w *ws.Family) {
+		w.About = func(id ws.ID) say.Text { return l.describe(s.Features.Of(id)) }
 		w.Input = func(id ws.ID) *ws.Input {
 			f := s.Features.Of(id)
 			if chain.IsAdded(l.model.Features[f]) {
@@ -75,6 +76,18 @@ func (l *learner) addCells(s stage) {
 			return l.file.NumberInput(crf.Float(l.model.Features[f].Weight), 0.1, math.Inf(-1), l.weightKeys(f)...)
 		}
 	})
+}
+
+// averaged is the book's way with the data's totals.
+var averaged = ws.Variant{
+	Cause: ws.Rescaled, Alone: true,
+	Says: say.T("you divided by N, as the book does with P̃; here it is a total over the data", "你像书中用 P̃ 那样除以了 N，而这里是对全部数据求和"),
+	Derive: func(id ws.ID) ws.Expr {
+		if !slices.Contains([]string{"loss", "loglik", "observed", "expected", "grad"}, id.Name) {
+			return ws.Expr{}
+		}
+		return over(ref(id), ref(totalID))
+	},
 }
 
 func (l *learner) penalised() bool { return l.knobs.amount(l2ID) > 0 || l.knobs.amount(l1ID) > 0 }

@@ -16,6 +16,9 @@ func (l *learner) addUpdate(s stage) {
 	k, u, method := s.k, l.trace().at(s.k), l.method()
 	s.Amend("w", func(w *ws.Family) {
 		w.Input = nil
+		w.About = func(id ws.ID) say.Text {
+			return say.T("the weight of {1} after {2}", "{1} 在 {2}之后的权值", say.S(id.List()[0]), updates(k))
+		}
 		w.Derive = func(id ws.ID) ws.Expr { return s.outward(l.deriveWeight(k, s.Features.Of(id))) }
 	})
 	s.each("change", say.T("how far this update moved the weight of {1}", "这次更新中 {1} 的权值的改变量"),

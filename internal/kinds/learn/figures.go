@@ -12,10 +12,13 @@ import (
 // steppedUpdates is how many updates a lesson shows one by one, unless "iterations" says otherwise.
 const steppedUpdates = 10
 
+// nextToNothing is the work that is done at once rather than in the background.
+const nextToNothing = 45_000
+
 // stepped returns how many updates get a step. Where they cost next to nothing they are
 // made now, so that a method which finishes early leaves no idle steps.
 func stepped[T any](c *course, run func() *trace[T], workEach int) int {
-	const most, nextToNothing = 100, 45_000
+	const most = 100
 	count := min(int(c.knobs.get(iterationsID).number), most)
 	if cheap := min(count, nextToNothing/workEach); cheap > 0 {
 		if made := len(run().upTo(cheap)) - 1; made < cheap {
@@ -148,9 +151,9 @@ func (c *course) settingsTable(ids []ws.ID, row int) lesson.Table {
 // takeAlong tells how the other lessons get the parameters of an update.
 func (c *course) takeAlong() say.Text {
 	if c.shown > 0 {
-		return say.T("The other lessons now show the model after {1}; set after to 0 for the file's.", "其他各课现在显示的是 {1}之后的模型；把 after 设为 0 可回到文件中的模型。", updates(c.shown))
+		return say.T("The other lessons now show the model after {1}; set \"after\" to 0 for the file's.", "其他各课现在显示的是 {1}之后的模型；把 “after” 设为 0 可回到文件中的模型。", updates(c.shown))
 	}
-	return say.T("Set after to an update's number, or to last, and the other lessons show that model.", "把 after 设为某次更新的编号或 last，其他各课就会显示那时的模型。")
+	return say.T("To see a learned model in the other lessons, set \"after\" to an update's number or to \"last\".", "想在其他各课中查看学到的模型，把 “after” 设为某次更新的编号或 “last” 即可。")
 }
 
 func (c *course) cannotBeginStep(why error) lesson.Step {

@@ -31,7 +31,7 @@ func (e *estimator) lesson() lesson.Lesson {
 		runs = append(runs,
 			e.once(say.T("update 1 · the Q function", "第 1 次更新 · Q 函数"), 1, e.qStep, "Q", "Qold"),
 			e.once(say.T("update 1 · M step", "第 1 次更新 · M 步"), 1, e.estimateStep, tableNames...),
-			updateRun(2, count, e.trace, e.updateStep, tableNames...),
+			updateRun(2, count, e.trace, e.updateStep, e.endStep, tableNames...),
 			e.once(say.T("update by update", "历次更新"), count, func(v lesson.View) lesson.Step { return e.historyStep(count, v) }),
 		)
 	}
@@ -100,7 +100,11 @@ func (e *estimator) dataStep(v lesson.View) lesson.Step {
 		says = say.T("Here the states y are known, so every start, move and observation can be counted, like tosses of a coin. This is supervised learning.",
 			"这里状态 y 是已知的，每一次开始、转移和观测都可以像掷硬币那样数出来。这就是监督学习方法。")
 	}
-	return lesson.Step{Cells: ws.Listed(ids...), Figures: []lesson.Figure{e.dataTable(0), e.settingsTable(ids, v.Among(len(ids)))}, Says: says}
+	step := lesson.Step{Cells: ws.Listed(ids...), Figures: []lesson.Figure{e.dataTable(0), e.settingsTable(ids, v.Among(len(ids)))}, Says: says}
+	if !e.counts() {
+		step.Figures = append(step.Figures, e.tables(lesson.View{}, "", e.after(0)))
+	}
+	return step
 }
 
 // entries lists the cells that each entry of the model has, from the first move that is used, which tells more than π.
@@ -225,12 +229,18 @@ func (e *estimator) curve(k int) lesson.Curve {
 
 func (e *estimator) updateStep(k int, v lesson.View) lesson.Step {
 	tables, focus := e.tables(v, "", e.after(k)), e.focus(v).Name
-	picked := tables[slices.IndexFunc(tables, func(m lesson.Matrix) bool { return m.At(0, 0).Cell.Name == focus })]
-	picked.RowNames = e.labels.All
+	small := max(e.h.M, len(e.h.Alphabet.All)) <= 3 // so that a second table fits beside the curve
+	var picked lesson.Matrices
+	for _, table := range tables {
+		if name := table.At(0, 0).Cell.Name; name == focus || (small && (name == "B" || (name == "A" && focus == "B"))) {
+			table.RowNames = e.labels.All
+			picked = append(picked, table)
+		}
+	}
 	return lesson.Step{
-		Cells: e.entries(e.after(k)), Figures: []lesson.Figure{lesson.Matrices{picked}, e.curve(k)}, Abreast: true,
+		Cells: e.entries(e.after(k)), Figures: []lesson.Figure{picked, e.curve(k)}, Abreast: true, Asking: []lesson.Figure{e.tables(v, "n", e.talliesAfter(k-1))},
 		More: []lesson.Figure{tables, e.tables(v, "n", e.talliesAfter(k-1)), e.pathsTable(k, occurring(e.data), 0)},
-		Says: say.Sentences(say.T("Count again, and divide again.", "再计数，再相除。"), e.likelihoodChange(k, v)),
+		Says: say.Sentences(say.T("Count again under the new model (E step), and divide again (M step).", "用新模型再计数（E 步），再相除（M 步）。"), e.likelihoodChange(k, v)),
 	}
 }
 

@@ -217,9 +217,10 @@ func TestEveryStepAddsUpAndFitsTheScreen(t *testing.T) {
 					if lines := pen.Page(step, step.Focus, width, height); len(lines) > height || draw.Widest(lines) > width {
 						t.Errorf("%s takes %d×%d", step.Title.In(lang), draw.Widest(lines), len(lines))
 					}
-					if page := fmt.Sprint(pen.Page(step, step.Focus, 140, 60)); strings.Contains(page, "NaN") {
-						t.Errorf("%s shows NaN", step.Title.EN)
-					}
+				}
+				pen := draw.Pen{Style: draw.Style{Digits: ws.DefaultDigits}, Sheet: sheet}
+				if strings.Contains(fmt.Sprint(pen.Page(step, step.Focus, 140, 60)), "NaN") {
+					t.Errorf("%s shows NaN", step.Title.EN)
 				}
 			}
 		})

@@ -2,7 +2,9 @@ package learn
 
 import (
 	"slices"
+	"strings"
 	"sync"
+	"unicode"
 
 	"crfx/crf"
 	"crfx/crf/corpus"
@@ -21,6 +23,8 @@ type learner struct {
 	*problem
 	x []string
 	n int
+	// characters says that the tokens are Chinese characters, not words.
+	characters bool
 
 	start []float64
 
@@ -61,6 +65,7 @@ func read(file *modelfile.File, local bool) (*chain.Chain, error) {
 	l.attach(root)
 	l.constraint.Attach(root)
 	l.addCells(stage{Chain: root, k: l.shown})
+	root.Sheet.Variants = append(root.Sheet.Variants, averaged)
 	root.Model.Lessons = append(root.Model.Lessons, l.lesson())
 	return root, nil
 }
@@ -134,6 +139,8 @@ func (l *learner) readData() {
 		seed, _ := file.Seed() // whose cell every chain has
 		l.data, l.test = e.draw(e.train, crf.NewDice(uint64(seed), 0), node.Line()), e.draw(e.test, crf.NewDice(uint64(seed), 1), node.Line())
 	}
+	l.characters = !slices.ContainsFunc(l.data, func(it *item) bool { return !corpus.OfCharacters([]corpus.Sentence{sentence(it)}) }) &&
+		strings.ContainsFunc(strings.Join(l.data[0].x, ""), func(r rune) bool { return unicode.Is(unicode.Han, r) })
 	group(l.data, "x", l.x, l.n)
 	group(l.test, "t", l.x, l.n)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"crfx/crf/train"
-	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -37,7 +36,7 @@ func (l *learner) lesson() lesson.Lesson {
 		l.once(say.T("the gradient", "梯度"), nil, l.gradientStep, "grad"),
 		l.once(say.T("checking the gradient", "检验梯度"), l.checked.ready, l.checkStep, "slope"),
 		l.once(say.T("the method", "学习方法"), nil, l.methodStep, "method", "step", "l", "iterations", "batch"),
-		updateRun(1, count, l.trace, l.updateStep, "w"),
+		updateRun(1, count, l.trace, l.updateStep, l.endStep, "w"),
 	)
 	return learnLesson(slices.Concat(runs, l.resultRuns(), l.trialRuns()))
 }
@@ -114,9 +113,7 @@ func (l *learner) counts(k int) []column {
 }
 
 func (l *learner) conditions() column {
-	return column{say.T("fires on", "取 1 的条件"), func(f int) lesson.Entry {
-		return lesson.Entry{Text: chain.DescribeFeature(&l.model.Features[f], l.root.Label)}
-	}}
+	return column{say.T("fires on", "取 1 的条件"), func(f int) lesson.Entry { return lesson.Entry{Text: l.describe(f)} }}
 }
 
 func (l *learner) featureTable(features []int, row int, columns ...column) lesson.Table {
@@ -157,11 +154,11 @@ func (l *learner) chanceTable(k int) lesson.Table {
 
 func (l *learner) lossStep(v lesson.View) lesson.Step {
 	cells := []ws.ID{l.at(0, loglikID), l.at(0, lossID), l.at(0, meanID)}
-	says := say.T("The likelihood multiplies these probabilities, so its log adds them up. The loss is that with the sign turned, {1}, and learning lowers it.",
+	says := say.T("The likelihood multiplies these probabilities, so its log adds them up. The loss, {1}, is minus that sum, and learning lowers it.",
 		"似然是这些概率的乘积，取对数后就成了求和。损失是它的相反数，现为 {1}；学习就是要使损失变小。", v.Val(cells[1]))
 	if l.penalised() {
 		cells = slices.Insert(cells, 1, l.at(0, penaltyID))
-		says = say.T("The likelihood multiplies these probabilities, so its log adds them up. The loss turns its sign and adds a penalty on large weights: {1} now. Learning lowers it.",
+		says = say.T("The likelihood multiplies these probabilities, so its log adds them up. The loss, {1}, is minus that sum plus a penalty on large weights. Learning lowers it.",
 			"似然是这些概率的乘积，取对数后就成了求和。损失是它的相反数，再加上对大权值的惩罚（正则化项），现为 {1}；学习就是要使损失变小。", v.Val(cells[2]))
 	}
 	return lesson.Step{
@@ -175,7 +172,7 @@ func (l *learner) observedStep(v lesson.View) lesson.Step {
 	return lesson.Step{
 		Cells: l.cells("observed", 0), More: []lesson.Figure{lesson.Rule{"observedₖ = Σ count × Fₖ(y,x)"}, l.dataTable(0)},
 		Figures: []lesson.Figure{l.table(v, l.conditions(), l.values(observedHead, "observed", 0), l.bars("observed", 0))},
-		Says: say.T("Count {1} along each sequence's true labels, as often as the sequence occurs: {2}. No weight changes these totals; they are all that learning needs of the labels.",
+		Says: say.T("Count {1} along each sequence's true labels, times the sequence's count: {2} in all. No weight changes these totals: they are learning's target.",
 			"沿每个序列的真实标记数一数 {1}，再按序列出现的次数加起来，得 {2}。这些计数与权值无关，是学习要追赶的目标。", l.name(f), v.Val(l.cell("observed", 0, f))),
 	}
 }
@@ -185,7 +182,7 @@ func (l *learner) expectedStep(v lesson.View) lesson.Step {
 	step := lesson.Step{
 		Cells: l.cells("expected", 0), Figures: []lesson.Figure{l.table(v, l.counts(0)...)},
 		More: []lesson.Figure{lesson.Rule{"expectedₖ = Σ count × E[Fₖ|x]", "E[Fₖ|x] = Σᵢ Σ fₖ(a,b,x,i) αᵢ₋₁(a) Mᵢ(a,b) βᵢ(b) / Z(x)"}},
-		Says: say.T("Now hide the labels and let the model guess them: it expects {1} to total {2}. That is its expectation E in each sequence, as often as the sequence occurs.",
+		Says: say.T("Now hide the labels and let the model guess them: it expects {1} to total {2}. That is its expectation E in each sequence, times the sequence's count.",
 			"现在遮住标记，让模型自己猜：它期望 {1} 共出现 {2} 次。这是它在各序列中的期望 E 按序列出现的次数加起来的结果。", l.name(f), v.Val(l.cell("expected", 0, f))),
 	}
 	if l.local {
@@ -270,12 +267,13 @@ func (l *learner) checkStep(v lesson.View) lesson.Step {
 	for _, f := range features {
 		gap = max(gap, v.Sheet.Number(l.cell("slope", 0, f)).Sub(v.Sheet.Number(l.cell("grad", 0, f))).Abs().Float64())
 	}
+	measured := []column{l.values(say.T("loss at w+ε", "w+ε 处的损失"), "above", 0), l.values(say.T("loss at w−ε", "w−ε 处的损失"), "below", 0), l.values(say.T("slope", "斜率"), "slope", 0)}
 	step := lesson.Step{
-		Cells: cells, Knob: epsilonID,
-		Figures: []lesson.Figure{l.featureTable(features, v.Among(cells.N), l.values(say.T("loss at w+ε", "w+ε 处的损失"), "above", 0),
-			l.values(say.T("loss at w−ε", "w−ε 处的损失"), "below", 0), l.values(say.T("slope", "斜率"), "slope", 0), l.values(gradientHead, "grad", 0))},
-		Says: say.T("Test the formula without calculus: move one weight by ε = {1} each way and measure the slope. The two columns differ by at most {2}; a smaller ε brings them closer, until rounding takes over.",
-			"不用求导也能检验公式：把一个权值向两边各移动 ε = {1}，量出斜率。两列最多相差 {2}；ε 越小越接近，直到舍入误差占了上风。", v.Val(epsilonID), rough(gap)),
+		Cells: cells, Knob: epsilonID, Unasked: true, // the two losses' digits on screen are too few to give the slope
+		Figures: []lesson.Figure{l.featureTable(features, v.Among(cells.N), append(measured, l.values(gradientHead, "grad", 0))...)},
+		More:    []lesson.Figure{lesson.Rule{"∂loss/∂w ≈ ( loss(w+ε) − loss(w−ε) ) / 2ε"}},
+		Says: say.T("Test the formula without calculus: move one weight by ε = {1} each way and measure the slope. Slope and gradient differ by at most {2}; a smaller ε brings them closer, until rounding takes over.",
+			"不用求导也能检验公式：把一个权值向两边各移动 ε = {1}，量出斜率。它与梯度最多相差 {2}；ε 越小越接近，直到舍入误差占了上风。", v.Val(epsilonID), rough(gap)),
 	}
 	if l.knobs.amount(l1ID) > 0 {
 		step.Note = say.T("L1 has a corner at w = 0, so there they may differ by up to l1.", "L1 在 w = 0 处不可导，两者在那里最多可相差 l1。")

@@ -120,7 +120,7 @@ func (l *learner) unseenStep(it *item, v lesson.View) lesson.Step {
 	step.Cells = ws.Listed(l.at(n, ws.Named("margin", strconv.Itoa(it.number))))
 	step.Says = say.T("At {1} it says {2} for {3}.", "{1}应标 {3}，却标成了 {2}。", c.Position(i+1), c.Name(best[i]), c.Name(it.y[i]))
 	if it.x != nil && l.unseenWords(it.x[i:i+1]) != nil {
-		step.Says = say.Sentences(step.Says, say.T("The data never had that word.", "这个词在数据中从未出现。"))
+		step.Says = say.Sentences(step.Says, l.unit(say.T("The data never had that word.", "这个词在数据中从未出现。")))
 	}
 	if l.local { // whose scores are not sums of weights
 		return step

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"slices"
+	"strings"
 
 	"crfx/crf"
 	"crfx/crf/corpus"
@@ -30,7 +31,7 @@ func (l *learner) templateStep(k int, v lesson.View) lesson.Step {
 	it, at := l.sighting(t, attribute, made[row])
 	step.Cells = ws.Cells{N: len(made), At: func(j int) ws.ID { return l.cell("w", 0, made[j]) }}
 	step.Figures = []lesson.Figure{lesson.Table{
-		Head: heads(say.T("word", "词"), say.T("label", "标记"), say.T("the template sees", "模板看到的"), say.T("and makes the feature", "产生的特征")),
+		Head: heads(l.unit(say.T("word", "词")), say.T("label", "标记"), say.T("the template sees", "模板看到的"), say.T("and makes the feature", "产生的特征")),
 		Rows: len(it.y), Row: at - 1,
 		At: func(i int) []lesson.Entry {
 			entries := []lesson.Entry{lesson.Label(" "), lesson.Label(l.labels.All[it.y[i]]), lesson.Remark(say.T("nothing", "无"))}
@@ -45,7 +46,7 @@ func (l *learner) templateStep(k int, v lesson.View) lesson.Step {
 	}}
 	step.More = []lesson.Figure{l.featureTable(made, row, l.conditions())}
 	step.Says = say.T("This template {1}, and gives {2} of the model's {3} features.", "这个模板{1}，模型的 {3} 个特征中有 {2} 个由它产生。",
-		describeTemplate(t), say.N(len(made)), say.N(len(l.model.Features)))
+		l.unit(describeTemplate(t)), say.N(len(made)), say.N(len(l.model.Features)))
 	if k == 0 {
 		partner := say.T("the label that the data has there", "数据中该处的标记")
 		if l.allPairs {
@@ -101,6 +102,37 @@ func (l *learner) madeAt(t corpus.Template, it *item, i int, made []int) (attrib
 		return "", -1
 	}
 	return attribute, made[j]
+}
+
+// unit turns a phrase about words into one about characters, if those are the data's tokens.
+func (l *learner) unit(about say.Text) say.Text {
+	if !l.characters {
+		return about
+	}
+	return say.Text{EN: strings.ReplaceAll(about.EN, "word", "character"), ZH: strings.ReplaceAll(about.ZH, "词", "字")}
+}
+
+// describe says where a feature fires: for a template's, in words rather than by its regular expression.
+func (l *learner) describe(f int) say.Text {
+	feature := l.model.Features[f]
+	reads := func(test crf.Test) say.Text { return l.unit(chain.DescribeWord(test)) }
+	if f < l.listed() || len(feature.When) != 1 {
+		return chain.DescribeFeatureReading(&feature, l.root.Label, reads)
+	}
+	made := l.derived[f-l.listed()]
+	_, seen, _ := strings.Cut(made.Attribute, "=")
+	asks, plain := map[corpus.Kind]say.Text{
+		corpus.Lower:   say.T("is {1} in lower case", "的小写是 {1}", say.S(seen)),
+		corpus.Prefix:  say.T("starts with {1}", "以 {1} 开头", say.S(seen)),
+		corpus.Suffix:  say.T("ends in {1}", "以 {1} 结尾", say.S(seen)),
+		corpus.Capital: say.T("starts with a capital", "以大写字母开头"),
+		corpus.Digit:   say.T("has a digit", "含有数字"),
+		corpus.List:    say.T("is in the list", "在词表中"),
+	}[l.templates[made.Template].Kind]
+	if !plain {
+		return chain.DescribeFeatureReading(&feature, l.root.Label, reads)
+	}
+	return say.T("label {1}, {2} {3}", "标记 {1}，{2}{3}", say.S(l.root.Label(feature.To[0])), reads(feature.When[0]), asks)
 }
 
 func describeTemplate(t corpus.Template) say.Text {

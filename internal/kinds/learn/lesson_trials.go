@@ -99,14 +99,18 @@ func (l *learner) raceStep(lesson.View) lesson.Step {
 }
 
 func (l *learner) costStep(lesson.View) lesson.Step {
-	attempts, lowest := l.race.get(), l.optimum.get().result.Loss
+	attempts, lowest, most := l.race.get(), l.optimum.get().result.Loss, 1.0
+	for _, a := range attempts {
+		most = max(most, float64(a.result.Passes))
+	}
 	return lesson.Step{
 		Knob: l2ID,
 		Figures: []lesson.Figure{lesson.Table{
-			Head: heads(say.T("method", "方法"), say.T("updates", "更新次数"), say.T("evaluations", "求值次数"), lossHead), Rows: len(attempts),
+			Head: heads(say.T("method", "方法"), say.T("updates", "更新次数"), say.T("evaluations", "求值次数"), say.Text{}, lossHead), Rows: len(attempts),
 			At: func(row int) []lesson.Entry {
 				a := attempts[row]
-				entries := []lesson.Entry{lesson.Label(string(a.Method)), {Text: say.N(a.result.Iteration)}, {Text: say.N(a.result.Passes)}, number(a.result.Loss)}
+				passes := ws.Const(float64(a.result.Passes))
+				entries := []lesson.Entry{lesson.Label(string(a.Method)), {Text: say.N(a.result.Iteration)}, {Expr: passes}, {Expr: passes, Bar: most}, number(a.result.Loss)}
 				switch {
 				case a.losses == nil:
 					return append(entries[:1], lesson.Remark(say.T("does not apply", "不适用")))
@@ -134,8 +138,11 @@ func (l *learner) stridesStep(v lesson.View) lesson.Step {
 	for _, a := range attempts {
 		curve.Series = append(curve.Series, series(say.T("η={1}", "η={1}", show(v, a.Step)), len(a.losses), func(k int) float64 { return min(a.losses[k], ceiling) }))
 	}
-	says := say.T("Gradient descent with fixed steps. η = {1} creeps and {2} descends, but {3} jumps over the valley and the loss goes up again (the plot is cut off at its top). Set a step to draw your own.",
-		"固定步长的梯度下降：η = {1} 走得太慢，{2} 稳步下降，{3} 则跨过了谷底，损失反而上升（图的顶端已截去）。设置 step 可以画出你自己的曲线。",
+	if slices.ContainsFunc(attempts, func(a attempt) bool { return slices.Max(a.losses) > ceiling }) {
+		curve.Title = say.T("loss, cut off at the top", "损失（顶端已截去）")
+	}
+	says := say.T("Gradient descent with fixed steps. η = {1} creeps and {2} descends, but {3} jumps over the valley and the loss goes up again. Set \"step\" to draw a curve of your own.",
+		"固定步长的梯度下降：η = {1} 走得太慢，{2} 稳步下降，{3} 则跨过了谷底，损失反而上升。设置 “step” 可以画出你自己的曲线。",
 		show(v, attempts[0].Step), show(v, attempts[1].Step), show(v, attempts[2].Step))
 	if !attempts[2].rises() {
 		says = say.T("Gradient descent with fixed steps. From this start no step that was tried makes the loss rise; usually too large a one jumps over the valley.",
@@ -195,12 +202,12 @@ func (l *learner) contestStep(lesson.View) lesson.Step {
 	return lesson.Step{
 		Cells: ws.Listed(seedID),
 		Figures: []lesson.Figure{lesson.Table{
-			Head: heads(say.Text{}, say.T("labels wrong", "标错的标记"), say.T("sequences wrong", "标错的序列")), Rows: 2,
+			Head: heads(say.Text{}, say.T("labels wrong", "标记错误率"), say.T("sequences wrong", "序列错误率")), Rows: 2,
 			At: func(row int) []lesson.Entry {
 				share := both[row].wrong / tested
 				return []lesson.Entry{lesson.Label([]string{"CRF", "MEMM"}[row]), {Text: percent(both[row].wrongLabels / labels)}, {Text: percent(share)}, {Expr: ws.Const(share), Bar: 1}}
 			},
-		}},
+		}, lesson.Rule{"CRF   P(y|x) = Πᵢ Mᵢ(yᵢ₋₁,yᵢ) / Z(x)", "MEMM  P(y|x) = Πᵢ ( Mᵢ(yᵢ₋₁,yᵢ) / Σ Mᵢ(yᵢ₋₁,·) )"}},
 		Says: say.T("The same features, the same data and the same method, lbfgs; only the normalising differs. Of {1} test sequences the CRF gets {2} wrong and the MEMM {3}. Another seed runs it all again.",
 			"特征、数据和学习方法（lbfgs）都相同，只有规范化的方式不同。在 {1} 个测试序列中，CRF 标错 {2} 个，MEMM 标错 {3} 个。换一个种子，整个实验就重做一遍。",
 			figure(tested), figure(both[0].wrong), figure(both[1].wrong)),

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"crfx/crf/train"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
@@ -12,7 +14,8 @@ import (
 )
 
 // updateRun has a step for each update from first to last. They fill cells of the given families.
-func updateRun[T any](first, last int, run func() *trace[T], build func(k int, v lesson.View) lesson.Step, families ...string) lesson.Run {
+// A large model's steps are counted before it has learned, so any past its last update show the end.
+func updateRun[T any](first, last int, run func() *trace[T], build func(k int, v lesson.View) lesson.Step, end func(lesson.View) lesson.Step, families ...string) lesson.Run {
 	return lesson.Run{
 		First: first, Last: last,
 		Step: func(k int, v lesson.View) lesson.Step {
@@ -20,8 +23,10 @@ func updateRun[T any](first, last int, run func() *trace[T], build func(k int, v
 			if !run().ready(k) {
 				return waiting(title)
 			}
-			step := lesson.Step{Says: say.T("Learning has ended before this update; the steps that follow tell why.", "学习在这次更新之前已经结束，原因见后面的步骤。")}
-			if k < len(run().upTo(k)) {
+			var step lesson.Step
+			if made := len(run().upTo(k)) - 1; made < k {
+				step, title = end(v), say.T("ended after {1}", "{1}后已结束", updates(max(0, made)))
+			} else {
 				step = build(k, v)
 			}
 			step.Title = title
@@ -37,65 +42,6 @@ func updateRun[T any](first, last int, run func() *trace[T], build func(k int, v
 	}
 }
 
-// recipe is how a method makes an update.
-type recipe struct {
-	rule lesson.Rule
-	idea say.Text
-}
-
-func (l *learner) recipe() recipe {
-	switch l.method() {
-	case train.GD:
-		return recipe{lesson.Rule{"w ← w − η × grad"}, say.T(
-			"Gradient descent steps straight downhill: each weight moves by η × (what the data has − what the model expects).",
-			"梯度下降法沿最陡的方向下坡：每个权值改变 η ×（数据中的计数 − 模型的期望计数）。")}
-	case train.SGD:
-		return recipe{lesson.Rule{"w ← w − η × grad(batch)"}, say.T(
-			"Stochastic gradient descent steps after every batch of sequences, on their gradient alone. One pass over the data counts as an update.",
-			"随机梯度下降法每看完一小批序列，就只按这一批的梯度走一步。把数据过一遍算作一次更新。")}
-	case train.GIS:
-		return recipe{lesson.Rule{"δₖ = ln(observedₖ / expectedₖ) / S", "w ← w + δ"}, say.T(
-			"Generalised iterative scaling, the book's algorithm S, needs no step size: it corrects each ratio of observed to expected, slowed by S because up to S features fire together.",
-			"通用迭代尺度法即书中的算法 S，不需要步长：按观测计数与期望计数之比修正权值；一条路径上最多有 S 个特征同时起作用，所以要除以 S。")}
-	case train.IIS:
-		return recipe{lesson.Rule{"Σ count × P(y|x) Fₖ(y,x) exp(δₖ T(x,y)) = observedₖ", "w ← w + δ"}, say.T(
-			"Improved iterative scaling (Algorithm 11.1) solves one equation for each weight. T(x,y) counts the features that fire on a path; using it in place of S allows longer steps.",
-			"改进的迭代尺度法（算法 11.1）为每个权值解一个方程。T(x,y) 是一条路径上的特征总数；用它代替 S，步子可以迈得更大。")}
-	case train.AlgorithmT:
-		return recipe{lesson.Rule{"Σ count × E[Fₖ|x] exp(δₖ T(x)) = observedₖ", "w ← w + δ"}, say.T(
-			"Algorithm T is iterative scaling with T(x), the most features that fire on any path of x. With a single x it is algorithm S.",
-			"算法 T 是用 T(x) 的迭代尺度法，T(x) 是 x 的各条路径上特征总数的最大值。只有一个 x 时，它就是算法 S。")}
-	case train.Newton:
-		return recipe{lesson.Rule{"H × dir = −grad", "w ← w + η × dir"}, say.T(
-			"Newton's method fits a bowl to the loss and jumps to its bottom. The Hessian H, the covariance of the features, gives the bowl's shape.",
-			"牛顿法用一个二次曲面近似损失，直接跳到它的最低点。曲面的形状由海塞矩阵 H（各特征的协方差）给出。")}
-	case train.BFGS:
-		return recipe{lesson.Rule{"B × dir = −grad", "w ← w + η × dir", "B ← B + yyᵀ/(yᵀδ) − BδδᵀB/(δᵀBδ)"}, say.T(
-			"BFGS (Algorithm 11.2) is Newton's method without the Hessian: B learns the curvature from how the gradient changes (y) over each step (δ). A line search finds η.",
-			"BFGS（算法 11.2）是不用海塞矩阵的拟牛顿法：B 根据每一步的位移 δ 和梯度的变化 y 逐渐学到曲率，η 由一维搜索确定。")}
-	case train.Perceptron:
-		return recipe{lesson.Rule{"w ← w + η × count × ( F(y,x) − F(y*,x) )"}, say.T(
-			"The perceptron needs no probabilities, only Viterbi. Where the best path y* is wrong, it adds the true path's features and takes away the wrong one's.",
-			"感知机不用概率，只用维特比算法：最优路径 y* 错了，就加上正确路径的特征，减去错误路径的特征。")}
-	case train.AveragedPerceptron:
-		return recipe{lesson.Rule{"current ← current + η × count × ( F(y,x) − F(y*,x) )", "w = mean(current)"}, say.T(
-			"The averaged perceptron corrects wrong paths as the plain one does, but answers with the mean of its weights after every sequence so far, which swings less.",
-			"平均感知机和普通感知机一样纠正错误路径，但最后用的是至今每个序列之后权值的平均，因而摆动较小。")}
-	}
-	return recipe{lesson.Rule{"dir ≈ −H⁻¹ × grad", "w ← w + η × dir"}, say.T(
-		"L-BFGS bends the downhill direction by the curvature that its last six steps showed. It keeps no matrix, so real taggers use it. A line search finds η.",
-		"L-BFGS 根据最近六步反映出的曲率修正下坡方向。它不保存矩阵，所以实用的标注器都用它。η 由一维搜索确定。")}
-}
-
-func (l *learner) methodStep(v lesson.View) lesson.Step {
-	ids := slices.DeleteFunc([]ws.ID{methodID, stepID, batchID, l2ID, l1ID, iterationsID}, func(id ws.ID) bool { return !l.uses(id) })
-	recipe := l.recipe()
-	return lesson.Step{
-		Cells: ws.Listed(ids...), Figures: []lesson.Figure{l.settingsTable(ids, v.Among(len(ids))), recipe.rule},
-		Says: say.Sentences(recipe.idea, say.T("Change any of these settings, and the steps that follow are learned afresh.", "这些设置都可以修改，后面各步会随之重新学习。")),
-	}
-}
-
 func (l *learner) lossCurve(k int) lesson.Curve {
 	return progressCurve(lossHead, k, func(k int) float64 { return l.point(k).Loss })
 }
@@ -104,43 +50,37 @@ func (l *learner) lossCurve(k int) lesson.Curve {
 const detailedUpdates = 2
 
 func (l *learner) updateStep(k int, v lesson.View) lesson.Step {
-	u, method, f := l.trace().at(k), l.method(), l.focus(v)
+	u, method := l.trace().at(k), l.method()
 	step := lesson.Step{Cells: l.cells("w", k), Knob: l2ID, Abreast: true}
 	if l.uses(stepID) {
 		step.Knob = stepID
 	}
-	columns := append([]column{l.values(say.T("w before", "原权值"), "w", k-1)}, l.counts(k-1)...)
-	var workings []lesson.Figure
-	var how say.Text
-	switch {
-	case method.IsPerceptron():
+	if method.IsPerceptron() {
 		return l.passStep(step, k, v)
-	case method.IsScaling():
-		columns = append(columns, l.values(say.S("δ"), "change", k))
-		workings, how = l.scalingWorkings(k, f, v)
-	case method == train.SGD:
-		columns = append(columns, l.values(say.T("change", "改变量"), "change", k))
-		workings, how = l.batchWorkings(k, f), say.T("Each batch moves {1} at once, so the next already sees new weights.", "每一批都立即改变 {1}，下一批看到的已是新的权值。", l.name(f))
-	case method == train.GD:
-		columns, how = append(columns, l.values(gradientHead, "grad", k-1)), l.urge(v, k-1, f)
-	default:
-		columns = append(columns[:2], columns[3], l.values(gradientHead, "grad", k-1), l.values(say.T("direction", "方向"), "dir", k))
-		how = say.T("The direction is −grad bent by the curvature, so one weight may even move against its own gradient.", "搜索方向是经曲率修正的负梯度，所以个别权值甚至会逆着自己的梯度走。")
-		if k == 1 && method != train.Newton {
-			how = say.T("No curvature is known yet, so the first direction is straight downhill.", "此时还不知道曲率，所以第一个方向就是负梯度方向。")
-		}
 	}
-	after := l.values(say.T("w after", "新权值"), "w", k)
+	if l.work() > nextToNothing && !(l.paths(k-1).ready() && l.paths(k).ready()) {
+		return waiting(say.Text{})
+	}
+	f, after := l.focus(v), l.values(say.T("w after", "新权值"), "w", k)
+	columns, workings, how := l.workings(k, f, v)
+	row, paths := l.pathsChange(k)
 	if k <= detailedUpdates {
 		step.Figures, step.More = append([]lesson.Figure{l.table(v, append(columns, after)...)}, workings...), []lesson.Figure{l.lossCurve(k)}
-		step.Says = say.Sentences(how, l.lossChange(k, v))
+		step.Says = say.Sentences(how, l.lossChange(k, v), paths)
 	} else {
-		counts := l.counts(k - 1)
-		step.Figures = []lesson.Figure{l.table(v, counts[0], counts[2], after), l.lossCurve(k)}
+		counts := l.counts(k)
+		step.Figures = []lesson.Figure{l.table(v, after, counts[0], counts[2]), l.lossCurve(k)}
 		step.More = append(workings, l.table(v, counts...))
-		step.Says = say.Sentences(say.T("Before this update, observed and expected differ by at most {1}.", "这次更新之前，观测计数与期望计数最多相差 {1}。", rough(l.gap(k-1))), l.lossChange(k, v))
+		step.Says = say.Sentences(l.lossChange(k, v), l.wayLeft(k), paths)
 	}
-	step.More = append(step.More, l.pathsTable(k, occurring(l.data), 0), l.recipe().rule)
+	if len(l.survey.get().alike) > 1 && (k > detailedUpdates || workings == nil) {
+		step.Under = l.pathsTable(k, occurring(l.data), row)
+	}
+	step.Asking = []lesson.Figure{l.table(v, columns[0], l.values(observedHead, "observed", k-1), l.values(expectedHead, "expected", k-1), after)}
+	step.More = append(step.More, l.recipe().rule)
+	if change := l.deriveChange(k, f); change.Op == ws.OpQuotient { // algorithm S, whose δ is the whole story
+		step.Via = plus(l.term("w", k-1, f), change)
+	}
 	if method == train.Newton && len(l.order()) <= 12 {
 		step.More = append(step.More, l.hessianFigure(k-1))
 	}
@@ -154,6 +94,51 @@ func (l *learner) updateStep(k int, v lesson.View) lesson.Step {
 		step.Note = say.T("L1 holds this weight at exactly 0.", "L1 使这个权值恰好为 0。")
 	}
 	return step
+}
+
+// workings returns the columns that lead up to the weights of update k, and figures and words that explain feature f's.
+func (l *learner) workings(k, f int, v lesson.View) (columns []column, figures []lesson.Figure, how say.Text) {
+	before, counts, gradient := l.values(say.T("w before", "原权值"), "w", k-1), l.counts(k-1), l.values(gradientHead, "grad", k-1)
+	switch method := l.method(); {
+	case method.IsScaling():
+		figures, how = l.scalingWorkings(k, f, v)
+		return slices.Concat([]column{before}, counts, []column{l.values(say.S("δ"), "change", k)}), figures, how
+	case method == train.SGD:
+		return []column{before}, l.batchWorkings(k, f), say.T("Each batch moves {1} at once, so the next already sees new weights.", "每一批都立即改变 {1} 的权值，下一批用的已是新权值。", l.name(f))
+	case method == train.GD:
+		return slices.Concat([]column{before}, counts, []column{gradient}), nil, l.urge(v, k-1, f)
+	case k == 1 && method != train.Newton:
+		how = say.T("No curvature is known yet, so the first direction is straight downhill.", "此时还不知道曲率，所以第一个方向就是负梯度方向。")
+	default:
+		how = say.T("The direction is −grad bent by the curvature.", "搜索方向是经曲率修正的负梯度。")
+	}
+	return []column{before, counts[0], counts[2], gradient, l.values(say.T("direction", "方向"), "dir", k)}, nil, how
+}
+
+// wayLeft says how far the weights after update k are from the best. Under a penalty the two counts never meet, so the gradient tells.
+func (l *learner) wayLeft(k int) say.Text {
+	if l.penalised() {
+		return say.T("The steepest gradient is now {1}.", "现在梯度的绝对值最大为 {1}。", rough(floats.Norm(l.point(k).Gradient, math.Inf(1))))
+	}
+	return say.T("Observed and expected now differ by at most {1}.", "现在观测计数与期望计数最多相差 {1}。", rough(l.gap(k)))
+}
+
+// pathsChange sums up the data's best paths after update k, and picks the row of their table most worth seeing.
+func (l *learner) pathsChange(k int) (row int, says say.Text) {
+	items, before, now := occurring(l.data), l.paths(k-1).get(), l.paths(k).get()
+	if before == nil || now == nil {
+		return 0, says
+	}
+	differs := func(it *item) bool { return !slices.Equal(now[it.number-1], before[it.number-1]) }
+	wrong := func(it *item) bool { return !slices.Equal(now[it.number-1], it.y) }
+	if len(l.survey.get().alike) == 1 {
+		return 0, say.T("The best path is {1}.", "最优路径是 {1}。", l.labelled(now[items[0].number-1]).Text)
+	}
+	if row = slices.IndexFunc(items, wrong); row < 0 {
+		row = max(0, slices.IndexFunc(items, differs))
+	}
+	right := len(slices.DeleteFunc(slices.Clone(items), wrong))
+	return row, say.T("Best paths: {1} of {2} right.", "最优路径对了 {1} / {2} 条。", say.N(right), say.N(len(items)))
 }
 
 func (l *learner) lossChange(k int, v lesson.View) say.Text {
@@ -183,8 +168,7 @@ func (l *learner) scalingWorkings(k, f int, v lesson.View) ([]lesson.Figure, say
 	case l.forbids(f):
 		return nil, l.urge(v, k-1, f)
 	case l.method() == train.GIS && !l.penalised():
-		return nil, say.T("δ = ln({1} / {2}) / {3} = {4}, where S = {3} is the most features that fire on one path.", "δ = ln({1} / {2}) / {3} = {4}，其中 S = {3} 是一条路径上特征总数的最大值。",
-			observed, v.Val(l.cell("expected", k-1, f)), v.Val(l.at(k, largestTotalID)), v.Val(delta))
+		return nil, say.T("δ = ln(observed / expected) / S, where S = {1} is the most features that fire on one path.", "δ = ln(观测计数 / 期望计数) / S，其中 S = {1} 是一条路径上特征总数的最大值。", v.Val(l.at(k, largestTotalID)))
 	case !u.detailed:
 		return nil, say.Text{}
 	}
@@ -213,7 +197,7 @@ func (l *learner) batchWorkings(k, f int) []lesson.Figure {
 		return nil
 	}
 	return []lesson.Figure{lesson.Table{
-		Head: heads(say.T("sequences", "序列"), say.T("their gradient", "这一批的梯度"), say.T("{1} after them", "之后 {1} 的权值", l.name(f))), Rows: len(batches),
+		Head: heads(say.T("sequences", "序列"), gradientHead, say.T("w then", "随后的权值")), Rows: len(batches),
 		At: func(b int) []lesson.Entry {
 			in := batches[b].Examples
 			span := strconv.Itoa(in[0] + 1)

@@ -13,6 +13,7 @@ import (
 // trials are the further runs and evaluations behind the lesson's figures. Each is made when its step is first shown.
 type trials struct {
 	around    func(updateAndFeature [2]int) *job[[2]float64] // the loss with a weight ε above and below
+	paths     func(k int) *job[[][]int]                      // the data's best paths after update k
 	checked   *job[bool]
 	profile   func(f int) *job[[][2]float64] // the loss along one weight, around where learning ends
 	optimum   *job[attempt]
@@ -42,6 +43,10 @@ func (l *learner) planTrials() {
 			losses[side], _ = l.lossWith(at[0], at[1], sign*l.knobs.amount(epsilonID)) // ε is small beside the weights that learning accepts
 		}
 		return losses
+	})
+	l.paths = jobsBy(func(k int) [][]int {
+		paths, _ := l.survey.get().objective.BestPaths(l.weights(k))
+		return paths
 	})
 	l.checked = newJob(func() bool {
 		order := l.survey.get().order
