@@ -24,8 +24,8 @@ func (l *learner) lesson() lesson.Lesson {
 	runs = append(runs,
 		l.once(say.T("the data", "数据"), nil, l.dataStep, "count"),
 		lesson.Run{Last: len(l.templates) - 1, Step: l.templateStep}.Quoted(),
-		l.once(say.T("the loss", "损失函数"), nil, l.lossStep, "loglik", "penalty", "loss", "meanloglik"),
-		l.once(say.T("what the data has", "数据中有多少"), nil, l.observedStep, "observed"),
+		l.once(say.T("the loss", "损失函数"), l.opened.ready, l.lossStep, "loglik", "penalty", "loss", "meanloglik"),
+		l.once(say.T("what the data has", "数据中有多少"), l.opened.ready, l.observedStep, "observed"),
 		l.once(say.T("what the model expects", "模型期望多少"), nil, l.expectedStep, "expected"),
 	)
 	if !l.local {

@@ -52,7 +52,7 @@ func TestWhatASmallScreenShows(t *testing.T) {
 
 func TestTheBooksAverageIsRecognised(t *testing.T) {
 	d := open(book, "")
-	for cell, typed := range map[string]string{"grad(t2)": "0.0357", "loss": "2.079", "loss@1": "1.997"} {
+	for cell, typed := range map[string]string{"grad(t2)": "0.0357", "loss": "2.079", "observed(t1)": "0.643"} {
 		if mark := check.Answer(d, must(d.Model.Sheet.Resolve(cell)), typed, ws.DefaultDigits); !slices.Contains(mark.Causes, ws.Rescaled) {
 			t.Errorf("%s = %s: %v, %v", cell, typed, mark.Verdict, mark.Causes)
 		}

@@ -14,6 +14,7 @@ import (
 type trials struct {
 	around    func(updateAndFeature [2]int) *job[[2]float64] // the loss with a weight ε above and below
 	paths     func(k int) *job[[][]int]                      // the data's best paths after update k
+	opened    *job[bool]                                     // the first chains of the data, which a sum over it names
 	checked   *job[bool]
 	profile   func(f int) *job[[][2]float64] // the loss along one weight, around where learning ends
 	optimum   *job[attempt]
@@ -47,6 +48,13 @@ func (l *learner) planTrials() {
 	l.paths = jobsBy(func(k int) [][]int {
 		paths, _ := l.survey.get().objective.BestPaths(l.weights(k))
 		return paths
+	})
+	l.opened = newJob(func() bool {
+		const named = 200 // about as many terms as a screen looks at
+		for _, it := range l.data[:min(len(l.data), named)] {
+			l.chainOf(0, it)
+		}
+		return true
 	})
 	l.checked = newJob(func() bool {
 		order := l.survey.get().order
