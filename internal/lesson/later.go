@@ -68,10 +68,10 @@ func (r Run) Filling(names ...string) Run {
 	return r
 }
 
-// PositionIn is the Locate of a run that fills one family's cells position by position, and only quotes the rest.
-func PositionIn(name string) func(worksheet.ID) int {
+// PositionIn is the Locate of a run that fills the named families' cells position by position, and only quotes the rest.
+func PositionIn(names ...string) func(worksheet.ID) int {
 	return func(id worksheet.ID) int {
-		if id.Name != name {
+		if !slices.Contains(names, id.Name) {
 			return worksheet.NoPos
 		}
 		return id.Pos

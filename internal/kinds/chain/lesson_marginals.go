@@ -8,7 +8,7 @@ import (
 
 // MarginalsLesson finds the probability of each label, then of each step, then each feature's expectation.
 func (c *Chain) MarginalsLesson() lesson.Lesson {
-	runs := []lesson.Run{{First: 1, Last: c.N, Step: c.nodeMarginals}, {First: 2, Last: c.N, Step: c.edgeMarginals}}
+	runs := []lesson.Run{{First: 1, Last: c.N, Step: c.nodeMarginals}, {First: 2, Last: c.N, Step: c.edgeMarginals, Locate: lesson.PositionIn("P")}}
 	if f := c.Features; f != nil {
 		runs = append(runs, lesson.Run{Last: len(f.All) - 1, Step: f.expectation, Locate: f.Of})
 	}

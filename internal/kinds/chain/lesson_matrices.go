@@ -29,7 +29,7 @@ func (c *Chain) StepCells(name string, i int) ws.Cells {
 
 // MatricesLesson builds each Wᵢ and Mᵢ.
 func (c *Chain) MatricesLesson() lesson.Lesson {
-	return lesson.Lesson{Name: "matrices", Title: say.T("Matrices", "矩阵"), Runs: []lesson.Run{{First: 1, Last: c.N + 1, Step: c.matrixStep}}}
+	return lesson.Lesson{Name: "matrices", Title: say.T("Matrices", "矩阵"), Runs: []lesson.Run{{First: 1, Last: c.N + 1, Step: c.matrixStep, Locate: lesson.PositionIn("M", "W")}}}
 }
 
 func (c *Chain) matrixStep(i int, v lesson.View) lesson.Step {

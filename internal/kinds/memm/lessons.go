@@ -43,12 +43,7 @@ func directed(run lesson.Run) lesson.Run {
 
 // matricesLesson divides each row by its sum.
 func (m *MEMM) matricesLesson() lesson.Lesson {
-	return lesson.Lesson{Name: "matrices", Title: say.T("Matrices", "矩阵"), Runs: []lesson.Run{{First: 1, Last: m.N, Step: m.matrixStep, Locate: func(id ws.ID) int {
-		if id.Name != "Z" && id.Name != "M" && id.Name != "raw" {
-			return ws.NoPos
-		}
-		return id.Pos
-	}}}}
+	return lesson.Lesson{Name: "matrices", Title: say.T("Matrices", "矩阵"), Runs: []lesson.Run{{First: 1, Last: m.N, Step: m.matrixStep, Locate: lesson.PositionIn("Z", "M", "raw")}}}
 }
 
 func (m *MEMM) matrixStep(i int, v lesson.View) lesson.Step {
