@@ -111,6 +111,13 @@ func (c Cells) Then(more Cells) Cells {
 			return c.At(k)
 		}
 		return more.At(k - c.N)
+	}, Locate: func(id ID) int {
+		if k := c.Index(id); k >= 0 {
+			return k
+		} else if k = more.Index(id); k >= 0 {
+			return c.N + k
+		}
+		return -1
 	}}
 }
 

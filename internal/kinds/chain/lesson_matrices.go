@@ -24,6 +24,18 @@ func (c *Chain) StepCells(name string, i int) ws.Cells {
 	return ws.Cells{N: count, At: func(k int) ws.ID {
 		a, b := step(k)
 		return c.Step(name, i, a, b)
+	}, Locate: func(id ws.ID) int {
+		if id.Name != name || id.Pos != i || len(id.List()) != 2 {
+			return -1
+		}
+		switch pair := c.LabelsOf(id); i {
+		case 1:
+			return pair[1]
+		case c.N + 1:
+			return pair[0]
+		default:
+			return pair[0]*c.M + pair[1]
+		}
 	}}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"crfx/crf"
 	"crfx/crf/corpus"
+	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -110,7 +111,16 @@ func (c *contrast) stretchOf(pick int) stretch {
 	return c.votes[pick-1].in
 }
 
-// sum is our path's score less theirs.
+// lead is our path's score less theirs.
+func (c *contrast) lead() ws.Value {
+	total := c.normalisers
+	for _, v := range c.votes {
+		total += v.lead
+	}
+	return chain.Score(total)
+}
+
+// sum derives the lead.
 func (c *contrast) sum() ws.Expr {
 	terms := len(c.votes)
 	if c.normalisers != 0 {

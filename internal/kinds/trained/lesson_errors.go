@@ -44,7 +44,7 @@ func (t *tagger) errorsLesson() lesson.Lesson {
 		},
 		Value: func(id ws.ID) ws.Value {
 			if c := e.contrastOf(id.Pos); c != nil {
-				return ws.Eval(c.sum(), t.sheet.Value)
+				return c.lead()
 			}
 			return ws.Phrase{Plain: "unseen label", Shown: say.T("unseen label", "未见过的标记")}
 		},
