@@ -183,7 +183,10 @@ func (q *quiz) hidden(m *Model, step lesson.Step) func(worksheet.ID) bool {
 		}
 	}
 	unasked := map[worksheet.ID]bool{}
-	for k := first; k < step.Cells.N; k++ {
+	// Past so many cells, all that are of the same table are hidden, without being listed.
+	const mostListed = 1000
+	last, unlisted := step.Cells.At(step.Cells.N-1), step.Cells.N-first > mostListed
+	for k := first; k < min(step.Cells.N, first+mostListed); k++ {
 		unasked[step.Cells.At(k)] = true
 	}
 	derivation := step.Derivation(sheet, step.Focus)
@@ -203,6 +206,9 @@ func (q *quiz) hidden(m *Model, step lesson.Step) func(worksheet.ID) bool {
 		hide, listed := unasked[id]
 		// A graph's P(A|B) and P(A|B,C) are equal by design, however short.
 		sibling := !q.shown && id.Name == step.Focus.Name && id.Pos == worksheet.NoPos && step.Focus.Pos == worksheet.NoPos
+		if !listed && unlisted && id.Pos == last.Pos && (id.Name == last.Name || id.Name == step.Focus.Name) {
+			return id != step.Focus
+		}
 		return hide || (!listed && (telltale || sibling) && worksheet.Same(sheet.Value(id), answer, 1e-10))
 	}
 }

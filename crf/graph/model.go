@@ -83,14 +83,8 @@ func (m *Model) Len() int { return len(m.sizes) }
 // Size returns how many values variable v has.
 func (m *Model) Size(v int) int { return m.sizes[v] }
 
-// Factors returns the model's factors.
-func (m *Model) Factors() []Factor { return m.factors }
-
 // Touching returns the indices of the factors over variable v.
 func (m *Model) Touching(v int) []int { return m.touching[v] }
-
-// Given returns what is observed.
-func (m *Model) Given() Assignment { return m.given }
 
 // Allows reports whether what is observed lets variable v take a value.
 func (m *Model) Allows(v, value int) bool { return m.given[v] == Free || m.given[v] == value }

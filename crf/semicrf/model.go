@@ -183,9 +183,6 @@ func (l *Lattice) Allows(k, first, last int) bool {
 	return true
 }
 
-// Len returns n, the number of positions.
-func (l *Lattice) Len() int { return l.n }
-
 // Longest returns the size of the longest segment that fits the sentence.
 func (l *Lattice) Longest() int { return len(l.bySize) }
 

@@ -14,7 +14,7 @@ func (c *Chain) z() ws.Value {
 	return ws.Number{Wide: c.Posterior.Z}
 }
 
-// sum returns αᵢ(y) or βᵢ(y), or nil for an entry that only padding leads to.
+// sum returns αᵢ(y) or βᵢ(y), or nil for an entry that only typed padding leads to.
 func (c *Chain) sum(direction crf.Direction, i, y int) ws.Value {
 	outset := 0
 	if direction == crf.Backward {
@@ -27,6 +27,8 @@ func (c *Chain) sum(direction crf.Direction, i, y int) ws.Value {
 		return ws.Float(0)
 	case y < 0:
 		return c.z()
+	case !c.onPath(i, y) && c.Padding == nil:
+		return ws.Float(0)
 	case !c.onPath(i, y):
 		return nil
 	case c.Symbols != nil && direction == crf.Forward:
