@@ -93,6 +93,8 @@ func TestCorpusMistakesAreExplainedBeforeAnyWork(t *testing.T) {
 		"train names.txt -o m --step 0.1":                 "the method lbfgs has no use for --step",
 		"train names.txt -o m --kind memm --method count": "--kind memm and --method count do not go together",
 		"train names.txt -o m --min-count 99":             "names.txt: no feature is left",
+		"tag tagger":                                      "tagger is a model file",
+		"train names.crfx -o m":                           "names.crfx is a trained model",
 		"tag cut.crfx":                                    "cut.crfx: the model is cut short",
 		"tag names.txt":                                   "names.txt: this is no trained model",
 		"eval names.txt":                                  "names.txt: the last two columns do not hold the same kind of labels",

@@ -39,6 +39,9 @@ func (a *app) tagCommand() *cobra.Command {
 			return say.Fail("--marginals needs a line for each token, so it cannot go with --spans", "--marginals 要求每个词元占一行，不能和 --spans 同用")
 		case flags.Changed("words") && len(args) > 1:
 			return say.Fail("give -x or a file, not both", "-x 和文件只能给一个")
+		case args[0] != "-" && a.isModelFile(args[0], nil):
+			return say.Fail("{1} is a model file, and tag is for models trained on a corpus. To label a sentence: crfx value {1} -x 'the words' path",
+				"{1} 是模型文件，而 tag 用的是从语料训练出的模型。要标注一个句子：crfx value {1} -x '若干个 词' path", say.S(args[0]))
 		case flags.Changed("words"):
 			t.Reading = corpora.Reading{Format: "text", Stdin: strings.NewReader(*text), StdinName: "-x"}
 		}

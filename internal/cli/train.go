@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"crfx/crf/train"
+	"crfx/internal/corpora"
 	"crfx/internal/kinds/learn"
 	"crfx/internal/say"
 )
@@ -54,6 +55,10 @@ func (a *app) trainCommand() *cobra.Command {
 		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+		if corpora.IsTrained(args[0]) {
+			return say.Fail("{1} is a trained model, not a corpus. To train on from it: crfx train CORPUS --init {1} -o OUT",
+				"{1} 是训练好的模型，不是语料。要从它继续训练：crfx train 语料 --init {1} -o 输出", say.S(args[0]))
+		}
 		if a.isModelFile(args[0], ofCorpus) {
 			return a.trainModel(ctx, args[0], f)
 		}

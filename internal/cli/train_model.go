@@ -24,9 +24,12 @@ import (
 	"crfx/internal/worksheet"
 )
 
-// isModelFile tells a model from a corpus: by its name, or else by the key "labels" near its start.
+// isModelFile tells a model from a corpus or a trained model: by its name, or else by the key "labels" near its start.
 func (a *app) isModelFile(name string, t *corpora.Training) bool {
 	const start = 4096
+	if corpora.IsTrained(name) {
+		return false
+	}
 	if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))) {
 		return true
 	}
@@ -64,7 +67,7 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 				"--{1} 只用于语料，而 {2} 是模型文件，学什么由文件本身规定。", say.S(flag.Name), say.S(name)))
 		}
 	})
-	if err = cmp.Or(err, corpora.CheckOutput(f.out, func(out string) bool { return !corpora.IsTrained(out) && a.isModelFile(out, nil) }, doc.Path)); err != nil {
+	if err = cmp.Or(err, corpora.CheckOutput(f.out, func(out string) bool { return a.isModelFile(out, nil) }, doc.Path)); err != nil {
 		return err
 	}
 	tuned, err := doc.Given(settings)

@@ -11,8 +11,7 @@ import (
 
 // lesson goes from a coin to counting, or to Baum–Welch's expected counts.
 func (e *estimator) lesson() lesson.Lesson {
-	coin := lesson.Once(e.coinStep)
-	coin.Locate = filling(func() {}, "coin", "heads", "tails")
+	coin := lesson.Once(e.coinStep).Filling("coin", "heads", "tails")
 	runs := []lesson.Run{coin, e.once(say.T("the data", "数据"), 0, e.dataStep, "method", "iterations", "smoothing")}
 	tallies := []string{"npi", "nA", "nB", "nend"}
 	if e.counts() {
@@ -238,7 +237,7 @@ func (e *estimator) updateStep(k int, v lesson.View) lesson.Step {
 		}
 	}
 	return lesson.Step{
-		Cells: e.entries(e.after(k)), Figures: []lesson.Figure{picked, e.curve(k)}, Abreast: true, Asking: []lesson.Figure{e.tables(v, "n", e.talliesAfter(k-1))},
+		Cells: e.entries(e.after(k)), Figures: []lesson.Figure{picked, e.curve(k)}, Abreast: e.h.M <= 3, Asking: []lesson.Figure{e.tables(v, "n", e.talliesAfter(k-1))},
 		More: []lesson.Figure{tables, e.tables(v, "n", e.talliesAfter(k-1)), e.pathsTable(k, occurring(e.data), 0)},
 		Says: say.Sentences(say.T("Count again under the new model (E step), and divide again (M step).", "用新模型再计数（E 步），再相除（M 步）。"), e.likelihoodChange(k, v)),
 	}

@@ -205,9 +205,15 @@ func TestEveryStepAddsUpAndFitsTheScreen(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			sheet, seen := d.Model.Sheet, map[ws.ID]bool{}
+			// What comes before "the method" and from "other starts" on is the same for every method, so gis stands for all.
+			another := strings.Contains(name, "method=") && !strings.Contains(name, "gis")
+			skipping := another && (strings.HasPrefix(name, "book") || strings.HasPrefix(name, "restricted"))
 			for step := range steps(d) {
-				if step.Title.EN == "other starts" && strings.Contains(name, "method=") && !strings.Contains(name, "gis") {
-					break // the rest is the same for every method
+				if skipping = skipping && step.Title.EN != "the method"; skipping {
+					continue
+				}
+				if another && step.Title.EN == "other starts" {
+					break
 				}
 				for pick := range min(step.Cells.N, someCells) {
 					checkCell(t, sheet, step.Cells.At(pick), 3, seen)

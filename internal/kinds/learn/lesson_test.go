@@ -35,6 +35,7 @@ func TestWhatASmallScreenShows(t *testing.T) {
 		{open(book, ""), "update 3", say.English, []string{"observed", "┤", "is 1 2 1"}},
 		{open(book, "method=sgd"), "update 1", say.English, []string{"w before", "w then"}},
 		{open(book, "method=gis"), "update 1", say.English, []string{"ln(9 / 7) / 5"}},
+		{open(edited("tagger"), "method=iis"), "update 1", say.English, []string{"w before", "its part of expected"}},
 		{tagger, "update 1", say.English, []string{"direction", "best path", "✗"}},
 		{tagger, "update 3", say.English, []string{"observed", "┤", "best path", "✓"}},
 		{tagger, "what the data has", say.English, []string{"label PER, word starts with a capital", "word ends in da"}},

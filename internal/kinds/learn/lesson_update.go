@@ -73,7 +73,10 @@ func (l *learner) updateStep(k int, v lesson.View) lesson.Step {
 		step.More = append(workings, l.table(v, counts...))
 		step.Says = say.Sentences(l.lossChange(k, v), l.wayLeft(k), paths)
 	}
-	if len(l.survey.get().alike) > 1 && (k > detailedUpdates || workings == nil) {
+	switch {
+	case k <= detailedUpdates && workings != nil && method.IsScaling():
+		step.Figures, step.Under = step.Figures[:1], workings[0]
+	case len(l.survey.get().alike) > 1 && (k > detailedUpdates || workings == nil):
 		step.Under = l.pathsTable(k, occurring(l.data), row)
 	}
 	step.Asking = []lesson.Figure{l.table(v, columns[0], l.values(observedHead, "observed", k-1), l.values(expectedHead, "expected", k-1), after)}
@@ -138,7 +141,7 @@ func (l *learner) pathsChange(k int) (row int, says say.Text) {
 		row = max(0, slices.IndexFunc(items, differs))
 	}
 	right := len(slices.DeleteFunc(slices.Clone(items), wrong))
-	return row, say.T("Best paths: {1} of {2} right.", "最优路径对了 {1} / {2} 条。", say.N(right), say.N(len(items)))
+	return row, say.T("Best paths: {1} of {2} right.", "最优路径 {1}/{2} 正确。", say.N(right), say.N(len(items)))
 }
 
 func (l *learner) lossChange(k int, v lesson.View) say.Text {
@@ -185,7 +188,7 @@ func (l *learner) scalingWorkings(k, f int, v lesson.View) ([]lesson.Figure, say
 		Foot: []lesson.Entry{lesson.Label("Σ"), lesson.Value(l.cell("expected", k-1, f)), {Expr: sum}},
 	}
 	if l.penalised() {
-		return []lesson.Figure{table}, say.T("δ = {1} grows the parts until, with the penalty's slope, they make the observed {2}.", "δ = {1} 使各份额缩放后，连同正则化项的斜率，恰好等于观测计数 {2}。", v.Val(delta), observed)
+		return []lesson.Figure{table}, say.T("δ = {1} scales the parts until, with the penalty's slope, they make the observed {2}.", "δ = {1} 使各份额缩放后，连同正则化项的斜率，恰好等于观测计数 {2}。", v.Val(delta), observed)
 	}
 	return []lesson.Figure{table}, say.T("δ = {1} scales the parts so that they add up to the observed {2}.", "δ = {1} 使各份额缩放后之和恰好等于观测计数 {2}。", v.Val(delta), observed)
 }
