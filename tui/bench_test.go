@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -65,6 +66,8 @@ func BenchmarkKey(b *testing.B) {
 		u.warm()()
 		var times []time.Duration
 		var slowest string
+		var peak uint64
+		debug.FreeOSMemory()
 		for b.Loop() {
 			for k := range u.model().Lessons {
 				u.panels = nil
@@ -81,17 +84,18 @@ func BenchmarkKey(b *testing.B) {
 					if background != nil {
 						u.send(background())
 					}
+					var memory runtime.MemStats
+					runtime.ReadMemStats(&memory)
+					peak = max(peak, memory.Sys-memory.HeapReleased)
 				}
 			}
 		}
 		slices.Sort(times)
-		var memory runtime.MemStats
-		runtime.ReadMemStats(&memory)
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(times[len(times)/2].Seconds()*1e3, "median-ms")
 		b.ReportMetric(times[len(times)*99/100].Seconds()*1e3, "p99-ms")
 		b.ReportMetric(times[len(times)-1].Seconds()*1e3, "worst-ms")
-		b.ReportMetric(float64(memory.Sys)/1e6, "MB")
+		b.ReportMetric(float64(peak)/1e6, "peak-MB")
 		b.Log("slowest:", slowest)
 	})
 }

@@ -83,7 +83,7 @@ func (m *Model) adopt(old *document.Document) {
 	if len(old.Model.Lessons) != len(m.model().Lessons) {
 		m.stops[m.stop].Lessons = nil
 	}
-	m.before = old
+	m.before, m.compared = old, map[worksheet.ID]bool{}
 	if m.goTo(place); !selected.IsZero() && sheet.Has(selected) {
 		m.selected = selected
 	}
@@ -108,11 +108,15 @@ func (m *Model) warm() tea.Cmd {
 	if m.doc() == nil {
 		return nil
 	}
-	work := m.model().Warm
+	work, models := m.model().Warm, uint64(len(m.stops))
+	if m.before != nil {
+		models++
+	}
 	return func() tea.Msg {
 		for _, job := range work {
 			job()
 		}
+		boundMemory(models)
 		return nil
 	}
 }

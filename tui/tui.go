@@ -47,7 +47,8 @@ type Model struct {
 	stops       []Stop
 	stop        int
 	fromGallery *gallery
-	before      *document.Document // the state against which changed numbers are marked
+	before      *document.Document    // the state against which changed numbers are marked
+	compared    map[worksheet.ID]bool // whether each cell drawn since then has changed
 
 	place    lesson.Place
 	selected worksheet.ID // a cell other than the step's focus, or zero
@@ -171,7 +172,7 @@ func (m *Model) cell() worksheet.ID {
 func (m *Model) pen() draw.Pen {
 	pen := draw.Pen{Style: m.style, Sheet: m.model().Sheet}
 	if m.before != nil {
-		old, known := m.before.Model.Sheet, map[worksheet.ID]bool{}
+		old, known := m.before.Model.Sheet, m.compared
 		pen.Changed = func(id worksheet.ID) bool {
 			changed, ok := known[id]
 			if !ok {

@@ -44,7 +44,7 @@ func TestAMistakeIsToldWithItsLineAndCause(t *testing.T) {
 		"labels: [N]\nx: [time flies]": "stdin:2: \"time flies\" is read as one word",
 		"labels: [a, start]":           "stdin:1: \"start\" is reserved",
 		"labels: [a]\nLabels: [b]":     "stdin:2: the key \"Labels\" is given twice",
-		"labels: [a]\nlengh: 2":       "stdin:2: unknown key \"lengh\". Did you mean length?",
+		"labels: [a]\nlengh: 2":        "stdin:2: unknown key \"lengh\". Did you mean length?",
 		"labels: [a\nlength: 2":        "stdin:1: a bracket opened here is not closed",
 		"labels: &x [*x]":              "stdin:1: the alias *x stands inside its own value",
 		"labels: [a]\nlength: 1e9":     "stdin:2: 1000000000 positions × 1 labels is past the limit",

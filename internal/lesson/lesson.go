@@ -27,7 +27,7 @@ type Lesson struct {
 	Name  string // what users type: lower case, one word
 	Title say.Text
 	Runs  []Run
-	// Elective marks a side topic, which a handout leaves out unless it is asked for or the model opens on it.
+	// Elective marks a side topic, which a printed solution leaves out unless it is asked for or the model opens on it.
 	Elective bool
 }
 

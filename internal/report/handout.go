@@ -53,9 +53,7 @@ type page struct {
 
 func writeHandout(job Job, out typesetter) {
 	job.ASCII = false // formulas are typeset from their signs
-	if len(job.Lessons) == 0 {
-		job.Lessons = slices.DeleteFunc(job.lessons(), func(k int) bool { return job.Model.Lessons[k].Elective && k != job.Model.Opening().Lesson })
-	}
+	job.Lessons, _ = job.forReading()
 	h := &handout{Job: job, Pen: job.pen(), typesetter: out, worked: map[string]bool{}}
 	// A lesson handed out alone must still say what model it is about.
 	if first := job.Model.Lessons[0]; job.Place == nil && first.Name == "model" && !slices.Contains(job.lessons(), 0) {

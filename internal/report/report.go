@@ -68,6 +68,18 @@ func (j Job) lessons() (indices []int) {
 	return indices
 }
 
+// forReading returns the lessons in scope for a person to read, and the names of the side topics that this leaves out.
+func (j Job) forReading() (indices []int, leftOut []string) {
+	for _, k := range j.lessons() {
+		if l := j.Model.Lessons[k]; l.Elective && len(j.Lessons) == 0 && j.Place == nil && k != j.Model.Opening().Lesson {
+			leftOut = append(leftOut, l.Name)
+		} else {
+			indices = append(indices, k)
+		}
+	}
+	return indices, leftOut
+}
+
 // steps yields the steps of a lesson that are in scope, finished, each with its place.
 func (j Job) steps(k int) iter.Seq2[lesson.Place, lesson.Step] {
 	return func(yield func(lesson.Place, lesson.Step) bool) {

@@ -30,7 +30,8 @@ func printText(out *bufio.Writer, job Job) {
 	}
 	heading(job.Model.Title, "═")
 	writeLines(out, pen.Prose(job.Model.Note, draw.Text, job.Width)...)
-	for _, k := range job.lessons() {
+	lessons, leftOut := job.forReading()
+	for _, k := range lessons {
 		for place, step := range job.steps(k) {
 			// A step with no title carries on under the lesson's.
 			if writeLines(out, nil); !step.Title.IsZero() || place.Step == 0 || job.Place != nil {
@@ -53,6 +54,10 @@ func printText(out *bufio.Writer, job Job) {
 			writeLines(out, draw.Indented(pen.Prose(step.Says, draw.Text, job.Width-1), 1)...)
 			writeLines(out, pen.Note(step.Note, job.Width)...)
 		}
+	}
+	if leftOut != nil {
+		writeLines(out, nil)
+		writeLines(out, pen.Prose(say.T("For the side topics, add --lesson {1}", "要看其余专题，请加上 --lesson {1}", say.S(strings.Join(leftOut, ","))), draw.Quiet, job.Width)...)
 	}
 }
 

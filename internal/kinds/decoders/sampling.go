@@ -30,7 +30,7 @@ type sample struct {
 // hardly ever come twice, it counts only how they begin.
 type tally struct {
 	length    int
-	draws     [][]int
+	draws     map[string][]int // for each outcome, the numbers of the draws that gave it, in order
 	likeliest [][]int
 }
 
@@ -60,7 +60,7 @@ func newSampler(c *chain.Chain) *sampler {
 		d.value = ws.Path{Labels: c.Names(d.path)}
 		return d
 	})
-	s.tally = lesson.NewLater(perChance*mostDraws*c.N*c.M/2, s.count)
+	s.tally = lesson.NewLater(perChance*mostDraws*c.N*c.M, s.count)
 	s.addDraw()
 	s.addShares()
 	return s
@@ -69,7 +69,7 @@ func newSampler(c *chain.Chain) *sampler {
 func (s *sampler) dice() crf.Dice { return crf.NewDice(uint64(s.seed), 0) }
 
 func (s *sampler) count() tally {
-	t := tally{length: min(s.N, 2)}
+	t := tally{length: min(s.N, 2), draws: map[string][]int{}}
 	if s.N <= 2 || (s.N*s.M <= wholeNodes && s.Posterior.Prob(s.Viterbi().Path).Float64() >= wholeChance) {
 		t.length = s.N
 		for _, r := range s.Numbers.KBest(tallyRows) {
@@ -82,8 +82,9 @@ func (s *sampler) count() tally {
 		t.likeliest = pairs[:min(len(pairs), tallyRows)]
 	}
 	dice := s.dice()
-	for range mostDraws {
-		t.draws = append(t.draws, s.Posterior.SampleFirst(t.length, dice))
+	for draw := range mostDraws {
+		key := outcomeKey(s.Posterior.SampleFirst(t.length, dice))
+		t.draws[key] = append(t.draws[key], draw)
 	}
 	return t
 }
@@ -153,13 +154,18 @@ func (s *sampler) share(draws int, labels []int) ws.ID {
 }
 
 // times returns how many of the first draws came out as the labels.
-func (s *sampler) times(draws int, labels []int) (times int) {
-	for _, drawn := range s.tally.Get().draws[:draws] {
-		if slices.Equal(drawn, labels) {
-			times++
-		}
-	}
+func (s *sampler) times(draws int, labels []int) int {
+	times, _ := slices.BinarySearch(s.tally.Get().draws[outcomeKey(labels)], draws)
 	return times
+}
+
+// outcomeKey spells labels as a map's key.
+func outcomeKey(labels []int) string {
+	key := make([]rune, len(labels))
+	for k, y := range labels {
+		key[k] = rune(y)
+	}
+	return string(key)
 }
 
 // addShares adds share₁₀₀(1,2,1): the share of the first 100 draws that came out so.

@@ -62,7 +62,9 @@ func WithHMM(h *hmm.HMM) (*chain.Chain, error) {
 	e.attach(h.Chain)
 	e.addCells(h, stage{Chain: h.Chain, k: e.shown})
 	e.addCoin()
-	h.Model.Lessons = append(h.Model.Lessons, e.lesson())
+	learning := e.lesson()
+	learning.Elective = !h.File.Get("data").Exists()
+	h.Model.Lessons = append(h.Model.Lessons, learning)
 	return h.Chain, nil
 }
 
