@@ -2,6 +2,7 @@ package crf
 
 import (
 	"math"
+	"runtime"
 	"slices"
 )
 
@@ -27,26 +28,37 @@ type Viterbi struct {
 	c       *Chain
 	delta   Table[float64] // δᵢ(y) less the offset of its block of positions
 	offsets []float64
+	// From position joined on, the table is also short by shift.
+	joined int
+	shift  float64
 }
 
 // Viterbi finds the best path. If every path is forbidden, the error is a [*DeadEndError].
 func (c *Chain) Viterbi() (*Viterbi, error) {
-	best := &maxima{c: c, offsets: make([]float64, c.n/rebaseEvery+1)}
-	if edges := c.p.Edges.Factors; len(edges) == 1 && c.m >= shortlistLabels && c.m <= math.MaxUint8+1 && c.n >= shortlistPositions {
-		best.sorted = newShortlist(edges[0])
+	v := &Viterbi{c: c, Path: make([]int, c.n), joined: c.n + 1}
+	inHalves := c.n >= halvedPositions && runtime.GOMAXPROCS(0) > 1
+	if inHalves {
+		v.sweepInHalves()
+	} else {
+		best := newMaxima(c)
+		v.delta, v.offsets = Sweep(c.n, c.m, best, Forward), best.offsets
 	}
-	v := &Viterbi{c: c, delta: Sweep(c.n, c.m, best, Forward), offsets: best.offsets, Path: make([]int, c.n)}
 	if math.IsInf(v.Score(), -1) {
 		return nil, deadEnd(c.n, v.delta, func(delta float64) bool { return !math.IsInf(delta, -1) })
 	}
-	v.backtrack()
+	if inHalves {
+		v.backtrackInHalves()
+	} else {
+		v.backtrack(c.n, 1, c.p.Stop.scores)
+	}
 	return v, nil
 }
 
-// backtrack fills the path by yᵢ₋₁ = ψᵢ(yᵢ), taking the first label that ties.
-func (v *Viterbi) backtrack() {
-	m, steps := v.c.m, v.c.p.Stop.scores
-	for i := v.c.n; i >= 1; i-- {
+// backtrack fills the path from position last down to first by yᵢ₋₁ = ψᵢ(yᵢ), taking the
+// first label that ties. Steps are the scores of going on from each label at last.
+func (v *Viterbi) backtrack(last, first int, steps []float64) {
+	m := v.c.m
+	for i := last; i >= first; i-- {
 		prev, y := v.delta.Row(i), 0
 		for enough := tyingWith(largestSum(prev, steps)); prev[y]+steps[y] < enough; {
 			y++
@@ -57,17 +69,27 @@ func (v *Viterbi) backtrack() {
 	}
 }
 
+// whole and rest together give δᵢ from a value in the table. They are kept apart, since their sum has fewer digits.
+func (v *Viterbi) whole(i int) float64 { return v.offsets[i/rebaseEvery] }
+
+func (v *Viterbi) rest(i int, stored float64) float64 {
+	if i >= v.joined {
+		return stored + v.shift
+	}
+	return stored
+}
+
 // Delta returns δᵢ(y), the score of the best path that reaches label y at position i.
-func (v *Viterbi) Delta(i, y int) float64 { return v.offsets[i/rebaseEvery] + v.delta.At(i, y) }
+func (v *Viterbi) Delta(i, y int) float64 { return v.whole(i) + v.rest(i, v.delta.At(i, y)) }
 
 // DeltaWeight returns exp δᵢ(y), which is δ as a product of weights.
 func (v *Viterbi) DeltaWeight(i, y int) Wide {
-	return Exp(v.offsets[i/rebaseEvery]).Mul(Exp(v.delta.At(i, y)))
+	return Exp(v.whole(i)).Mul(Exp(v.rest(i, v.delta.At(i, y))))
 }
 
 // Score returns the best path's score, with its stop weight.
 func (v *Viterbi) Score() float64 {
-	return v.offsets[v.c.n/rebaseEvery] + largestSum(v.delta.Row(v.c.n), v.c.p.Stop.scores)
+	return v.whole(v.c.n) + v.rest(v.c.n, largestSum(v.delta.Row(v.c.n), v.c.p.Stop.scores))
 }
 
 // Psi returns ψᵢ(y): the labels at position i−1 from which y is best reached,
@@ -93,6 +115,14 @@ type maxima struct {
 	c       *Chain
 	offsets []float64
 	sorted  *shortlist // of the one edge factor, where that pays
+}
+
+func newMaxima(c *Chain) *maxima {
+	s := &maxima{c: c, offsets: make([]float64, c.n/rebaseEvery+1)}
+	if edges := c.p.Edges.Factors; len(edges) == 1 && c.m >= shortlistLabels && c.m <= math.MaxUint8+1 && c.n >= shortlistPositions {
+		s.sorted = newShortlist(edges[0])
+	}
+	return s
 }
 
 func (s *maxima) First(row []float64) {

@@ -1,0 +1,83 @@
+package crf
+
+import (
+	"math"
+	"slices"
+	"sync"
+)
+
+// Viterbi soon forgets how it began: from any start, the rows of δ come to differ
+// from the true ones by a constant, and backtracks from any label run together. So a
+// long chain's second half is swept at the same time as its first, from a guess,
+// and then mended from the join for as long as the guess still shows. If it
+// always does, that is the ordinary sweep over again.
+
+// halvedPositions is the shortest chain for which a second goroutine pays.
+const halvedPositions = 4096
+
+func (v *Viterbi) sweepInHalves() {
+	n, m := v.c.n, v.c.m
+	half := n / 2 / rebaseEvery * rebaseEvery
+	v.delta = Table[float64]{m: m, cells: make([]float64, n*m)}
+	sweep := func(s *maxima, prev []float64, first, last int) {
+		for i := first; i <= last; i++ {
+			next := v.delta.Row(i)
+			s.Step(next, prev, i)
+			prev = next
+		}
+	}
+	var guessed *maxima
+	var second sync.WaitGroup
+	second.Go(func() {
+		guessed = newMaxima(v.c)
+		sweep(guessed, make([]float64, m), half+1, n)
+	})
+	exact := newMaxima(v.c)
+	exact.First(v.delta.Row(1))
+	sweep(exact, v.delta.Row(1), 2, half)
+	second.Wait()
+
+	v.offsets = exact.offsets
+	for i := half + rebaseEvery; i <= n; i, half = i+rebaseEvery, i {
+		guess := slices.Clone(v.delta.Row(i))
+		sweep(exact, v.delta.Row(half), half+1, i)
+		if shift, parallel := constantGap(v.delta.Row(i), guess); parallel {
+			copy(v.delta.Row(i), guess)
+			v.joined, v.shift = i, shift
+			gap := exact.offsets[i/rebaseEvery] - guessed.offsets[i/rebaseEvery]
+			for block := i / rebaseEvery; block < len(v.offsets); block++ {
+				v.offsets[block] = guessed.offsets[block] + gap
+			}
+			return
+		}
+	}
+	sweep(exact, v.delta.Row(half), half+1, n)
+}
+
+// constantGap returns row − other, if that is the same for every label but for rounding.
+func constantGap(row, other []float64) (gap float64, ok bool) {
+	const rounding = 1e-12
+	gap = slices.Max(row) - slices.Max(other)
+	for y, delta := range row {
+		bothForbidden := math.IsInf(delta, -1) && math.IsInf(other[y], -1)
+		if !bothForbidden && !(math.Abs(delta-other[y]-gap) <= rounding) {
+			return 0, false
+		}
+	}
+	return gap, !math.IsNaN(gap) && !math.IsInf(gap, 0)
+}
+
+func (v *Viterbi) backtrackInHalves() {
+	n, m := v.c.n, v.c.m
+	half := n / 2
+	var first sync.WaitGroup
+	first.Go(func() { v.backtrack(half, 1, make([]float64, m)) })
+	v.backtrack(n, half+1, v.c.p.Stop.scores)
+	first.Wait()
+	for i := half; i >= 1; i-- {
+		guess, next := v.Path[i-1], v.Path[i]
+		if v.backtrack(i, i, v.c.Edge(i + 1).scoresT[next*m:(next+1)*m]); v.Path[i-1] == guess {
+			return
+		}
+	}
+}
