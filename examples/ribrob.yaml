@@ -1,9 +1,9 @@
 # Label bias, after Lafferty, McCallum and Pereira (2001). One branch spells r-i-b and the other r-o-b.
-# 标记偏置，取自 Lafferty、McCallum 和 Pereira（2001）。一条分支拼出 r-i-b，另一条拼出 r-o-b。
+# 标注偏置，取自 Lafferty、McCallum 和 Pereira（2001）。一条分支拼出 r-i-b，另一条拼出 r-o-b。
 title: {en: rib or rob, zh: rib 还是 rob}
 note:
   en: Label bias. Shown "r o b", a MEMM still answers "rib"
-  zh: 标记偏置：明明看到 “r o b”，MEMM 仍然回答 “rib”
+  zh: 标注偏置：明明看到 “r o b”，MEMM 仍然回答 “rib”
 kind: memm   # the same file with kind: crf gets it right / 改成 kind: crf 就能答对
 lesson: bias
 labels: [r1, i, r2, o, b]

@@ -136,6 +136,9 @@ func (m *Model) dressLesson(f *frame) {
 		title = append(title, m.style.Say(say.T("  {1}/{2}", "  {1}/{2}", say.N(m.stop+1), say.N(len(m.stops))), draw.Quiet))
 	}
 	where := say.Join(say.S(" · "), m.lesson().Title, step.Title)
+	if step.Title.ZH == m.lesson().Title.ZH {
+		where = m.lesson().Title
+	}
 	if step.Pending || (len(m.queue) > 0 && m.queue[0].slow) {
 		where = say.Join(say.S(" · "), where, say.T("computing…", "计算中…"))
 	}

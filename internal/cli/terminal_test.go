@@ -99,7 +99,8 @@ func (s *session) endsRestored() {
 
 func TestViterbiInATerminal(t *testing.T) {
 	s := start(t, "", "11.3").after("", "position 1 of 3")
-	s.after(right+right, "max { 3.2,  4.3 } = 4.3").after(enter+down+enter, "W₃(1,1) = w(s3)").after(escape, "δ₃(1) = max").after(escape, "[Viterbi]")
+	s.after(right+right, "max { 3.2,  4.3 } = 4.3").after(enter+down+enter, "δ₃(1) › W₃(1,1)")
+	s.after(escape, "δ₃(1): the score").after(escape, "[Viterbi]")
 	s.after("e0.5"+enter, "(edited)").after("q", "unsaved").after("q", "").endsRestored()
 }
 

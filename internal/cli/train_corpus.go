@@ -35,7 +35,7 @@ var corpusKinds = []string{string(corpus.CRF), string(corpus.MEMM), string(corpu
 // addCorpusFlags gives train the flags that only a corpus has.
 func (a *app) addCorpusFlags(command *cobra.Command) *corpora.Training {
 	t, flags := &corpora.Training{}, command.Flags()
-	flags.StringVar((*string)(&t.Type), "kind", "", a.t("`crf|memm|hmm`: what to train on a corpus (default: crf)", "`crf|memm|hmm`：用语料训练哪种模型（默认 crf）"))
+	flags.StringVar((*string)(&t.Type), "kind", "", a.t("what to train on a corpus, `crf|memm|hmm` (default: crf)", "用语料训练哪种模型 `crf|memm|hmm`（默认 crf）"))
 	flags.StringVar(&t.Template, "template", "", a.t("take features from the CRF++ template `FILE`", "按 CRF++ 模板文件 `FILE` 生成特征"))
 	flags.BoolVar(&t.AllPairs, "all-pairs", false, a.t("give every attribute a weight for every label, as CRF++ does", "像 CRF++ 那样，每个属性对每个标记都有权值"))
 	flags.IntVar(&t.MinCount, "min-count", 0, a.t("leave out attributes seen fewer than `N` times", "舍弃出现少于 `N` 次的属性"))

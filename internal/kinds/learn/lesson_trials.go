@@ -231,5 +231,5 @@ func (l *learner) disagreementStep(lesson.View) lesson.Step {
 	})
 	return lesson.Step{Figures: []lesson.Figure{table}, Says: say.T(
 		"A MEMM's step with only one way on has the probability 1 whatever the word, so no amount of data teaches it to use that word against an earlier choice: label bias. A CRF weighs whole paths, and can.",
-		"在 MEMM 中，只有一个去向的那一步不管看到什么词，概率都是 1，所以再多的数据也无法让它用这个词推翻先前的选择，这就是标记偏置。CRF 比较的是整条路径，没有这个问题。")}
+		"在 MEMM 中，只有一个去向的那一步不管看到什么词，概率都是 1，所以再多的数据也无法让它用这个词推翻先前的选择，这就是标注偏置。CRF 比较的是整条路径，没有这个问题。")}
 }

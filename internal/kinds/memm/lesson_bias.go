@@ -48,7 +48,7 @@ func (m *MEMM) biasLesson() lesson.Lesson {
 		m.Sheet.Value(m.OnPath("P", contest().paths[0]))
 		m.Sheet.Value(m.underCRF("P", m.global().Viterbi().Path))
 	})
-	return lesson.Lesson{Name: "bias", Title: say.T("Label bias", "标记偏置"), Runs: runs}
+	return lesson.Lesson{Name: "bias", Title: say.T("Label bias", "标注偏置"), Runs: runs}
 }
 
 // longestCompared is the longest chain in which one model's best path has a name short enough to look up in the other.
@@ -196,10 +196,10 @@ func (c contest) sayStep(i int, v lesson.View) say.Text {
 	weighs := say.T("At {1} the weights give {2} to {3} and {4} to {5}.", "在{1}，{3} 的权重是 {2}，{5} 的权重是 {4}。", c.Position(i), v.Val(raw), own, v.Val(otherRaw), other)
 	if c.waysOn(i, a) == 1 && c.waysOn(i, otherA) == 1 {
 		return say.Sentences(weighs, say.T("But each is the only way on from its label, so the MEMM gives both 1. The evidence is ignored: this is label bias.",
-			"但它们各自都是唯一的出路，所以 MEMM 给两者的概率都是 1。证据被完全忽略了，这就是标记偏置。"))
+			"但它们各自都是唯一的出路，所以 MEMM 给两者的概率都是 1。证据被完全忽略了，这就是标注偏置。"))
 	}
 	return say.Sentences(weighs, say.T("But each competes only within its own row, {1} out of label {2} and {3} out of label {4}, so the MEMM makes them {5} and {6}. A step with weak or few rivals gains: this is label bias.",
-		"但每一步只和本行的对手竞争（标记 {2} 有 {1}，标记 {4} 有 {3}），于是 MEMM 把它们变成 {5} 和 {6}。对手少或弱的一步占了便宜，这就是标记偏置。",
+		"但每一步只和本行的对手竞争（标记 {2} 有 {1}，标记 {4} 有 {3}），于是 MEMM 把它们变成 {5} 和 {6}。对手少或弱的一步占了便宜，这就是标注偏置。",
 		say.Count(c.waysOn(i, a), "way", "ways", "条出路"), c.Name(a), say.Count(c.waysOn(i, otherA), "way", "ways", "条出路"), c.Name(otherA), v.Val(local), v.Val(otherLocal)))
 }
 
