@@ -165,6 +165,10 @@ func (c *Chain) everyRoute(v lesson.View) lesson.Step {
 			}
 		},
 	}
+	if z, symbolic := c.z().(ws.Symbolic); symbolic && len(z.Num) > mostRanked { // multiplying out every row would take longer than a frame
+		both := routes.At
+		routes.Rows, routes.Row, routes.At = 2, 0, func(row int) []lesson.Entry { return both(row * (c.N + 1)) }
+	}
 	return lesson.Step{
 		Title: say.T("Z by every route", "殊途同归的 Z"), Cells: ws.Listed(ws.Named(g.Z)), Via: c.Meeting(g, middle), Scale: scale,
 		Figures: []lesson.Figure{routes}, More: c.More(0, "Z(x) = αᵢᵀ βᵢ"),
