@@ -19,28 +19,21 @@ func (v *Viterbi) sweepInHalves() {
 	n, m := v.c.n, v.c.m
 	half := n / 2 / rebaseEvery * rebaseEvery
 	v.delta = Table[float64]{m: m, cells: make([]float64, n*m)}
-	sweep := func(s *maxima, prev []float64, first, last int) {
-		for i := first; i <= last; i++ {
-			next := v.delta.Row(i)
-			s.Step(next, prev, i)
-			prev = next
-		}
-	}
 	var guessed *maxima
 	var second sync.WaitGroup
 	second.Go(func() {
 		guessed = newMaxima(v.c)
-		sweep(guessed, make([]float64, m), half+1, n)
+		v.delta.fill(guessed, make([]float64, m), half, n-half, Forward)
 	})
 	exact := newMaxima(v.c)
 	exact.First(v.delta.Row(1))
-	sweep(exact, v.delta.Row(1), 2, half)
+	v.delta.fill(exact, v.delta.Row(1), 1, half-1, Forward)
 	second.Wait()
 
 	v.offsets = exact.offsets
 	for i := half + rebaseEvery; i <= n; i, half = i+rebaseEvery, i {
 		guess := slices.Clone(v.delta.Row(i))
-		sweep(exact, v.delta.Row(half), half+1, i)
+		v.delta.fill(exact, v.delta.Row(half), half, rebaseEvery, Forward)
 		if shift, parallel := constantGap(v.delta.Row(i), guess); parallel {
 			copy(v.delta.Row(i), guess)
 			v.joined, v.shift = i, shift
@@ -51,7 +44,7 @@ func (v *Viterbi) sweepInHalves() {
 			return
 		}
 	}
-	sweep(exact, v.delta.Row(half), half+1, n)
+	v.delta.fill(exact, v.delta.Row(half), half, n-half, Forward)
 }
 
 // constantGap returns row − other, if that is the same for every label but for rounding.

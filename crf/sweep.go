@@ -38,13 +38,17 @@ func Sweep[T any](n, m int, s Semiring[T], direction Direction) Table[T] {
 	if direction == Backward {
 		i = n
 	}
-	prev := t.Row(i)
-	s.First(prev)
-	for range n - 1 {
+	s.First(t.Row(i))
+	t.fill(s, t.Row(i), i, n-1, direction)
+	return t
+}
+
+// fill takes so many steps on from position i, whose row is prev.
+func (t Table[T]) fill(s Semiring[T], prev []T, i, steps int, direction Direction) {
+	for range steps {
 		i += int(direction)
 		next := t.Row(i)
 		s.Step(next, prev, i)
 		prev = next
 	}
-	return t
 }

@@ -49,7 +49,7 @@ func isQuestion(sheet *worksheet.Sheet, step lesson.Step) bool {
 		return false
 	}
 	if _, isPhrase := sheet.Value(step.Focus).(worksheet.Phrase); isPhrase { // a set of nodes, or yes or no
-		return sheet.Input(step.Focus) == nil
+		return true
 	}
 	op := step.Derivation(sheet, step.Focus).Op
 	return op != worksheet.OpGiven && op != worksheet.OpSolved && op != worksheet.OpDrawn

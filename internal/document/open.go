@@ -24,6 +24,20 @@ type Setting struct {
 	Find func(*lesson.Model) (worksheet.ID, error)
 }
 
+// in returns the setting's input in a model, and the value typed for it.
+func (s Setting) in(model *lesson.Model) (id worksheet.ID, typed string, err error) {
+	if s.Find != nil {
+		id, err = s.Find(model)
+		return id, s.Typed, err
+	}
+	id, err = model.Sheet.ResolveInput(s.Name)
+	if at := strings.LastIndex(s.Typed, "="); err != nil && at >= 0 { // a name may hold =, as word=Ada/PER does
+		id, err = model.Sheet.ResolveInput(s.Name + "=" + s.Typed[:at])
+		return id, s.Typed[at+1:], err
+	}
+	return id, s.Typed, err
+}
+
 // Open opens a file, standard input if name is "-", or a built-in, and applies settings
 // to it as its starting point. A file of that name comes before a built-in.
 func Open(name string, stdin io.Reader, settings ...Setting) (*Document, error) {
@@ -87,15 +101,9 @@ func (d *Document) start(source string) (*Document, error) {
 // Given returns the document with settings applied as its starting point.
 func (d *Document) Given(settings []Setting) (*Document, error) {
 	for _, s := range settings {
-		id, err := d.Model.Sheet.ResolveInput(s.Name)
-		if s.Find != nil {
-			id, err = s.Find(d.Model)
-		} else if at := strings.LastIndex(s.Typed, "="); err != nil && at >= 0 { // a name may hold =, as word=Ada/PER does
-			s.Name, s.Typed = s.Name+"="+s.Typed[:at], s.Typed[at+1:]
-			id, err = d.Model.Sheet.ResolveInput(s.Name)
-		}
+		id, typed, err := s.in(d.Model)
 		if err == nil {
-			d, err = d.With(id, s.Typed)
+			d, err = d.With(id, typed)
 		}
 		if err != nil {
 			return nil, say.Fail("{1}: {2}", "{1}：{2}", say.S(s.Origin), say.Explain(err))

@@ -23,7 +23,7 @@ func (m *Model) Lesson(name string) (int, error) {
 		}
 	}
 	return 0, say.Fail("this model has no lesson {1}. Its lessons are {2}.", "这个模型没有 {1} 这一课。它有 {2}。",
-		say.Quote(name), say.Text{EN: strings.Join(names, ", "), ZH: strings.Join(names, "、")})
+		say.Quote(name), say.Enumerate(names))
 }
 
 // Opening returns the place at which the model opens.

@@ -43,3 +43,6 @@ func (v View) Eval(e worksheet.Expr) say.Text { return v.Show(worksheet.Eval(e, 
 func (v View) Show(value worksheet.Value) say.Text {
 	return v.Sheet.Show(value, v.Digits, sentenceRoom)
 }
+
+// Percent returns a share of 1 for use in a sentence.
+func Percent(share float64) say.Text { return say.S(worksheet.Float(100*share).Text(3) + "%") }

@@ -70,13 +70,14 @@ func List(items []string) Text {
 	case n < 2:
 		return S(strings.Join(items, ""))
 	case n > most:
-		return T("{1} and {2} more", "{1} 等 {3} 个", enumerate(items[:most-2]), N(n-most+2), N(n))
+		return T("{1} and {2} more", "{1} 等 {3} 个", Enumerate(items[:most-2]), N(n-most+2), N(n))
 	default:
-		return T("{1} and {2}", "{1} 和 {2}", enumerate(items[:n-1]), S(items[n-1]))
+		return T("{1} and {2}", "{1} 和 {2}", Enumerate(items[:n-1]), S(items[n-1]))
 	}
 }
 
-func enumerate(items []string) Text {
+// Enumerate returns "a, b, c", however many there are.
+func Enumerate(items []string) Text {
 	return Text{EN: strings.Join(items, ", "), ZH: strings.Join(items, "、")}
 }
 

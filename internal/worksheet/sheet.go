@@ -149,7 +149,7 @@ func (s *Sheet) ResolveTyped(t Typed) (ID, error) {
 		return ID{}, refusal
 	}
 	names := slices.Sorted(maps.Keys(s.Families))
-	hint := say.T("Its cells are {1}.", "它的单元格有 {1}。", say.Text{EN: strings.Join(names, ", "), ZH: strings.Join(names, "、")})
+	hint := say.T("Its cells are {1}.", "它的单元格有 {1}。", say.Enumerate(names))
 	if _, ok := say.Closest(t.Name, names); ok {
 		hint = say.Suggest(t.Name, names)
 	}

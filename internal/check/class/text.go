@@ -193,7 +193,7 @@ func (p Printer) summary(c *Class) string {
 		lines = append(lines, p.Prose(overall(scores), draw.Text, p.Width)...)
 	}
 	if len(c.Absent) > 0 {
-		lines = append(lines, p.Prose(say.T("No sheet from {1}.", "未交：{1}。", say.Text{EN: strings.Join(c.Absent, ", "), ZH: strings.Join(c.Absent, "、")}), draw.Text, p.Width)...)
+		lines = append(lines, p.Prose(say.T("No sheet from {1}.", "未交：{1}。", say.Enumerate(c.Absent)), draw.Text, p.Width)...)
 	}
 	if common := p.commonest(c); len(common) > 1 {
 		lines = slices.Concat(lines, []draw.Line{nil}, p.table(common))

@@ -131,13 +131,12 @@ func (c *Chain) backwardStep(i int, v lesson.View) lesson.Step {
 
 func (c *Chain) backwardZ(v lesson.View) lesson.Step {
 	g, scale := c.AlgebraFor(v, Weights)
-	plainSum := ws.Over(ws.OpSum, c.M, func(y int) ws.Expr { return ws.Ref(c.Node("beta", 1, y), ws.Following) })
 	return lesson.Step{
 		Title: say.T("Z from β", "由 β 求 Z"), Cells: ws.Listed(c.Node(g.Beta, 0, crf.Start)), Scale: scale,
 		Figures: []lesson.Figure{c.Trellis(g.Beta, 1, c.N, 1, 0), c.backwardPicture(g, 0, crf.Start)}, More: c.More(1, "Z(x) = β₀(start)"),
 		Says: say.T("One more step back reaches start, from which the ways to finish are all the paths. So β₀(start) is Z again.",
 			"再往回一步就到了 start，从这里出发的走法就是全部路径。所以 β₀(start) 又是 Z。"),
-		Note: say.T("Some printings have Z = 1ᵀβ₁, which leaves out M₁ and would give {1} here.", "有的版本印成 Z = 1ᵀβ₁，漏掉了 M₁，在这里会得到 {1}。", v.Eval(plainSum)),
+		Note: say.T("Some printings have Z = 1ᵀβ₁, which leaves out M₁ and would give {1} here.", "有的版本印成 Z = 1ᵀβ₁，漏掉了 M₁，在这里会得到 {1}。", v.Eval(c.columnSum("beta", 1))),
 	}
 }
 

@@ -70,11 +70,7 @@ func (c *Chain) addRoutes() {
 	add(false, forZ(func() ws.Expr { return ws.Ref(c.Node("beta", 0, crf.Start), ws.Following) }))
 	add(true, forZ(func() ws.Expr { return ws.Ref(c.product(c.N+1, crf.Start, crf.Stop), ws.Previous) }))
 	for i := 1; i <= min(c.N, spelledOut); i++ {
-		add(true, forZ(func() ws.Expr {
-			return ws.OverLabels(ws.OpSum, c.Labels.All, func(y int) ws.Expr {
-				return ws.Apply(ws.OpProduct, ws.Ref(c.Node("alpha", i, y), ws.Previous), ws.Ref(c.Node("beta", i, y), ws.Following))
-			})
-		}))
+		add(true, forZ(func() ws.Expr { return c.Meeting(Weights, i) }))
 	}
 	add(false, func(id ws.ID) ws.Expr {
 		if id != ws.Named("logZ") {

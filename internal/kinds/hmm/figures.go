@@ -3,7 +3,6 @@ package hmm
 import (
 	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
-	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
 
@@ -71,6 +70,3 @@ func (h *HMM) fanOut(g chain.Algebra, t, i int) *lesson.Fan {
 	}
 	return &lesson.Fan{From: t + 1, Sign: g.Sign, Edge: func(j int) ws.ID { return h.A(i, j) }, Before: func(j int) ws.ID { return h.Emit(t+1, j) }}
 }
-
-// percent writes a share of a whole.
-func percent(share float64) say.Text { return say.S(ws.Float(100*share).Text(3) + "%") }

@@ -63,7 +63,7 @@ func (h *HMM) mostFrom(sum ws.Expr) say.Text {
 	sum.Op = ws.OpArgmax
 	j, _ := h.Labels.Index(ws.Eval(sum, h.Sheet.Value).(ws.Choice).Tied[0])
 	share := ws.Eval(sum.Arg(j), h.Sheet.Value).(ws.Number).Div(whole.Wide)
-	return say.T("State {1} gives {2} of the sum.", "状态 {1} 那一项占总和的 {2}。", h.Name(j), percent(share.Float64()))
+	return say.T("State {1} gives {2} of the sum.", "状态 {1} 那一项占总和的 {2}。", h.Name(j), lesson.Percent(share.Float64()))
 }
 
 func (h *HMM) forwardTotal(v lesson.View) lesson.Step {

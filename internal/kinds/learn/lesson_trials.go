@@ -182,15 +182,13 @@ func (l *learner) experimentRuns() []lesson.Run {
 	}
 }
 
-func percent(share float64) say.Text { return say.S(ws.Float(100*share).Text(3) + "%") }
-
 func (l *learner) drawStep(lesson.View) lesson.Step {
 	e := l.experiment
 	return lesson.Step{
 		Cells: ws.Listed(seedID), Figures: []lesson.Figure{l.dataTable(0)},
 		Says: say.T("Pick one of the file's {1} at random, and let each word give way to another with the probability {2}. The table has {3} such draws to learn from; {4} more are kept for the test.",
 			"从文件的 {1}中随机取一个，其中每个词以 {2} 的概率换成别的词。表中是这样抽出的 {3} 个训练样本；另抽 {4} 个留作测试。",
-			sequences(len(e.patterns)), percent(e.noise), say.N(e.train), say.N(e.test)),
+			sequences(len(e.patterns)), lesson.Percent(e.noise), say.N(e.train), say.N(e.test)),
 	}
 }
 
@@ -205,7 +203,7 @@ func (l *learner) contestStep(lesson.View) lesson.Step {
 			Head: heads(say.Text{}, say.T("labels wrong", "标记错误率"), say.T("sequences wrong", "序列错误率")), Rows: 2,
 			At: func(row int) []lesson.Entry {
 				share := both[row].wrong / tested
-				return []lesson.Entry{lesson.Label([]string{"CRF", "MEMM"}[row]), {Text: percent(both[row].wrongLabels / labels)}, {Text: percent(share)}, {Expr: ws.Const(share), Bar: 1}}
+				return []lesson.Entry{lesson.Label([]string{"CRF", "MEMM"}[row]), {Text: lesson.Percent(both[row].wrongLabels / labels)}, {Text: lesson.Percent(share)}, {Expr: ws.Const(share), Bar: 1}}
 			},
 		}, lesson.Rule{"CRF   P(y|x) = Πᵢ Mᵢ(yᵢ₋₁,yᵢ) / Z(x)", "MEMM  P(y|x) = Πᵢ ( Mᵢ(yᵢ₋₁,yᵢ) / Σ Mᵢ(yᵢ₋₁,·) )"}},
 		Says: say.T("The same features, the same data and the same method, lbfgs; only the normalising differs. Of {1} test sequences the CRF gets {2} wrong and the MEMM {3}. Another seed runs it all again.",

@@ -135,7 +135,7 @@ func (k knob) parse(typed string) (knob, error) {
 	}
 	if k.most == 0 {
 		return k, say.Fail("this kind of model has no {1} {2}. Its choices are {3}.", "这种模型的 {1} 不能是 {2}。可以写 {3}。", name, say.Quote(typed),
-			say.Text{EN: strings.Join(k.words, ", "), ZH: strings.Join(k.words, "、")})
+			say.Enumerate(k.words))
 	}
 	number, err := arith.Number(typed)
 	if x := number.Float64(); err == nil && x >= k.least && x <= k.most && (!k.whole || x == math.Trunc(x)) {
