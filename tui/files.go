@@ -80,7 +80,7 @@ func (m *Model) askExport() {
 		if err := report.Write(&content, report.FormatOf(path), report.Job{Style: style, Model: doc.Model, Scope: report.Scope{Place: &place}, Width: 100}); err != nil {
 			return nil, err
 		}
-		return doc, textfile.Write(path, content.Bytes(), overwrite)
+		return doc, textfile.Write(textfile.Leave{Replace: overwrite}, textfile.File{Path: path, Content: content.Bytes()})
 	}, nil)
 }
 

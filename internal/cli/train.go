@@ -26,6 +26,7 @@ type trainFlags struct {
 	step, l2, l1               float64
 	iterations, batch, threads int
 	seed                       uint64
+	force                      bool
 }
 
 func (a *app) trainCommand() *cobra.Command {
@@ -38,6 +39,7 @@ func (a *app) trainCommand() *cobra.Command {
 	f := &trainFlags{FlagSet: command.Flags()}
 	f.SortFlags = false
 	f.StringVarP(&f.out, "output", "o", "", a.t("write the result to `OUT`", "把结果写入 `OUT`"))
+	f.BoolVar(&f.force, "force", false, a.t("replace OUT even if it is not an earlier result from FILE", "即使 OUT 不是之前用 FILE 训练的结果，也覆盖它"))
 	f.StringVar(&f.method, "method", "", a.t("learn by `M`: ", "学习方法 `M`：")+strings.Join(learn.Methods(), ", "))
 	f.Float64Var(&f.step, "step", 0, a.t("the step size `ETA` (default: find one)", "步长 `ETA`（默认自动确定）"))
 	f.Float64Var(&f.l2, "l2", 0, a.t("the L2 penalty `LAMBDA` (default: 1 for a corpus, else 0)", "L2 正则化系数 `LAMBDA`（语料默认为 1，否则为 0）"))
@@ -52,7 +54,7 @@ func (a *app) trainCommand() *cobra.Command {
 		if err := f.check(); err != nil {
 			return err
 		}
-		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
 		context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 		if corpora.IsTrained(args[0]) {

@@ -13,6 +13,7 @@ import (
 	"crfx/internal/corpora"
 	"crfx/internal/kinds/learn"
 	"crfx/internal/say"
+	"crfx/internal/textfile"
 )
 
 // addReadingFlags gives a command the flags that say how its corpora are read.
@@ -27,7 +28,7 @@ func (a *app) addReadingFlags(command *cobra.Command, r *corpora.Reading) {
 func (a *app) addEncodingFlag(command *cobra.Command, r *corpora.Reading) {
 	r.Stdin = a.stdin
 	command.Flags().StringVar(&r.Encoding, "encoding", "", a.t("read text in the encoding `NAME`, such as gbk (default: utf-8)", "按编码 `NAME` 读取文本，如 gbk（默认 utf-8）"))
-	completeFlag(command, "encoding", "utf-8", "gbk", "gb18030", "big5", "latin1")
+	completeFlag(command, "encoding", textfile.Encodings...)
 }
 
 var corpusKinds = []string{string(corpus.CRF), string(corpus.MEMM), string(corpus.HMM)}
@@ -49,7 +50,8 @@ func (a *app) addCorpusFlags(command *cobra.Command) *corpora.Training {
 }
 
 func (a *app) trainCorpus(ctx context.Context, path string, f *trainFlags, t *corpora.Training) error {
-	t.Corpus, t.Out, t.Settings, t.L1, t.L2, t.Threads = path, f.out, f.settings(), f.l1, f.l2, f.threads
+	t.Corpus, t.Out, t.Force = path, f.out, f.force
+	t.Settings, t.L1, t.L2, t.Threads = f.settings(), f.l1, f.l2, f.threads
 	if !f.Changed("l2") {
 		t.L2 = 1
 	}

@@ -61,13 +61,14 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 		switch flag.Name {
 		case "method", "step", "l2", "l1", "iterations", "batch":
 			settings = append(settings, inputFlag{name: flag.Name, input: flag.Name, learning: true}.setting(flag.Value.String()))
-		case "output", "threads", "lang", "digits", "ascii", "theme":
+		case "output", "force", "threads", "lang", "digits", "ascii", "theme":
 		default:
 			err = cmp.Or(err, say.Fail("--{1} is for a corpus, and {2} is a model file, which says itself what to learn.",
 				"--{1} 只用于语料，而 {2} 是模型文件，学什么由文件本身规定。", say.S(flag.Name), say.S(name)))
 		}
 	})
-	if err = cmp.Or(err, corpora.CheckOutput(f.out, func(out string) bool { return a.isModelFile(out, nil) }, doc.Path)); err != nil {
+	output := textfile.Output{Path: f.out, Force: f.force, IsEarlier: func(out string) bool { return a.isModelFile(out, nil) }, Inputs: []string{doc.Path}}
+	if err = cmp.Or(err, output.Check()); err != nil {
 		return err
 	}
 	tuned, err := doc.Given(settings)
@@ -87,7 +88,7 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 	if err != nil {
 		return err
 	}
-	if err := textfile.Replace(f.out, []byte(trained.Text)); err != nil {
+	if f.out, err = output.Write([]byte(trained.Text)); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(a.stdout, "%s\n%s\n", a.Plain(trained.Summary), a.Plain(say.T("Wrote {1}.", "已写入 {1}。", say.S(f.out))))

@@ -7,11 +7,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
 
 	"crfx/crf/corpus"
 	"crfx/internal/say"
@@ -46,14 +41,15 @@ func (in *input) close() {
 }
 
 // open opens a file, or standard input for "-", filling in the source from what the user said.
-func (r Reading) open(path string, source corpus.Source) (_ *input, err error) {
+func (r Reading) open(path string, source corpus.Source) (*input, error) {
 	if r.Format != "" && !slices.Contains(Formats(), r.Format) {
 		return nil, say.Fail("{1} is no format of a corpus. {2}", "{1} 不是语料的格式。{2}", say.Quote(r.Format), say.Suggest(r.Format, Formats()))
 	}
-	if source.Encoding, err = r.encoding(); err != nil {
+	encoding, err := textfile.ParseEncoding(r.Encoding)
+	if err != nil {
 		return nil, err
 	}
-	source.Format, source.XPOS = corpus.Format(r.Format), r.XPOS
+	source.Encoding, source.Format, source.XPOS = encoding.Codec, corpus.Format(r.Format), r.XPOS
 	if path == "-" {
 		source.Live = source.Untagged
 		return &input{Reader: corpus.NewReader(r.Stdin, source), name: cmp.Or(r.StdinName, "stdin")}, nil
@@ -63,22 +59,6 @@ func (r Reading) open(path string, source corpus.Source) (_ *input, err error) {
 		return nil, err
 	}
 	return &input{Reader: corpus.NewReader(file, source), name: path, file: file}, nil
-}
-
-// encoding returns nil for UTF-8.
-func (r Reading) encoding() (encoding.Encoding, error) {
-	if r.Encoding == "" {
-		return nil, nil
-	}
-	found, err := htmlindex.Get(strings.Replace(strings.ToLower(r.Encoding), "cp936", "gbk", 1))
-	if err != nil || found == encoding.Replacement {
-		common := []string{"utf-8", "gbk", "gb18030", "big5", "shift_jis", "euc-kr", "latin1", "utf-16"}
-		return nil, say.Fail("the encoding {1} is unknown. {2}", "不认识编码 {1}。{2}", say.Quote(r.Encoding), say.Suggest(r.Encoding, common))
-	}
-	if found == unicode.UTF8 {
-		return nil, nil
-	}
-	return found, nil
 }
 
 // Labelled reads a whole labelled corpus. If a model is given, the corpus must fit it.

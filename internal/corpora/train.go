@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"time"
@@ -37,7 +36,8 @@ type Training struct {
 	Settings train.Settings
 	L2, L1   float64
 	Threads  int
-	Patience int // how many updates may pass without a better held-out accuracy; 0 chooses
+	Force    bool // whether Out may replace a file that is no earlier result
+	Patience int  // how many updates may pass without a better held-out accuracy; 0 chooses
 }
 
 // Watcher follows a training run.
@@ -49,7 +49,8 @@ type Watcher interface {
 // Train trains a model, saves it, and returns a summary. If the context ends
 // first, it saves the best model so far.
 func (t Training) Train(ctx context.Context, watcher Watcher) ([]say.Text, error) {
-	if err := CheckOutput(t.Out, IsTrained, t.Corpus, t.Template, t.Dev); err != nil {
+	output := textfile.Output{Path: t.Out, Force: t.Force, IsEarlier: IsTrained, Inputs: []string{t.Corpus, t.Template, t.Dev}}
+	if err := output.Check(); err != nil {
 		return nil, err
 	}
 	// The heap is a few large arrays without pointers: collecting often costs little and halves the memory.
@@ -81,7 +82,8 @@ func (t Training) Train(ctx context.Context, watcher Watcher) ([]say.Text, error
 	if err := s.model.Write(&file); err != nil {
 		return nil, err
 	}
-	if err := textfile.Replace(t.Out, file.Bytes()); err != nil {
+	var err error
+	if s.Out, err = output.Write(file.Bytes()); err != nil {
 		return nil, err
 	}
 	if s.dev != nil {
@@ -92,22 +94,6 @@ func (t Training) Train(ctx context.Context, watcher Watcher) ([]say.Text, error
 
 func nothingLearned() error {
 	return say.Fail("stopped before the first update, so nothing was saved.", "第一次更新之前就停止了，没有保存任何内容。")
-}
-
-// CheckOutput fails if out cannot be written, or if writing it would lose an input or any other file than an earlier result.
-func CheckOutput(out string, isResult func(path string) bool, inputs ...string) error {
-	if target, err := os.Stat(out); err == nil {
-		for _, input := range inputs {
-			if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
-				return say.At(out, 0, say.Fail("this file is also an input, and would be lost. Give -o another name.", "这个文件也是输入，写入会把它覆盖。请给 -o 换一个名字。"))
-			}
-		}
-		if target.Mode().IsRegular() && target.Size() > 0 && !isResult(out) {
-			return say.At(out, 0, say.Fail("this file is not a model of the sort to be written, and would be lost. Give -o another name, or delete it first.",
-				"这个文件不是要写入的那种模型，写入会把它覆盖。请给 -o 换一个名字，或先把它删除。"))
-		}
-	}
-	return textfile.CanReplace(out)
 }
 
 // session is one run of a Training.

@@ -168,7 +168,7 @@ func (d *Document) Unshelve() (*Document, error) {
 // Save writes the text to a file, which must be new unless overwrite is set, and returns
 // the document as that file. The error is [fs.ErrExist] if the file is in the way.
 func (d *Document) Save(path string, overwrite bool) (*Document, error) {
-	if err := textfile.Write(path, []byte(d.File.Text), overwrite); err != nil {
+	if err := textfile.Write(textfile.Leave{Replace: overwrite}, textfile.File{Path: path, Content: []byte(d.File.Text)}); err != nil {
 		return nil, err
 	}
 	saved := *d

@@ -2,7 +2,6 @@ package exercise
 
 import (
 	"bytes"
-	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -74,42 +73,25 @@ func Files(problems []Problem, printer Printer) (files []File, err error) {
 // Write puts an exercise's files under dir. A file that is there with the same content is left alone.
 // If one differs and replace is not set, nothing at all is written.
 func Write(dir string, files []File, replace bool) error {
-	var fresh, changed []File
-	for _, f := range files {
-		switch old, err := os.ReadFile(filepath.Join(dir, f.Path)); {
-		case errors.Is(err, fs.ErrNotExist):
-			fresh = append(fresh, f)
-		case err != nil:
-			return err
-		case !bytes.Equal(old, f.Content):
-			changed = append(changed, f)
+	placed := make([]textfile.File, len(files))
+	changed := ""
+	for k, f := range files {
+		placed[k] = textfile.File{Path: filepath.Join(dir, f.Path), Content: f.Content}
+		if old, err := os.ReadFile(placed[k].Path); err == nil && changed == "" && !bytes.Equal(old, f.Content) {
+			changed = placed[k].Path
 		}
 	}
-	if len(changed) > 0 && !replace {
-		return say.At(filepath.Join(dir, changed[0].Path), 0, say.Fail(
+	if changed != "" && !replace {
+		return say.At(changed, 0, say.Fail(
 			"this file exists and would change, so nothing was written. Choose another folder with -o, or add --force to replace it.",
 			"这个文件已经存在且内容会改变，所以什么都没有写入。请用 -o 换一个文件夹，或加上 --force 覆盖它。"))
 	}
-	if stray, found := leftOver(dir, files, len(changed) > 0); found {
+	if stray, found := leftOver(dir, files, changed != ""); found {
 		return say.At(filepath.Join(dir, stray), 0, say.Fail(
 			"this belongs to another exercise and would be mixed up with the new one, so nothing was written. Choose another folder with -o, or move the old files away.",
 			"这个文件属于另一份习题，会和新的混在一起，所以什么都没有写入。请用 -o 换一个文件夹，或先把旧文件移走。"))
 	}
-	for _, f := range fresh {
-		target := filepath.Join(dir, f.Path)
-		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
-			return err
-		}
-		if err := textfile.Create(target, f.Content); err != nil {
-			return err
-		}
-	}
-	for _, f := range changed {
-		if err := textfile.Replace(filepath.Join(dir, f.Path), f.Content); err != nil {
-			return err
-		}
-	}
-	return nil
+	return textfile.Write(textfile.Leave{Replace: replace, MakeFolders: true}, placed...)
 }
 
 // leftOver finds a key that the new files would leave in place, against which sheets

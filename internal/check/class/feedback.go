@@ -3,8 +3,9 @@ package class
 import (
 	"errors"
 	"io/fs"
-	"os"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -65,29 +66,15 @@ func writeAll(folder string, files map[string]string, replace bool) error {
 	if isFile(folder) {
 		return say.At(folder, 0, say.Fail("this is a file; feedback goes into a folder", "这是一个文件，而反馈要写入文件夹"))
 	}
-	writers := map[string]func(string, []byte) error{}
-	for name, text := range files {
-		switch old, err := os.ReadFile(filepath.Join(folder, name)); {
-		case errors.Is(err, fs.ErrNotExist):
-			writers[name] = textfile.Create
-		case err != nil:
-			return err
-		case string(old) == text:
-		case replace:
-			writers[name] = textfile.Replace
-		default:
-			return say.At(filepath.Join(folder, name), 0, say.Fail(
-				"this file exists and would change, so no feedback was written. Name another folder, or add --force to replace it.",
-				"这个文件已经存在且内容会改变，所以没有写入任何反馈。请换一个文件夹，或加上 --force 覆盖它。"))
-		}
+	var placed []textfile.File
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		placed = append(placed, textfile.File{Path: filepath.Join(folder, name), Content: []byte(files[name])})
 	}
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return err
+	err := textfile.Write(textfile.Leave{Replace: replace, MakeFolders: true}, placed...)
+	if taken, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrExist) {
+		return say.At(taken.Path, 0, say.Fail(
+			"this file exists and would change, so no feedback was written. Name another folder, or add --force to replace it.",
+			"这个文件已经存在且内容会改变，所以没有写入任何反馈。请换一个文件夹，或加上 --force 覆盖它。"))
 	}
-	for name, write := range writers {
-		if err := write(filepath.Join(folder, name), []byte(files[name])); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
