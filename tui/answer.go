@@ -24,7 +24,7 @@ func (m *Model) markAnswer(cell worksheet.ID, typed string, then func(*Model, ch
 		done: func(m *Model, err error) tea.Cmd {
 			if err != nil {
 				m.complain(err)
-				return nil
+				mark = check.Mark{Verdict: check.Unreadable, Message: say.Explain(err)}
 			}
 			return then(m, mark)
 		},

@@ -19,6 +19,7 @@ type change struct {
 	// done runs once the result is in place, or with the error.
 	done func(m *Model, err error) tea.Cmd
 	slow bool
+	stop int // whose document it is for, wherever the reader is by the time it runs
 }
 
 type changedMsg struct {
@@ -28,8 +29,9 @@ type changedMsg struct {
 
 func (m *Model) submit(c change) tea.Cmd {
 	const longText = 20_000
-	c.slow = len(m.doc().File.Text) > longText
-	if m.queue = append(m.queue, c); len(m.queue) > 1 {
+	c.slow, c.stop = len(m.doc().File.Text) > longText, m.stop
+	m.queue = append(m.queue, c)
+	if len(m.queue) > 1 {
 		return nil
 	}
 	return m.startChange()
@@ -42,36 +44,44 @@ func (m *Model) startChange() tea.Cmd {
 	if len(m.queue) == 0 {
 		return nil
 	}
-	c, from := m.queue[0], m.doc()
+	c, from := m.queue[0], m.stops[m.queue[0].stop].Doc
 	rehearsal := Model{style: m.style, width: m.width, height: m.height, place: m.place}
 	return func() tea.Msg {
-		to, err := c.apply(from)
-		if err == nil && to.Model.Sheet != from.Model.Sheet {
+		msg := changedMsg{from: from}
+		if panicked := safely(func() { msg.to, msg.err = c.apply(from) }); panicked != nil {
+			msg.err = panicked
+		}
+		if msg.err == nil && msg.to.Model.Sheet != from.Model.Sheet {
 			// Drawing the step once, unseen, computes here whatever it needs.
-			rehearsal.stops = []Stop{{Doc: to}}
+			rehearsal.stops = []Stop{{Doc: msg.to}}
 			rehearsal.goTo(rehearsal.place)
 			rehearsal.frame()
 		}
-		return changedMsg{from, to, err}
+		return msg
 	}
 }
 
 func (m *Model) changed(msg changedMsg) tea.Cmd {
 	c := m.queue[0]
 	m.queue = m.queue[1:]
-	var warm tea.Cmd
-	if stop := slices.IndexFunc(m.stops, func(s Stop) bool { return s.Doc == msg.from }); msg.err == nil && stop >= 0 {
-		if m.stops[stop].Doc = msg.to; stop == m.stop && msg.to.Model.Sheet != msg.from.Model.Sheet {
-			m.adopt(msg.from)
+	var keep, warm, next, done tea.Cmd
+	if msg.err == nil && msg.to != msg.from && c.stop < len(m.stops) && m.stops[c.stop].Doc == msg.from {
+		m.stops[c.stop].Doc = msg.to
+		if len(msg.from.Model.Lessons) != len(msg.to.Model.Lessons) {
+			m.stops[c.stop].Lessons = nil
+		}
+		keep = m.keep()
+		if c.stop == m.stop && msg.to.Model.Sheet != msg.from.Model.Sheet {
+			m.guard(func() { m.adopt(msg.from) })
 			warm = m.warm()
 		}
 	}
 	// Changes that done submits wait behind the rest, or start at once if there are none.
-	var next tea.Cmd
 	if len(m.queue) > 0 {
 		next = m.startChange()
 	}
-	return tea.Batch(c.done(m, msg.err), warm, next)
+	m.guard(func() { done = c.done(m, msg.err) })
+	return tea.Batch(done, keep, warm, next)
 }
 
 // adopt stays on the same step of a rebuilt model, dropping whatever it no longer has.
@@ -79,9 +89,6 @@ func (m *Model) adopt(old *document.Document) {
 	sheet, place, selected := m.model().Sheet, m.place, m.selected
 	if k, err := m.model().Lesson(old.Model.Lessons[place.Lesson].Name); err == nil {
 		place.Lesson = k
-	}
-	if len(old.Model.Lessons) != len(m.model().Lessons) {
-		m.stops[m.stop].Lessons = nil
 	}
 	m.before, m.compared = old, map[worksheet.ID]bool{}
 	if m.goTo(place); !selected.IsZero() && sheet.Has(selected) {
@@ -113,11 +120,12 @@ func (m *Model) warm() tea.Cmd {
 		models++
 	}
 	return func() tea.Msg {
-		for _, job := range work {
-			job()
-		}
-		boundMemory(models)
-		return nil
+		defer boundMemory(models)
+		return safely(func() {
+			for _, job := range work {
+				job()
+			}
+		})
 	}
 }
 
@@ -186,7 +194,12 @@ func (m *Model) fileChecked(msg fileMsg) tea.Cmd {
 		note = say.Sentences(note, say.T("Your edits here were set aside; u brings them back.", "你在这里做的修改已被替换；按 u 可以找回。"))
 	}
 	return tea.Batch(next, m.submit(change{
-		apply: func(doc *document.Document) (*document.Document, error) { return doc.Reload(msg.text) },
+		apply: func(doc *document.Document) (*document.Document, error) {
+			if msg.text == doc.Source { // it is a save of the explorer's own, which was still in the queue
+				return doc, nil
+			}
+			return doc.Reload(msg.text)
+		},
 		done: func(m *Model, err error) tea.Cmd {
 			if m.broken = err; err == nil {
 				m.tell(say.Sentences(append([]say.Text{note}, m.model().Notices...)...))

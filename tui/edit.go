@@ -18,22 +18,23 @@ type editor struct {
 	line  *field
 }
 
-// nearestInput returns the input that the user most likely means: the selected
-// cell, the step's own, the one last changed, or the first that the cell is made from.
+// nearestInput returns the input that the user most likely means: the selected cell, the step's own,
+// the one last changed, or the first that the cell is made from. It may be frozen, or zero if there is none.
 func (m *Model) nearestInput() worksheet.ID {
 	sheet, pen := m.model().Sheet, m.pen()
+	editable := func(id worksheet.ID) bool { return sheet.Input(id) != nil || sheet.Frozen(id) != nil }
 	candidates := []worksheet.ID{m.cell(), m.step().Knob, m.knob}
 	if asking, ok := m.top().(*why); ok {
 		candidates = []worksheet.ID{m.cell(), asking.operand(m), m.knob}
 	}
 	for _, id := range candidates {
-		if !id.IsZero() && sheet.Has(id) && sheet.Input(id) != nil {
+		if !id.IsZero() && sheet.Has(id) && editable(id) {
 			return id
 		}
 	}
 	const mostSearched = 300
 	for queue, k := candidates[:1:1], 0; k < min(len(queue), mostSearched) && !queue[0].IsZero(); k++ {
-		if sheet.Input(queue[k]) != nil {
+		if editable(queue[k]) {
 			return queue[k]
 		}
 		operands := pen.Operands(sheet.Derive(queue[k]))
@@ -50,8 +51,14 @@ func (m *Model) nearestInput() worksheet.ID {
 	return m.model().Inputs.At(0)
 }
 
+// edit opens the editor on the nearest input or, if that is frozen, on the one that would thaw it.
 func (m *Model) edit() {
-	if input := m.nearestInput(); !input.IsZero() {
+	input := m.nearestInput()
+	if frozen := m.model().Sheet.Frozen(input); frozen != nil {
+		m.tell(frozen.Why)
+		input = frozen.By
+	}
+	if !input.IsZero() {
 		m.openEditor(input)
 	}
 }
@@ -93,7 +100,12 @@ func (e *editor) turnTo(m *Model, input worksheet.ID) {
 func (e *editor) field() *field { return e.line }
 
 func (e *editor) survives(sheet *worksheet.Sheet) bool {
-	return sheet.Has(e.input) && sheet.Input(e.input) != nil
+	return isInput(sheet, e.input)
+}
+
+// isInput reports whether a cell, which may come from another sheet, is an input of this one.
+func isInput(sheet *worksheet.Sheet, id worksheet.ID) bool {
+	return sheet.Has(id) && sheet.Input(id) != nil
 }
 
 // nudges reports whether the arrows nudge the input; once the user types, they move the cursor.
@@ -184,7 +196,7 @@ func (m *Model) reportEdit(input worksheet.ID, err error) {
 		m.complain(err)
 		return
 	}
-	if m.doc() == nil || !m.model().Sheet.Has(input) {
+	if m.doc() == nil || !isInput(m.model().Sheet, input) {
 		return
 	}
 	sheet := m.model().Sheet

@@ -94,14 +94,17 @@ func (m *Model) leave(goOn func(*Model) tea.Cmd) tea.Cmd {
 			done:  func(m *Model, _ error) tea.Cmd { return m.leave(goOn) },
 		})
 	}
-	edited := slices.IndexFunc(m.stops, func(s Stop) bool { return s.Doc.Edited() || s.Doc.Shelved() })
+	edited := slices.IndexFunc(m.stops, func(s Stop) bool { return len(s.Doc.Drafts()) > 0 })
 	if edited < 0 {
 		return goOn(m)
 	}
 	if edited != m.stop {
-		m.enter(edited)
+		m.begin(edited)
 	}
-	discard := answer{"q", say.T("discard them", "放弃修改"), goOn}
+	discard := answer{"q", say.T("discard them", "放弃修改"), func(m *Model) tea.Cmd {
+		m.stops[edited].Doc = m.stops[edited].Doc.Discard()
+		return tea.Batch(m.keep(), m.leave(goOn))
+	}}
 	if !m.doc().Edited() {
 		m.open(&question{text: say.T("Reloading the file put aside your unsaved edits.", "重新载入文件时，你尚未保存的修改被搁置了。"), answers: []answer{
 			{"u", say.T("bring them back", "找回修改"), func(m *Model) tea.Cmd {

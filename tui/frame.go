@@ -44,12 +44,12 @@ type frame struct {
 }
 
 func (m *Model) frame() frame {
-	var f frame
+	f := frame{body: func(int, int) []draw.Line { return nil }}
 	if m.doc() != nil {
-		m.dressLesson(&f)
+		m.guard(func() { m.dressLesson(&f) })
 	}
 	for _, p := range m.panels {
-		p.dress(m, &f)
+		m.guard(func() { p.dress(m, &f) })
 	}
 	var notices []draw.Line
 	if m.broken != nil {
@@ -60,7 +60,10 @@ func (m *Model) frame() frame {
 		bottom = m.message(m.status, ink)
 	}
 	room := max(0, m.height-len(f.header)-len(notices)-len(f.footer)-len(bottom))
-	body := f.body(max(m.width-1, 20), room)
+	var body []draw.Line
+	if err := safely(func() { body = f.body(max(m.width-1, 20), room) }); err != nil {
+		m.fault, body = err, m.message(say.Explain(err), draw.Wrong)
+	}
 	f.overflow = max(0, len(body)-room)
 	shown := make([]draw.Line, room)
 	if copy(shown, body[min(m.scroll, f.overflow):]); m.scroll < f.overflow && room > 0 {

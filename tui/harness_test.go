@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 
 	"crfx/internal/document"
 	"crfx/internal/draw"
+	"crfx/internal/recovery"
 	"crfx/internal/worksheet"
 )
 
@@ -16,21 +18,32 @@ import (
 type user struct {
 	testing.TB
 	*Model
-	quit bool
+	quit, expectsFault bool
 }
 
-func explore(t testing.TB, name string) *user {
+// explore opens some models one after another, or with none the gallery.
+func explore(t testing.TB, names ...string) *user {
 	t.Helper()
-	options := Options{Style: draw.Style{Digits: worksheet.DefaultDigits}}
-	if name != "" {
+	return exploreWith(t, nil, names...)
+}
+
+func exploreWith(t testing.TB, keeper *recovery.Keeper, names ...string) *user {
+	t.Helper()
+	options := Options{Style: draw.Style{Digits: worksheet.DefaultDigits}, Keeper: keeper}
+	for _, name := range names {
 		doc, err := document.Open(name, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
-		options.Stops = []Stop{{Doc: doc, Place: doc.Model.Opening()}}
+		options.Stops = append(options.Stops, Stop{Doc: doc, Place: doc.Model.Opening()})
 	}
 	u := &user{TB: t, Model: New(options)}
 	u.after = func(time.Duration, func(time.Time) tea.Msg) tea.Cmd { return nil }
+	t.Cleanup(func() {
+		if f, panicked := errors.AsType[fault](u.fault); panicked && !u.expectsFault {
+			t.Errorf("%v\n%s", f, f.stack)
+		}
+	})
 	return u
 }
 

@@ -55,7 +55,7 @@ func actions() []action {
 		{keys: []string{"x"}, shown: "x", does: say.T("retype the sentence", "重新输入句子"), run: simply(func(m *Model) { m.editNamed("x") })},
 		{keys: []string{"y"}, shown: "y", does: say.T("choose another path", "另选一条路径"), run: simply(func(m *Model) { m.editNamed("y") })},
 		{keys: []string{"b"}, shown: "b", does: say.T("forbid illegal BIO steps", "禁止不合法的 BIO 转移"), run: func(m *Model) tea.Cmd { return m.switchNamed("legal") }},
-		{keys: []string{"u", "ctrl+z"}, shown: "u", does: say.T("undo", "撤销"), run: (*Model).undo, anywhere: true},
+		{keys: []string{"u"}, shown: "u", does: say.T("undo", "撤销"), run: (*Model).undo, anywhere: true},
 		{keys: []string{"r"}, shown: "r", does: say.T("reset all edits", "还原全部修改"), run: (*Model).reset, anywhere: true},
 		{keys: []string{"s", "ctrl+s"}, shown: "s", does: say.T("save the model as a file", "把模型存为文件"), run: simply(func(m *Model) { m.askSave(nil) }), anywhere: true},
 		{keys: []string{"w"}, shown: "w", does: say.T("write this step to a file", "把这一步导出为文件"), run: simply((*Model).askExport)},
@@ -84,6 +84,10 @@ func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
 			return tea.Quit
 		}
 		return m.quit()
+	case name == "ctrl+z":
+		return tea.Suspend
+	case name == "ctrl+v" && isTypist(top):
+		return readClipboard
 	case top != nil:
 		return top.press(m, key)
 	case wasPlaying && (name == "a" || name == "esc"):

@@ -15,8 +15,13 @@ import (
 
 func (m *Model) lesson() lesson.Lesson { return m.model().Lessons[m.place.Lesson] }
 
-// enter begins a stop.
+// enter begins a stop, and offers any edits to its model that an earlier run has left.
 func (m *Model) enter(stop int) {
+	m.begin(stop)
+	m.offerRecovery()
+}
+
+func (m *Model) begin(stop int) {
 	m.stop, m.panels, m.before, m.broken, m.knob = stop, nil, nil, nil, worksheet.ID{}
 	s := m.stops[stop]
 	if s.Restyle != nil {
@@ -81,7 +86,8 @@ func (m *Model) advance(direction int) tea.Cmd {
 	case next >= 0 && next < len(route):
 		m.goToLesson(route[next])
 	case stop >= 0 && stop < len(m.stops):
-		if m.enter(stop); direction < 0 {
+		m.enter(stop)
+		if direction < 0 {
 			m.panels = nil
 			m.goToLesson(m.route()[len(m.route())-1])
 		}

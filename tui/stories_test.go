@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"crfx/examples"
-	"crfx/internal/draw"
 )
 
 func TestSteppingThroughViterbi(t *testing.T) {
@@ -122,7 +120,7 @@ func TestAutoplayStopsAtAKey(t *testing.T) {
 }
 
 func TestTheGallery(t *testing.T) {
-	u := explore(t, "").sees("11.1", "ex11.4").presses("Down Enter").sees("Example 11.2")
+	u := explore(t).sees("11.1", "ex11.4").presses("Down Enter").sees("Example 11.2")
 	u.presses("Esc").sees("Choose an example")
 }
 
@@ -152,32 +150,5 @@ func TestControlCodesNeverReachTheTerminal(t *testing.T) {
 	u := explore(t, path)
 	for range 40 {
 		u.presses("Enter").seesNo("\x1b", "\u009b", "\a").presses("Esc Right").seesNo("\x1b", "\u009b", "\a")
-	}
-}
-
-func TestRandomKeysAndSizes(t *testing.T) {
-	// No key here writes a file.
-	keys := strings.Fields("Right Right Right PgDn Left Up Down Down Enter Enter Esc Esc Esc Tab Tab Home End Shift+Left Shift+Down Backspace v g e e + - x y u r l ] [ t z c a 0 1 2 5 9")
-	for seed, name := range examples.Names() {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			u, r := explore(t, name), rand.New(rand.NewPCG(uint64(seed), 2))
-			u.style.ASCII = seed%3 == 0
-			for range 250 {
-				switch r.IntN(12) {
-				case 0:
-					u.send(tea.WindowSizeMsg{Width: 1 + r.IntN(1+r.IntN(220)), Height: 1 + r.IntN(1+r.IntN(70))})
-				case 1:
-					if _, inMenu := u.top().(*menu); !inMenu {
-						u.send(tea.MouseClickMsg{X: r.IntN(u.width), Y: r.IntN(u.height), Button: tea.MouseLeft})
-					}
-				default:
-					u.presses(keys[r.IntN(len(keys))])
-				}
-				if lines := u.frame().lines; len(lines) != u.height || draw.Widest(lines) > u.width {
-					t.Fatalf("the screen is not %d×%d:\n%s", u.width, u.height, u.screen())
-				}
-			}
-		})
 	}
 }

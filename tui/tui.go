@@ -11,6 +11,7 @@ import (
 	"crfx/internal/document"
 	"crfx/internal/draw"
 	"crfx/internal/lesson"
+	"crfx/internal/recovery"
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
 )
@@ -35,6 +36,8 @@ type Options struct {
 	Theme string
 	// Stops are shown one after another. With none, the gallery opens.
 	Stops []Stop
+	// Keeper, if set, keeps unsaved edits on disk, and has those of earlier runs.
+	Keeper *recovery.Keeper
 }
 
 // Model is the explorer's state.
@@ -65,26 +68,30 @@ type Model struct {
 	polling  bool
 	queue    []change
 	after    func(time.Duration, func(time.Time) tea.Msg) tea.Cmd // starts a timer
+
+	keeper *recovery.Keeper
+	keeps  int             // how often it has been called
+	left   []recovery.Left // what earlier runs left unsaved, and has not been offered yet
+	fault  error           // the latest panic
 }
 
 // New returns the explorer in its first state.
 func New(options Options) *Model {
-	m := &Model{style: options.Style, theme: options.Theme, palette: newPalette(options.Theme), width: 80, height: 24, stops: options.Stops, after: tea.Tick}
-	if len(m.stops) == 0 {
-		m.open(newGallery())
-	} else {
-		m.enter(0)
+	m := &Model{style: options.Style, theme: options.Theme, palette: newPalette(options.Theme), width: 80, height: 24, after: tea.Tick}
+	m.stops, m.keeper = options.Stops, options.Keeper
+	if m.keeper != nil {
+		m.left = m.keeper.Left()
 	}
+	m.guard(func() {
+		if len(m.stops) == 0 {
+			m.open(newGallery())
+			m.offerRecovery()
+		} else {
+			m.enter(0)
+			m.mentionRecovery()
+		}
+	})
 	return m
-}
-
-// Run shows the explorer until the user leaves it, and always restores the terminal.
-func Run(options Options) error {
-	_, err := tea.NewProgram(New(options)).Run()
-	if errors.Is(err, tea.ErrInterrupted) {
-		return nil
-	}
-	return err
 }
 
 // Init starts the background work.
@@ -105,6 +112,14 @@ type (
 // Update handles one message.
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var command tea.Cmd
+	m.guard(func() { command = m.handle(msg) })
+	if _, watching := msg.(fileMsg); watching {
+		return m, command
+	}
+	return m, tea.Batch(command, m.pollIfPending())
+}
+
+func (m *Model) handle(msg tea.Msg) (command tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 {
@@ -115,9 +130,11 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyPressMsg:
 		command = m.press(msg)
 	case tea.PasteMsg:
-		if typing, ok := m.top().(typist); ok {
-			typing.field().update(msg)
-		}
+		m.paste(msg.Content)
+	case tea.ClipboardMsg:
+		m.paste(msg.Content)
+	case noClipboardMsg:
+		command = m.askTerminalForClipboard()
 	case tea.MouseClickMsg:
 		command = m.click(msg.Mouse())
 	case tea.MouseWheelMsg:
@@ -129,9 +146,13 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case changedMsg:
 		command = m.changed(msg)
 	case fileMsg:
-		return m, m.fileChecked(msg)
+		command = m.fileChecked(msg)
+	case unkeptMsg:
+		m.complain(unkept(msg.err))
+	case fault:
+		m.complain(msg)
 	}
-	return m, tea.Batch(command, m.pollIfPending())
+	return command
 }
 
 // pollIfPending asks for another look at a step whose values are still being computed.
@@ -153,7 +174,13 @@ func (m *Model) doc() *document.Document {
 
 func (m *Model) model() *lesson.Model { return m.doc().Model }
 
-func (m *Model) step() lesson.Step { return m.model().StepAt(m.place, m.style.Digits) }
+// step returns the present step. One that cannot be built says so, and the reader can go past it.
+func (m *Model) step() (step lesson.Step) {
+	if err := safely(func() { step = m.model().StepAt(m.place, m.style.Digits) }); err != nil {
+		m.fault, step.Note = err, say.Explain(err)
+	}
+	return step
+}
 
 // cell returns the cell that the user is looking at.
 func (m *Model) cell() worksheet.ID {
@@ -188,4 +215,16 @@ func (m *Model) pen() draw.Pen {
 
 func (m *Model) tell(text say.Text) { m.status, m.alarming = text, false }
 
-func (m *Model) complain(err error) { m.status, m.alarming = say.Explain(err), true }
+func (m *Model) complain(err error) {
+	m.status, m.alarming = say.Explain(err), true
+	if _, panicked := errors.AsType[fault](err); panicked {
+		m.fault = err
+	}
+}
+
+// guard runs work, and shows a panic in it as an error.
+func (m *Model) guard(work func()) {
+	if err := safely(work); err != nil {
+		m.complain(err)
+	}
+}

@@ -68,7 +68,7 @@ func lessonIndices(model *lesson.Model, names []string) (indices []int, err erro
 // show runs the explorer, or prints as solve does where the output is no terminal.
 func (a *app) show(stops []tui.Stop) error {
 	if _, interactive := terminal(a.stdout); interactive {
-		return tui.Run(tui.Options{Style: a.Style, Theme: a.theme, Stops: stops})
+		return a.explore(stops)
 	}
 	if len(stops) == 0 {
 		return a.listExamples()
@@ -87,6 +87,18 @@ func (a *app) show(stops []tui.Stop) error {
 		}
 	}
 	return nil
+}
+
+// explore runs the explorer. If a signal ends it, the status is the one that a shell would give.
+func (a *app) explore(stops []tui.Stop) error {
+	ending, err := tui.Run(tui.Options{Style: a.Style, Theme: a.theme, Stops: stops})
+	if !ending.Farewell.IsZero() {
+		a.tell(ending.Farewell)
+	}
+	if ending.Signal != 0 {
+		return exitStatus(128 + int(ending.Signal))
+	}
+	return err
 }
 
 func (a *app) exploreCommand() *cobra.Command {

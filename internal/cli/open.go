@@ -90,11 +90,11 @@ func (a *app) open(name string, m *modelFlags) (*document.Document, error) {
 	}
 	for _, set := range m.sets {
 		set = strings.ReplaceAll(set, "＝", "=")
-		name, value, complete := cutAssignment(set)
+		name, value, complete := strings.Cut(set, "=")
 		if !complete {
 			return nil, say.Fail("--set {1}: write NAME=VALUE, as in --set t2=0.5", "--set {1}：应写成 名字=数值，如 --set t2=0.5", say.S(set))
 		}
-		settings = append(settings, document.Setting{Name: name, Typed: value, Origin: "--set " + set})
+		settings = append(settings, document.Setting{Name: strings.TrimSpace(name), Typed: value, Origin: "--set " + set})
 	}
 	doc, err := document.Open(name, a.stdin, settings...)
 	if err != nil {
@@ -104,22 +104,6 @@ func (a *app) open(name string, m *modelFlags) (*document.Document, error) {
 		a.tell(notice)
 	}
 	return doc, nil
-}
-
-// cutAssignment splits at the first equals sign outside brackets.
-func cutAssignment(set string) (name, value string, found bool) {
-	depth := 0
-	for at, r := range set {
-		switch {
-		case r == '(':
-			depth++
-		case r == ')':
-			depth--
-		case r == '=' && depth <= 0:
-			return strings.TrimSpace(set[:at]), set[at+1:], true
-		}
-	}
-	return set, "", false
 }
 
 // completeModel offers the built-ins, and files where none of them fits.

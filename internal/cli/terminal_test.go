@@ -24,6 +24,7 @@ type session struct {
 	*testing.T
 	command *exec.Cmd
 	tty     *os.File
+	home    string
 
 	lock   sync.Mutex
 	screen *vt.Emulator
@@ -40,8 +41,14 @@ const (
 func start(t *testing.T, stdin string, args ...string) *session {
 	t.Helper()
 	t.Parallel()
-	s := &session{T: t, command: exec.Command("crfx", args...), screen: vt.NewEmulator(80, 24)}
-	s.command.Env = append(os.Environ(), "TERM=xterm-256color", "LC_ALL=C.UTF-8")
+	return startIn(t, t.TempDir(), stdin, args...)
+}
+
+// startIn is start with a given folder for recovery files.
+func startIn(t *testing.T, home, stdin string, args ...string) *session {
+	t.Helper()
+	s := &session{T: t, home: home, command: exec.Command("crfx", args...), screen: vt.NewEmulator(80, 24)}
+	s.command.Env = append(os.Environ(), "TERM=xterm-256color", "LC_ALL=C.UTF-8", "CRFX_HOME="+home)
 	if stdin != "" {
 		s.command.Stdin = strings.NewReader(stdin)
 	}
@@ -89,11 +96,11 @@ func (s *session) after(keys, text string) *session {
 	return s
 }
 
-func (s *session) endsRestored() {
+func (s *session) endsRestored(status int) {
 	s.Helper()
 	s.until("the ordinary screen", func(screen *vt.Emulator) bool { return !screen.IsAltScreen() && !screen.CursorHidden() })
-	if err := s.command.Wait(); err != nil {
-		s.Error(err)
+	if err := s.command.Wait(); s.command.ProcessState.ExitCode() != status {
+		s.Errorf("%v, want status %d", err, status)
 	}
 }
 
@@ -101,20 +108,39 @@ func TestViterbiInATerminal(t *testing.T) {
 	s := start(t, "", "11.3").after("", "position 1 of 3")
 	s.after(right+right, "max { 3.2,  4.3 } = 4.3").after(enter+down+enter, "δ₃(1) › W₃(1,1)")
 	s.after(escape, "δ₃(1): the score").after(escape, "[Viterbi]")
-	s.after("e0.5"+enter, "(edited)").after("q", "unsaved").after("q", "").endsRestored()
+	s.after("e0.5"+enter, "(edited)").after("q", "unsaved").after("q", "").endsRestored(0)
 }
 
 func TestAModelOnStandardInputStillTakesKeys(t *testing.T) {
 	text, _ := examples.Text("11.3")
-	start(t, text, "-", "--lang", "zh").after("", "维特比").after(right, "δ₂(1) = max").after("q", "").endsRestored()
+	start(t, text, "-", "--lang", "zh").after("", "维特比").after(right, "δ₂(1) = max").after("q", "").endsRestored(0)
 }
 
-func TestASignalRestoresTheTerminal(t *testing.T) {
-	s := start(t, "").after("", "ex11.4")
-	if err := s.command.Process.Signal(syscall.SIGTERM); err != nil {
-		t.Fatal(err)
+func TestEditsOutliveASignal(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT, syscall.SIGKILL} {
+		t.Run(signal.String(), func(t *testing.T) {
+			s := start(t, "", "11.3", "--at", "w(t2)").after("", "[Model]").after("e7.25"+enter, "(edited)")
+			s.until("a recovery file", func(*vt.Emulator) bool {
+				kept, _ := filepath.Glob(filepath.Join(s.home, "recovery", "*.yaml"))
+				return len(kept) == 1
+			})
+			other := startIn(t, s.home, "", "11.3").after("", "position 1 of 3") // the edits are still open in the first
+			other.after("q", "").endsRestored(0)
+			if err := s.command.Process.Signal(signal); err != nil {
+				t.Fatal(err)
+			}
+			if signal == syscall.SIGKILL {
+				_ = s.command.Wait()
+			} else {
+				s.after("", "Your unsaved edits are kept").endsRestored(128 + int(signal))
+			}
+			s = startIn(t, s.home, "", "11.3", "--at", "w(t2)").after("", "left unsaved").after(enter, "7.25")
+			s.after("", "Your edits are back").after("q", "unsaved edits").after("q", "").endsRestored(0)
+			if kept, _ := os.ReadDir(filepath.Join(s.home, "recovery")); len(kept) > 0 {
+				t.Errorf("%v is left", kept)
+			}
+		})
 	}
-	s.endsRestored()
 }
 
 func TestASavedFileReloadsAndAResizeRedraws(t *testing.T) {

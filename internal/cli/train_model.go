@@ -19,6 +19,7 @@ import (
 	"crfx/internal/corpora"
 	"crfx/internal/document"
 	"crfx/internal/kinds/learn"
+	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	"crfx/internal/textfile"
 	"crfx/internal/worksheet"
@@ -67,7 +68,7 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 				"--{1} 只用于语料，而 {2} 是模型文件，学什么由文件本身规定。", say.S(flag.Name), say.S(name)))
 		}
 	})
-	output := textfile.Output{Path: f.out, Force: f.force, IsEarlier: func(out string) bool { return a.isModelFile(out, nil) }, Inputs: []string{doc.Path}}
+	output, source := modelOutput(doc, f)
 	if err = cmp.Or(err, output.Check()); err != nil {
 		return err
 	}
@@ -88,9 +89,33 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 	if err != nil {
 		return err
 	}
-	if f.out, err = output.Write([]byte(trained.Text)); err != nil {
+	text, err := trained.File.Signed(source)
+	if err != nil {
+		return err
+	}
+	if f.out, err = output.Write([]byte(text)); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(a.stdout, "%s\n%s\n", a.Plain(trained.Summary), a.Plain(say.T("Wrote {1}.", "已写入 {1}。", say.S(f.out))))
 	return err
+}
+
+// modelOutput returns where the result of training a model goes, and what tells that model from others:
+// its path from there, or if it has none its text.
+func modelOutput(doc *document.Document, f *trainFlags) (output textfile.Output, source string) {
+	source = doc.Source
+	if doc.Path != "" {
+		from, _ := filepath.Abs(filepath.Dir(f.out))
+		to, _ := filepath.Abs(doc.Path)
+		relative, _ := filepath.Rel(from, to)
+		source = filepath.ToSlash(cmp.Or(relative, to))
+	}
+	output = textfile.Output{Path: f.out, Force: f.force, IsEarlier: func(path string) bool {
+		text, err := textfile.Load(path)
+		return err == nil && modelfile.IsSigned(text, source)
+	}}
+	if !f.force {
+		output.Inputs = []string{doc.Path}
+	}
+	return output, source
 }

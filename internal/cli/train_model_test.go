@@ -1,9 +1,13 @@
 package cli_test
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"crfx/examples"
 )
 
 func TestTrainingAModelFile(t *testing.T) {
@@ -22,7 +26,7 @@ func TestTrainingAModelFile(t *testing.T) {
 		"train model --method sgd --batch 2 --step 0.5":     "0.75",
 		"train model --method gd --step 100 --iterations 1": "1",
 	} {
-		if _, stderr, status := run(line+" -o out.yaml", model); status != 0 {
+		if _, stderr, status := run(line+" -o out.yaml --force", model); status != 0 {
 			t.Errorf("%s: %s", line, stderr)
 		}
 		if got, stderr, _ := run("value out.yaml P(a) --digits 4", ""); got != want+"\n" {
@@ -45,5 +49,61 @@ func TestTrainingAModelFile(t *testing.T) {
 		if _, err := os.Stat("none.yaml"); err == nil {
 			t.Fatalf("%s wrote a file", line)
 		}
+	}
+}
+
+func write(t *testing.T, files map[string]string) {
+	t.Helper()
+	for path, text := range files {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func read(path string) string {
+	content, _ := os.ReadFile(path)
+	return string(content)
+}
+
+func TestTrainingReplacesOnlyItsOwnResult(t *testing.T) {
+	run := inCorpusFolder(t)
+	learn, _ := examples.Text("learn")
+	write(t, map[string]string{"a/m.yaml": learn, "b/m.yaml": learn, "results.json": `{"labels": [1]}`})
+	for _, line := range []string{"train a/m.yaml -o out.yaml", "train ./a/m.yaml -o out.yaml --method iis", "train a/m.yaml -o edited.yaml"} {
+		if _, stderr, status := run(line, ""); status != 0 {
+			t.Fatalf("%s: %s", line, stderr)
+		}
+	}
+	write(t, map[string]string{"edited.yaml": read("edited.yaml") + "# a remark of mine\n"})
+	for source, out := range map[string]string{"learn": "results.json", "b/m.yaml": "out.yaml", "a/m.yaml": "edited.yaml", "./a/m.yaml": "b/m.yaml", "./b/m.yaml": "b/m.yaml"} {
+		before, line := read(out), "train "+source+" -o "+out
+		if _, stderr, status := run(line, ""); status != 2 || !strings.Contains(stderr, "would be lost") || read(out) != before {
+			t.Errorf("%s: status %d, %s", line, status, stderr)
+		}
+	}
+	if _, stderr, status := run("train learn -o results.json --force", ""); status != 0 || !strings.Contains(read("results.json"), "features") {
+		t.Errorf("--force: %s", stderr)
+	}
+}
+
+func TestTrainingKeepsAFilesStyleAndComments(t *testing.T) {
+	run := inCorpusFolder(t)
+	write(t, map[string]string{"m.yaml": `labels: [a, b, c]
+length: 1
+features:
+  - name: a
+    label: a
+    ? weight
+    : &zero 0
+  - name: b
+    label: b
+    weight: # to be learned
+      *zero
+data: [{y: a, count: 5}, {y: b, count: 2}, {y: c}]
+`})
+	run("train m.yaml -o out.yaml", "")
+	if got, stderr, _ := run("value out.yaml P(a) P(b) --digits 3", ""); got != "0.625\n0.25\n" || !strings.Contains(read("out.yaml"), "# to be learned") {
+		t.Errorf("%s%s%s", got, stderr, read("out.yaml"))
 	}
 }

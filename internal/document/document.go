@@ -28,12 +28,15 @@ type Document struct {
 	Source   string
 
 	past *revision
+	// saved says that the file has been written, so that an earlier text is no longer safe in it.
+	saved bool
 }
 
 // revision is a text in a document's history. Only texts are kept, so undo costs no memory for tables.
 type revision struct {
-	text   string
-	before *revision
+	// name is the path from which the text counts the files that it names.
+	name, text string
+	before     *revision
 	// opened marks a text as it was opened or reloaded, to which Reset returns.
 	opened bool
 	// edited marks a text with edits worth saving.
@@ -42,25 +45,41 @@ type revision struct {
 	shelved *revision
 }
 
-func (d *Document) at(r *revision) (*Document, error) {
-	file, err := modelfile.Parse(d.Name, r.text)
+// at returns the document at a revision that has its text.
+func (d *Document) at(r revision) (*Document, error) {
+	file, err := modelfile.Parse(r.name, r.text)
 	if err != nil {
 		return nil, err
 	}
-	return d.built(file, r)
+	return d.built(file, &r)
 }
 
 func (d *Document) built(file *modelfile.File, r *revision) (*Document, error) {
+	model, err := build(file)
+	if err != nil {
+		return nil, err
+	}
+	return d.holding(file, model, r), nil
+}
+
+// holding returns the document with a file and its model as a new revision.
+func (d *Document) holding(file *modelfile.File, model *lesson.Model, r *revision) *Document {
+	if model.Title.IsZero() {
+		model.Title = say.S(filepath.Base(d.Name))
+	}
+	r.name, r.text = file.Name, file.Text
+	next := *d
+	next.File, next.Model, next.past = file, model, r
+	return &next
+}
+
+// build returns a file's model, or nil and the reason.
+func build(file *modelfile.File) (*lesson.Model, error) {
 	model, err := kinds.Build(file)
 	if err != nil {
 		return nil, err
 	}
-	if model.Title.IsZero() {
-		model.Title = say.S(filepath.Base(d.Name))
-	}
-	next := *d
-	next.File, next.Model, next.past = file, model, r
-	return &next, nil
+	return model, nil
 }
 
 // Set returns the document with an input changed, both as the user typed them.
@@ -74,7 +93,17 @@ func (d *Document) Set(name, typed string) (*Document, error) {
 
 // With returns the document with an input cell changed.
 func (d *Document) With(id worksheet.ID, typed string) (*Document, error) {
-	input := d.Model.Sheet.Input(id)
+	file, err := edited(d.File, d.Model.Sheet, id, typed)
+	if err != nil {
+		return nil, err
+	}
+	worthSaving := d.past.edited || !d.Model.Sheet.Input(id).Passing
+	return d.built(file, &revision{before: d.past, edited: worthSaving, shelved: d.past.shelved})
+}
+
+// edited returns a sheet's file with an input cell changed.
+func edited(file *modelfile.File, sheet *worksheet.Sheet, id worksheet.ID, typed string) (*modelfile.File, error) {
+	input := sheet.Input(id)
 	write, keys := input.Write, input.Keys
 	if write == nil {
 		write = writeNumber
@@ -86,22 +115,18 @@ func (d *Document) With(id worksheet.ID, typed string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.spliced(d.File, keys, value, input.Drops, &revision{before: d.past, edited: d.past.edited || !input.Passing, shelved: d.past.shelved})
+	return spliced(file, keys, value, input.Drops)
 }
 
-// spliced returns the document of a file with one value replaced and some keys dropped, as revision r.
-func (d *Document) spliced(file *modelfile.File, keys []string, value string, drops []string, r *revision) (*Document, error) {
+// spliced returns a file with one value replaced and some keys dropped.
+func spliced(file *modelfile.File, keys []string, value string, drops []string) (*modelfile.File, error) {
 	file, err := file.With(keys, value)
 	for _, stale := range drops {
 		if err == nil {
 			file, err = file.Without(stale)
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	r.text = file.Text
-	return d.built(file, r)
+	return file, err
 }
 
 // Nudge returns the document with an input moved one notch up (+1) or down (−1).
@@ -127,7 +152,11 @@ func (d *Document) Undo() (*Document, error) {
 	if d.past.before == nil {
 		return nil, say.Fail("there is nothing to undo", "没有可以撤销的修改")
 	}
-	return d.at(d.past.before)
+	r := *d.past.before
+	if d.saved {
+		r.edited = r.text != d.Source
+	}
+	return d.at(r)
 }
 
 // Reset returns the document as it was opened. This too can be undone.
@@ -139,7 +168,7 @@ func (d *Document) Reset() (*Document, error) {
 	if r.text == d.past.text {
 		return nil, say.Fail("nothing has been changed", "还没有做过修改")
 	}
-	return d.at(&revision{text: r.text, before: d.past, opened: true})
+	return d.at(revision{name: r.name, text: r.text, before: d.past, opened: true, shelved: d.past.shelved})
 }
 
 // Reload returns the document with a new text from its file. Undo brings back the text before it.
@@ -148,7 +177,8 @@ func (d *Document) Reload(text string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if next.past.before, next.past.shelved = d.past, d.past.shelved; d.past.edited && d.past.text != next.past.text {
+	next.past.before, next.past.shelved = d.past, d.past.shelved
+	if d.past.edited && d.past.text != next.past.text {
 		next.past.shelved = d.past
 	}
 	return next, nil
@@ -157,27 +187,58 @@ func (d *Document) Reload(text string) (*Document, error) {
 // Edited reports whether the document has edits that are worth saving.
 func (d *Document) Edited() bool { return d.past.edited }
 
-// Shelved reports whether a reload has put aside edits that were never saved.
-func (d *Document) Shelved() bool { return d.past.shelved != nil }
-
-// Unshelve returns the document with those edits back in place of the file's text.
-func (d *Document) Unshelve() (*Document, error) {
-	return d.at(&revision{text: d.past.shelved.text, before: d.past, edited: true})
+// Draft is a text with edits that no file holds.
+type Draft struct {
+	// Name is the path from which the text counts the files that it names.
+	Name, Text string
 }
 
-// Save writes the text to a file, which must be new unless overwrite is set, and returns
+// Drafts returns the document's unsaved texts: its own if it is edited, then any that reloads have put aside, the latest first.
+func (d *Document) Drafts() (drafts []Draft) {
+	for r := d.past; r != nil; r = r.shelved {
+		if r.edited {
+			drafts = append(drafts, Draft{r.name, r.text})
+		}
+	}
+	return drafts
+}
+
+// Restore returns the document with a draft in place of its text. Undo brings back the text before it.
+func (d *Document) Restore(draft Draft) (*Document, error) {
+	return d.at(revision{name: draft.Name, text: draft.Text, before: d.past, edited: true, shelved: d.past.shelved})
+}
+
+// Unshelve returns the document with the edits that the latest reload put aside back in place of the file's text.
+func (d *Document) Unshelve() (*Document, error) {
+	r := *d.past.shelved
+	r.before = d.past
+	return d.at(r)
+}
+
+// Discard returns the document as it is, but with nothing that is worth saving.
+func (d *Document) Discard() *Document {
+	next, r := *d, *d.past
+	r.edited, r.shelved = false, nil
+	next.past = &r
+	return &next
+}
+
+// Save writes the model to a file, which must be new unless overwrite is set, and returns
 // the document as that file. The error is [fs.ErrExist] if the file is in the way.
 func (d *Document) Save(path string, overwrite bool) (*Document, error) {
-	if err := textfile.Write(textfile.Leave{Replace: overwrite}, textfile.File{Path: path, Content: []byte(d.File.Text)}); err != nil {
+	text, err := d.File.MovedTo(path)
+	if err != nil {
 		return nil, err
 	}
-	saved := *d
-	saved.Name, saved.Path, saved.Source, saved.Settings = path, path, d.File.Text, nil
-	saved.past = &revision{text: d.past.text, before: d.past.before, opened: true, shelved: d.past.shelved}
-	if d.File.Get("title").Exists() {
-		return &saved, nil
+	if err := textfile.Write(textfile.Leave{Replace: overwrite}, textfile.File{Path: path, Content: []byte(text)}); err != nil {
+		return nil, err
 	}
-	renamed := *d.Model
-	renamed.Title, saved.Model = say.S(filepath.Base(path)), &renamed
-	return &saved, nil
+	saved := Document{Name: path, Path: path, Source: text, saved: true}
+	r := revision{name: path, text: text, before: d.past.before, opened: true, shelved: d.past.shelved}
+	if text != d.File.Text {
+		return saved.at(r)
+	}
+	file, model := *d.File, *d.Model
+	file.Name, model.Title = path, file.Get("title").Say()
+	return saved.holding(&file, &model, &r), nil
 }

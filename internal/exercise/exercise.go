@@ -4,6 +4,7 @@ package exercise
 
 import (
 	"hash/fnv"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"crfx/crf"
 	"crfx/internal/document"
 	"crfx/internal/lesson"
+	"crfx/internal/modelfile"
 	"crfx/internal/say"
 )
 
@@ -82,6 +84,13 @@ func (p Plan) drawer() (func(dice) (Problem, error), error) {
 	if kind := p.Own.File.Get("kind"); kind.Exists() && strings.EqualFold(kind.Text(), "trained") {
 		return nil, say.Fail("a trained model has too many weights to state on a paper. Set the exercise on a model file.", "训练好的模型权值太多，无法印在题面上。请用模型文件出题。")
 	}
+	text, err := p.Own.File.Portable()
+	if err == nil && text != p.Own.File.Text {
+		p.Own, err = document.FromText(p.Own.Name, text)
+	}
+	if err != nil {
+		return nil, err
+	}
 	own, err := p.askOwn()
 	if err != nil || len(p.Roster) == 0 {
 		return func(dice) (Problem, error) { return own, nil }, err
@@ -112,13 +121,25 @@ func (p Plan) ask(d *document.Document, usual ...string) (Problem, error) {
 	return Problem{Document: d, Questions: questions}, err
 }
 
+// seedRemark starts the first line of a fresh problem's model, which the teacher keeps.
+const seedRemark = "# Drawn by crfx exercise --seed "
+
+var seedLine = regexp.MustCompile(`(?m)^` + seedRemark + `.*\n?`)
+
+// ForStudents returns the text of an exercise's model that a student may have: one that
+// opens in any folder, and lacks the seed, from which everybody's key follows.
+func ForStudents(model *modelfile.File) (string, error) {
+	text, err := model.Portable()
+	return seedLine.ReplaceAllString(text, ""), err
+}
+
 // fresh returns what draws a fresh problem. A roster's all have the shape of the first
 // good one that the seed gives, so that every student is asked the same for the same points.
 func (p Plan) fresh() (func(dice) (Problem, error), error) {
 	if err := p.Recipe.check(); err != nil {
 		return nil, err
 	}
-	heading := "# Drawn by crfx exercise --seed " + strconv.FormatUint(p.Seed, 10) + "\ntitle: {en: Exercise, zh: 习题}\n"
+	heading := seedRemark + strconv.FormatUint(p.Seed, 10) + "\ntitle: {en: Exercise, zh: 习题}\n"
 	var shape uint64
 	search := func(d dice, nextShape uint64) (Problem, error) {
 		for range mostDraws {

@@ -16,7 +16,7 @@ import (
 // so it has every given, whatever the kind, and nothing that is computed.
 
 // unstated lists the keys that are no part of a problem, and may speak of its answers.
-var unstated = []string{"kind", "title", "note", "lesson", "remarks", "printings", "places"}
+var unstated = []string{"kind", "title", "note", "lesson", "remarks", "printings", "places", "learned"}
 
 // captions words the keys of model files. Any other stands as it is typed.
 var captions = map[string]say.Text{

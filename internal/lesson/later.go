@@ -37,8 +37,15 @@ func (l *Later[T]) Ready() bool {
 	if l.quick || l.done.Load() {
 		return true
 	}
-	l.start.Do(func() { go l.Get() })
+	l.start.Do(func() { go Quietly(func() { l.Get() }) })
 	return false
+}
+
+// Quietly runs work whose results are kept by [sync.OnceValue]. A panic in it does not end
+// the program: it is raised again for whoever asks for the result, where it can be shown.
+func Quietly(work func()) {
+	defer func() { _ = recover() }()
+	work()
 }
 
 // After returns the run with its steps pending until all that they need is ready.

@@ -25,14 +25,27 @@ type File struct {
 	// Notices are doubts raised while reading, each with its place.
 	Notices []say.Text
 
-	root         *yaml.Node
+	// Outline says that only the model's inputs are wanted, to set them: a reader then
+	// leaves learning undone, and computes on a stand-in if the model allows nothing.
+	Outline bool
+
+	tree
 	err          error
 	usedSettings map[string]bool
+	attachments  []attachment
+}
+
+// tree is what parsing gives. It does not change afterwards.
+type tree struct {
+	root    *yaml.Node
+	aliases []*yaml.Node
+	// indexes holds the place of each key in the long mappings.
+	indexes map[*yaml.Node]map[string]int
 }
 
 // Parse reads a model file's text. The name is for messages, and for finding files beside it.
 func Parse(name, text string) (*File, error) {
-	f := &File{Name: name, Text: text, usedSettings: map[string]bool{}}
+	f := &File{Name: name, Text: text, tree: tree{indexes: map[*yaml.Node]map[string]int{}}, usedSettings: map[string]bool{}}
 	if strings.Count(text, ",")+strings.Count(text, "- ")+strings.Count(text, ":") > MaxValues {
 		return nil, say.At(name, 0, errTooLarge)
 	}
@@ -64,7 +77,7 @@ func isForbidden(r rune) bool {
 
 // Detached returns the same file with a record of mistakes and notices of its own, for another goroutine to read.
 func (f *File) Detached() *File {
-	return &File{Name: f.Name, Text: f.Text, root: f.root, usedSettings: map[string]bool{}}
+	return &File{Name: f.Name, Text: f.Text, tree: f.tree, usedSettings: map[string]bool{}}
 }
 
 // Root returns the file's top level.
@@ -83,7 +96,15 @@ func (f *File) inspect(node *yaml.Node, sizes map[*yaml.Node]int) int {
 		if sizes[node.Alias] == 0 {
 			f.fail(node.Line, say.Fail("the alias *{1} stands inside its own value", "别名 *{1} 出现在它自己的值里", say.S(node.Value)))
 		}
+		f.aliases = append(f.aliases, node)
 		return sizes[node.Alias]
+	}
+	const long = 64
+	if node.Kind == yaml.MappingNode && len(node.Content) > long {
+		f.indexes[node] = make(map[string]int, len(node.Content)/2)
+		for at := 0; at < len(node.Content); at += 2 {
+			f.indexes[node][resolved(node.Content[at]).Value] = at
+		}
 	}
 	size := 1
 	for _, child := range node.Content {
@@ -100,6 +121,14 @@ func (f *File) inspect(node *yaml.Node, sizes map[*yaml.Node]int) int {
 		sizes[node] = size
 	}
 	return size
+}
+
+// resolved returns the node that an alias stands for, and any other node itself.
+func resolved(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
 }
 
 func (f *File) fail(line int, err error) {

@@ -2,7 +2,6 @@ package modelfile
 
 import (
 	"math"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -39,10 +38,17 @@ func (n Node) place(key string, exactly bool) int {
 		}
 		return -1
 	}
-	if at := n.find(key, func(a, b string) bool { return a == b }); at >= 0 {
+	if index, isLong := n.file.indexes[n.yaml]; isLong {
+		if at, found := index[key]; found {
+			return at + 1
+		}
+	} else if at := n.find(key, func(a, b string) bool { return a == b }); at >= 0 {
 		return at + 1
 	}
-	if at := n.find(key, strings.EqualFold); at >= 0 && !exactly {
+	if exactly {
+		return -1
+	}
+	if at := n.find(key, strings.EqualFold); at >= 0 {
 		return at + 1
 	}
 	return -1
@@ -81,14 +87,6 @@ func (f *File) NumberInput(value crf.Wide, notch, least float64, keys ...string)
 		return crf.Float(max(least, math.Round((value.Float64()+float64(direction)*notch)*1e12)/1e12)).String()
 	}
 	return input
-}
-
-// Beside returns the path of a file that the model file names, which is counted from the model file's own folder.
-func (f *File) Beside(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(filepath.Dir(f.Name), name)
 }
 
 // Whole returns the whole number kept under "set" by a name, or the fallback, and

@@ -21,11 +21,7 @@ type Node struct {
 }
 
 func (n Node) child(node *yaml.Node, key string) Node {
-	line := node.Line
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
-	return Node{file: n.file, yaml: node, key: key, line: line}
+	return Node{file: n.file, yaml: resolved(node), key: key, line: node.Line}
 }
 
 func (n Node) is(kind yaml.Kind) bool { return n.yaml != nil && n.yaml.Kind == kind }
@@ -85,7 +81,7 @@ func (n Node) Get(key string) Node {
 
 func (n Node) find(key string, equal func(a, b string) bool) int {
 	for at := 0; n.IsMap() && at < len(n.yaml.Content); at += 2 {
-		if equal(n.yaml.Content[at].Value, key) {
+		if equal(resolved(n.yaml.Content[at]).Value, key) {
 			return at
 		}
 	}
@@ -118,7 +114,7 @@ func (n Node) failRepeated(first int) {
 }
 
 // commonKeys may stand at the top of any model file.
-var commonKeys = []string{"kind", "title", "note", "lesson", "remarks", "printings", "set"}
+var commonKeys = []string{"kind", "title", "note", "lesson", "remarks", "printings", "set", learnedKey}
 
 // Only records a mistake for any key that is repeated or not among those given.
 func (n Node) Only(keys ...string) {

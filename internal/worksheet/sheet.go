@@ -26,8 +26,16 @@ type Family struct {
 	Shown func(ID) string
 	// Input is set where the user may change cells; it returns nil for those that are not inputs.
 	Input func(ID) *Input
+	// Frozen is set where the cells would be inputs, but for the value of another.
+	Frozen *Frozen
 	// Misses lists terms that come close to being in the derivation, but are not.
 	Misses func(ID) []Miss
+}
+
+// Frozen says which input keeps a cell from being changed, and why.
+type Frozen struct {
+	By  ID
+	Why say.Text
 }
 
 // Miss is a term that a derivation lacks, and why.
@@ -51,7 +59,12 @@ type Input struct {
 	Nudge func(direction int) string
 	// Passing marks a choice of what to look at, which is not worth asking to save.
 	Passing bool
+	// Selects marks a choice among sets of other inputs, as a method of learning has settings of its own.
+	Selects bool
 }
+
+// Leads reports whether setting the input may undo what was set before.
+func (i *Input) Leads() bool { return i.Selects || len(i.Drops) > 0 }
 
 // Outer, as the scope of an operand within a scope, means the cell of the sheet around it.
 const Outer = "^"
@@ -110,7 +123,9 @@ func (s *Sheet) ResolveInput(text string) (ID, error) {
 		return id, nil
 	}
 	id, err := s.Resolve(text)
-	if err == nil && s.Input(id) == nil {
+	if frozen := s.Frozen(id); err == nil && frozen != nil {
+		err = &say.Error{Text: frozen.Why}
+	} else if err == nil && s.Input(id) == nil {
 		err = say.Fail("{1} is computed from other cells, so it cannot be set", "{1} 是由其他单元格算出的，不能直接设定", say.S(s.Shown(id)))
 	}
 	return id, err
@@ -271,6 +286,14 @@ func (s *Sheet) Input(id ID) *Input {
 		return family.Input(own)
 	}
 	return nil
+}
+
+// Frozen returns what keeps a cell from being an input for now, or nil.
+func (s *Sheet) Frozen(id ID) *Frozen {
+	if id.Scope != "" {
+		return nil
+	}
+	return s.Families[id.Name].Frozen
 }
 
 // Misses returns the terms that come close to being in a cell's derivation.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"crfx/internal/exercise"
 	"crfx/internal/say"
 	"crfx/internal/textfile"
 )
@@ -34,7 +35,11 @@ func (p Printer) Feedback(c *Class, folder string, replace bool) error {
 			if model = []string{modelFile}; r.Problem.Student != "" {
 				model[0] = name + "." + modelFile
 			}
-			files[model[0]] = r.Problem.Doc.File.Text
+			text, err := exercise.ForStudents(r.Problem.Doc.File)
+			if err != nil {
+				return err
+			}
+			files[model[0]] = text
 		}
 		files[name+feedbackSuffix] = p.sheet(r, model)
 	}

@@ -109,7 +109,7 @@ func (c *Chain) AddSentence() {
 					return "", say.Fail("the sentence needs at least one word", "句子至少要有一个词")
 				}
 				words := strings.Fields(typed)
-				if len(words) == 1 && c.readsCharacters() {
+				if len(words) == 1 && hasChinese(words[0]) && c.readsCharacters() {
 					words = strings.Split(words[0], "")
 				}
 				return modelfile.WordList(words), nil
@@ -122,6 +122,18 @@ func (c *Chain) AddSentence() {
 
 // readsCharacters reports whether the model's positions are Chinese characters, which people type without spaces.
 func (c *Chain) readsCharacters() bool {
-	return len(c.Words) > 1 && !slices.ContainsFunc(c.Words, func(word string) bool { return utf8.RuneCountInString(word) > 1 }) &&
-		strings.ContainsFunc(strings.Join(c.Words, ""), func(r rune) bool { return unicode.Is(unicode.Han, r) })
+	known := slices.Concat(c.Words, c.Vocabulary)
+	if c.Features != nil {
+		for _, feature := range c.Features.All {
+			for _, test := range feature.When {
+				known = append(known, test.Words...)
+			}
+		}
+	}
+	isLong := func(word string) bool { return utf8.RuneCountInString(word) > 1 }
+	return len(c.Words) > 1 && slices.ContainsFunc(c.Words, hasChinese) && !slices.ContainsFunc(known, isLong)
+}
+
+func hasChinese(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 }

@@ -20,7 +20,9 @@ type Spec struct {
 	File   *modelfile.File
 	Labels *ws.Names
 	Words  []string // x, if the model has words
-	Gold   []int    // the chosen path, if set and the file has no y
+	// Vocabulary lists words that the model knows, apart from those in its features.
+	Vocabulary []string
+	Gold       []int // the chosen path, if set and the file has no y
 	// ReadY, if set, reads the file's y in place of [modelfile.Node.Path].
 	ReadY func(modelfile.Node) []int
 	// Exactly one of Numbers and Symbols is set.
@@ -67,7 +69,13 @@ type Chain struct {
 func New(spec Spec) (*Chain, error) {
 	c := &Chain{Spec: spec, Sheet: ws.NewSheet(), M: len(spec.Labels.All)}
 	c.Model = &lesson.Model{Sheet: c.Sheet}
-	if err := c.compute(); err != nil {
+	err := c.compute()
+	if err != nil && c.File.Outline {
+		c.Symbols = nil
+		c.Numbers, _ = crf.NewChain(c.N, c.M, crf.Potentials{}) // every step weighs 1
+		err = c.compute()
+	}
+	if err != nil {
 		return nil, c.explain(err)
 	}
 	for y := range c.M {

@@ -122,7 +122,7 @@ func (g *model) isImpossible() bool {
 
 // complete checks that the model is possible, and gives it its cells and lessons.
 func (g *model) complete() (*lesson.Model, error) {
-	if g.hasZeros && g.isImpossible() {
+	if g.hasZeros && !g.file.Outline && g.isImpossible() {
 		if len(g.free) < g.m.Len() {
 			g.file.Get("given").Fail("no assignment that agrees with \"given\" is possible: each has weight 0. Observe something else, or change a 0 in the tables.",
 				"与 “given” 一致的取值组合都不可能出现：它们的权重全为 0。请改变观测值，或修改表中的 0。")

@@ -50,7 +50,7 @@ func (h *HMM) build(file *modelfile.File, states *ws.Names) (*HMM, error) {
 	}
 	h.subscripts = !slices.ContainsFunc(states.All, func(name string) bool { return len(name) != 1 || name < "0" || name > "9" })
 	h.Chain, err = chain.New(chain.Spec{
-		File: file, Labels: states, Words: words, Numbers: numbers, Multiplies: true, Timed: true,
+		File: file, Labels: states, Words: words, Vocabulary: h.Alphabet.All, Numbers: numbers, Multiplies: true, Timed: true,
 		Origin: h.deriveStep, Reference: h.reference,
 		DeadEnd: func(t int) error { return say.At(file.Name, file.Get("x").Line(), h.impossible(t)) },
 	})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"crfx/crf/train"
+	"crfx/internal/lesson"
 )
 
 // grace is how long a step waits for its values before it is shown as pending. Small models never are.
@@ -24,18 +25,18 @@ func soon(done <-chan struct{}) bool {
 
 // job is a value that is computed once, when first asked for.
 type job[T any] struct {
+	get   func() T
 	start func()
 	done  chan struct{}
-	value T
 }
 
 func newJob[T any](compute func() T) *job[T] {
-	j := &job[T]{done: make(chan struct{})}
+	j := &job[T]{get: sync.OnceValue(compute), done: make(chan struct{})}
 	j.start = sync.OnceFunc(func() {
-		go func() {
+		go lesson.Quietly(func() {
 			defer close(j.done)
-			j.value = compute()
-		}()
+			j.get()
+		})
 	})
 	return j
 }
@@ -43,12 +44,6 @@ func newJob[T any](compute func() T) *job[T] {
 func (j *job[T]) ready() bool {
 	j.start()
 	return soon(j.done)
-}
-
-func (j *job[T]) get() T {
-	j.start()
-	<-j.done
-	return j.value
 }
 
 // jobsBy returns a function that gives the job for each key.
@@ -76,6 +71,8 @@ type trace[T any] struct {
 	known    atomic.Pointer[progress[T]]
 	lastAsk  atomic.Int64
 	fetching atomic.Bool
+	// failed, once the run has panicked, panics likewise.
+	failed atomic.Pointer[func()]
 }
 
 type progress[T any] struct {
@@ -94,6 +91,9 @@ func newTrace[T any](run func(yield func(T) bool) ending) *trace[T] {
 
 func (t *trace[T]) has(k int) bool {
 	p := t.known.Load()
+	if again := t.failed.Load(); again != nil && k >= len(p.updates) {
+		(*again)()
+	}
 	return p.ended || k < len(p.updates)
 }
 
@@ -105,7 +105,15 @@ func (t *trace[T]) advance(k int) {
 		return
 	}
 	updates := t.known.Load().updates
-	update, ok := t.next()
+	next := sync.OnceValues(t.next)
+	ended := false
+	defer func() {
+		if again := func() { next() }; !ended {
+			t.failed.Store(&again)
+		}
+	}()
+	update, ok := next()
+	ended = true
 	if ok {
 		updates = append(updates, update)
 	}
@@ -138,13 +146,13 @@ func (t *trace[T]) ready(k int) bool {
 		return false
 	}
 	done := make(chan struct{})
-	go func() {
+	go lesson.Quietly(func() {
 		defer close(done)
 		defer t.fetching.Store(false)
 		for !t.has(k) && time.Since(time.Unix(0, t.lastAsk.Load())) < patience {
 			t.advance(k)
 		}
-	}()
+	})
 	return soon(done) && t.has(k)
 }
 

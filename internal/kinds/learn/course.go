@@ -9,6 +9,7 @@ package learn
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -182,6 +183,28 @@ func (c *course) attach(root *chain.Chain) {
 	root.Sheet.Scopes = append(root.Sheet.Scopes, c.open)
 	c.knobs.addTo(root)
 	c.addCounts()
+}
+
+// freeze takes the named families off the root's inputs while it shows them after some updates.
+func (c *course) freeze(names ...string) {
+	if c.shown == 0 {
+		return
+	}
+	frozen := &ws.Frozen{By: afterID, Why: say.T(
+		"These are the parameters after {1}, so they cannot be edited. Set after to 0 to edit those that learning starts from.",
+		"这是 {1}之后的参数，不能直接修改。把 after 设为 0，就可以修改学习的初值。", updates(c.shown))}
+	for _, name := range names {
+		if _, has := c.root.Sheet.Families[name]; has {
+			c.root.Amend(name, func(f *ws.Family) { f.Input, f.Frozen = nil, frozen })
+		}
+	}
+	var kept []ws.ID
+	for k := range c.root.Model.Inputs.N {
+		if id := c.root.Model.Inputs.At(k); !slices.Contains(names, id.Name) {
+			kept = append(kept, id)
+		}
+	}
+	c.root.Model.Inputs = ws.Listed(kept...)
 }
 
 // stage is the sheet of the model's own x after update k, while it gets the cells of learning.

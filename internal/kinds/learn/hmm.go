@@ -61,6 +61,7 @@ func WithHMM(h *hmm.HMM) (*chain.Chain, error) {
 	}
 	e.attach(h.Chain)
 	e.addCells(h, stage{Chain: h.Chain, k: e.shown})
+	e.freeze(slices.Concat(tableNames, []string{"emit"})...)
 	e.addCoin()
 	learning := e.lesson()
 	learning.Elective = !h.File.Get("data").Exists()

@@ -314,7 +314,7 @@ func TestTemplatesFeaturesHaveWeights(t *testing.T) {
 }
 
 func trained(d *document.Document) *document.Document {
-	return open(must(learn.Train(context.Background(), d.File, d.File, 0, func(int, float64) {})).Text, "")
+	return open(must(learn.Train(context.Background(), d.File, d.File, 0, func(int, float64) {})).File.Text, "")
 }
 
 func TestTrainingWritesWhatTheLessonLearns(t *testing.T) {

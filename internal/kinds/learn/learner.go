@@ -65,6 +65,7 @@ func read(file *modelfile.File, local bool) (*chain.Chain, error) {
 	l.attach(root)
 	l.constraint.Attach(root)
 	l.addCells(stage{Chain: root, k: l.shown})
+	l.freeze("w")
 	root.Sheet.Variants = append(root.Sheet.Variants, averaged)
 	root.Model.Lessons = append(root.Model.Lessons, l.lesson())
 	return root, nil
@@ -250,7 +251,7 @@ func showAfter[T any](c *course, run func() *trace[T]) {
 	if after.word != "" {
 		wanted = lastUpdate
 	}
-	if wanted > 0 {
+	if wanted > 0 && !c.file.Outline {
 		c.shown = max(0, len(run().upTo(wanted))-1)
 		after.word, after.number = "", float64(c.shown)
 	}

@@ -31,6 +31,7 @@ type knob struct {
 	word   string
 	number float64
 	line   int
+	keys   []string // that lead to it, if the file gives it for each method
 }
 
 const auto = "auto"
@@ -112,7 +113,7 @@ func (all knobs) read(file *modelfile.File) {
 		node := file.Setting(k.id.String())
 		if node.IsMap() && k.id != methodID {
 			node.Only(all.get(methodID).words...)
-			node = node.Get(all.method())
+			node, k.keys = node.Get(all.method()), []string{"set", k.id.String(), all.method()}
 		}
 		if node.Exists() {
 			read, err := k.parse(node.Text())
@@ -191,10 +192,11 @@ func (k knob) nudge(direction int) string {
 }
 
 func (k *knob) input() *ws.Input {
-	return &ws.Input{Text: k.text(), Line: k.line, Nudge: k.nudge, Passing: k.passing, Write: func(typed string) (string, error) {
+	write := func(typed string) (string, error) {
 		read, err := k.parse(typed)
 		return read.text(), err
-	}}
+	}
+	return &ws.Input{Text: k.text(), Line: k.line, Keys: k.keys, Nudge: k.nudge, Write: write, Passing: k.passing, Selects: k.id == methodID}
 }
 
 func (all knobs) addTo(c *chain.Chain) {

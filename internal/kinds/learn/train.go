@@ -18,7 +18,7 @@ import (
 
 // Trained is a model file with what it has learned written into it.
 type Trained struct {
-	Text    string
+	File    *modelfile.File
 	Summary say.Text
 }
 
@@ -65,6 +65,7 @@ func trainWeights(ctx context.Context, file, into *modelfile.File, local bool, t
 	}
 	var changes []modelfile.Change
 	var named []string
+	hasWeights := into.Get("weights").IsMap()
 	for f, w := range last.Weights {
 		switch keys := l.weightKeys(f); {
 		case chain.IsAdded(l.model.Features[f]):
@@ -72,11 +73,13 @@ func trainWeights(ctx context.Context, file, into *modelfile.File, local bool, t
 			changes = append(changes, modelfile.Change{Keys: keys, Value: spell(w)})
 		case f < l.listed():
 			changes = append(changes, modelfile.Change{Keys: keys, Value: "-inf"})
+		case hasWeights && (w != 0 || into.At(keys...).Exists()):
+			changes = append(changes, modelfile.Change{Keys: keys, Value: spell(w)})
 		case w != 0:
 			named = append(named, "\n  "+modelfile.Scalar(keys[1])+": "+spell(w))
 		}
 	}
-	if l.derived != nil {
+	if l.derived != nil && !hasWeights {
 		changes = append(changes, modelfile.Change{Keys: []string{"weights"}, Value: "{" + strings.Join(named, ",") + "}"})
 	}
 	return written(into, changes, say.Sentences(ending, lossSummary(l.survey.get().start.Loss, last.Loss)))
@@ -121,16 +124,15 @@ func trainHMM(ctx context.Context, file, into *modelfile.File, report func(int, 
 	return written(into, changes, summary)
 }
 
-// tableChanges writes an HMM's tables row by row, which keeps the comments beside them.
+// tableChanges writes an HMM's tables entry by entry, which keeps the comments among them.
 func tableChanges(m markov.Model) (changes []modelfile.Change) {
 	add := func(row []float64, keys ...string) {
-		entries := make([]string, len(row))
 		for j, p := range row {
-			if entries[j] = spell(p); p < 1e-300 { // the least that a file may hold
-				entries[j] = "0"
+			if p < 1e-300 { // the least that a file may hold
+				p = 0
 			}
+			changes = append(changes, modelfile.Change{Keys: append(slices.Clip(keys), strconv.Itoa(j)), Value: spell(p)})
 		}
-		changes = append(changes, modelfile.Change{Keys: keys, Value: "[" + strings.Join(entries, ", ") + "]"})
 	}
 	add(m.Pi, "pi")
 	for i := range m.A {
@@ -161,5 +163,5 @@ func written(into *modelfile.File, changes []modelfile.Change, summary say.Text)
 	if err != nil {
 		return Trained{}, err
 	}
-	return Trained{Text: out.Text, Summary: summary}, nil
+	return Trained{File: out, Summary: summary}, nil
 }

@@ -3,6 +3,7 @@ package semicrf
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,9 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	names := make([]string, len(plain))
 	for k, item := range file.Get("features").List() {
 		f := semicrf.Feature{Feature: plain[k]}
+		if file.Outline && math.IsInf(f.Weight, -1) {
+			f.Weight = 0
+		}
 		for _, size := range item.Get("size").OneOrMore() {
 			f.Sizes = append(f.Sizes, size.Int(1, modelfile.MaxPositions))
 		}

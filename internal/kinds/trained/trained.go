@@ -85,22 +85,23 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 
 // open loads the files that a model file names. Their errors have places of their own.
 func open(file *modelfile.File) (*tagger, error) {
-	path, encoding := file.Get("model").Text(), ""
+	path, encoding := file.Beside(nil, "model"), ""
 	if node := file.Get("encoding"); node.Exists() {
 		encoding = node.Text()
 	}
 	if err := file.Err(); err != nil {
 		return nil, err
 	}
-	stored, err := load(file.Beside(path))
+	stored, err := load(path)
 	if err != nil {
 		return nil, err
 	}
 	t := &tagger{Model: stored.Model, stored: stored, file: file, labels: ws.NewNames(modelfile.LabelNoun, stored.Labels)}
 	t.readChanges()
-	if node := file.Get("errors"); node.Exists() {
-		if path = node.Text(); file.Err() == nil {
-			t.test, err = stored.test(file.Beside(path), encoding)
+	if file.Get("errors").Exists() {
+		path = file.Beside(nil, "errors")
+		if file.Err() == nil {
+			t.test, err = stored.test(path, encoding)
 		}
 	}
 	return t, err

@@ -1,0 +1,50 @@
+package tui
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	tea "charm.land/bubbletea/v2"
+
+	"crfx/internal/recovery"
+	"crfx/internal/say"
+)
+
+// Ending is how a run of the explorer ended.
+type Ending struct {
+	// Signal is the signal that ended it, or 0.
+	Signal syscall.Signal
+	// Farewell says what became of any edits that were neither saved nor given up.
+	Farewell say.Text
+}
+
+// Run shows the explorer until the user leaves it or a signal arrives. It
+// always restores the terminal, and leaves unsaved edits in recovery files.
+func Run(options Options) (Ending, error) {
+	options.Keeper = recovery.NewKeeper()
+	m := New(options)
+	program := tea.NewProgram(m, tea.WithoutSignalHandler())
+	signals, caught := make(chan os.Signal, 1), make(chan syscall.Signal, 1)
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	go func() {
+		if received, ok := (<-signals).(syscall.Signal); ok {
+			caught <- received
+			program.Quit()
+		}
+	}()
+	_, err := program.Run()
+	ending := Ending{Farewell: m.farewell()}
+	signal.Stop(signals)
+	close(signals)
+	select {
+	case ending.Signal = <-caught:
+		return ending, nil // a terminal that has hung up cannot be written to, which is no news
+	default:
+	}
+	if errors.Is(err, tea.ErrProgramPanic) {
+		err = errFault(err)
+	}
+	return ending, err
+}
