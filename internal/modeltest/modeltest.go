@@ -63,7 +63,7 @@ func steps(model *lesson.Model) iter.Seq2[lesson.Place, lesson.Step] {
 }
 
 // Derivations holds the derivation of each cell that the lessons fill, and of the cells under it,
-// against its value, and checks that each answers to both of its names.
+// against its value, and checks that each answers to both of its names, and to neither with junk in it.
 func Derivations(t testing.TB, model *lesson.Model) {
 	t.Helper()
 	const mostCells = 4000
@@ -100,8 +100,8 @@ func Derivations(t testing.TB, model *lesson.Model) {
 			t.Errorf("%s is listed as an input, but is none", model.Inputs.At(k))
 		}
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		id := queue[0]
+	for k := 0; k < len(queue); k++ {
+		id := queue[k]
 		for _, name := range []string{id.String(), sheet.Shown(id), say.ASCII(sheet.Shown(id))} {
 			if got, err := sheet.Resolve(name); got != id {
 				t.Errorf("%s resolves to %s (%v), not %s", name, got, err, id)
@@ -112,6 +112,7 @@ func Derivations(t testing.TB, model *lesson.Model) {
 		}
 		hold(id, sheet.Derive(id))
 	}
+	NothingDropped(t, sheet, specimens(sheet, queue)...)
 }
 
 // agree allows what is left of a cancellation to stand for 0, and a tie to be seen on one side only.

@@ -67,8 +67,8 @@ func (id ID) List() []string {
 	if !strings.Contains(id.Args, `"`) {
 		return strings.FieldsFunc(id.Args, func(r rune) bool { return r == ',' || r == ';' || r == '|' || r == '=' })
 	}
-	args, _ := Words(id.Args)
-	return args
+	tokens, _ := tokenize(id.Args)
+	return wordsAmong(tokens)
 }
 
 // String returns the plain spelling that scripts and JSON use.

@@ -1,6 +1,7 @@
 package worksheet
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 // Family is the cells that share a name. Resolve is the only check: the other
 // functions are called with IDs that it would return.
 type Family struct {
-	// Resolve returns the one ID of what was typed, which may be of another family.
+	// Resolve returns the one ID of what was typed, which may be of another family. See Part for what it may leave unread.
 	Resolve func(Typed) (ID, error)
 	// Value gives the cell's value. If nil, the derivation is evaluated.
 	Value func(ID) Value
@@ -61,6 +62,8 @@ type Sheet struct {
 	Families map[string]Family
 	// Aliases resolve names that are no family's, such as a feature's bare name. The first that knows one wins.
 	Aliases []func(Typed) (ID, bool)
+	// Implies, if set, reports whether every cell already has these conditions, as with the x of P(y|x).
+	Implies func(given []Arg) bool
 	// Scopes open the sheets behind @. The first that returns a sheet or an error wins.
 	Scopes []func(scope string) (*Sheet, error)
 	// Variants are other ways to work the sheet, right and wrong, that a marker should know.
@@ -94,7 +97,7 @@ func (s *Sheet) Qualify(condition say.Text) {
 func (s *Sheet) Resolve(text string) (ID, error) {
 	t, err := Parse(text)
 	if err != nil {
-		if id, ok := s.alias(t); ok {
+		if id, ok := s.alias(Typed{Text: t.Text, Pos: NoPos}); ok {
 			return id, nil
 		}
 		return ID{}, err
@@ -134,7 +137,7 @@ func (s *Sheet) ResolveTyped(t Typed) (ID, error) {
 				return id, nil
 			}
 		}
-		id, err := s.Families[name].Resolve(t)
+		id, err := s.resolveWhole(t, s.Families[name].Resolve)
 		if err == nil {
 			return id, nil
 		}
@@ -142,11 +145,14 @@ func (s *Sheet) ResolveTyped(t Typed) (ID, error) {
 			refusal = say.Fail("{1}: {2}", "{1}：{2}", say.Quote(t.Text), say.Explain(err))
 		}
 	}
-	if id, ok := s.alias(t); ok {
+	id, err := s.resolveWhole(t, s.byAlias)
+	switch {
+	case err == nil:
 		return id, nil
-	}
-	if refusal != nil {
+	case refusal != nil:
 		return ID{}, refusal
+	case !errors.Is(err, errNoAlias):
+		return ID{}, say.Fail("{1}: {2}", "{1}：{2}", say.Quote(t.Text), say.Explain(err))
 	}
 	names := slices.Sorted(maps.Keys(s.Families))
 	hint := say.T("Its cells are {1}.", "它的单元格有 {1}。", say.Enumerate(names))
@@ -171,12 +177,20 @@ func (s *Sheet) spellings(typed string) (names []string) {
 }
 
 func (s *Sheet) alias(t Typed) (ID, bool) {
+	id, err := s.resolveWhole(t, s.byAlias)
+	return id, err == nil
+}
+
+var errNoAlias = errors.New("no alias has this name")
+
+func (s *Sheet) byAlias(t Typed) (ID, error) {
 	for _, alias := range s.Aliases {
+		*t.understood = 0 // an alias that gave up answers for nothing
 		if id, ok := alias(t); ok {
-			return id, true
+			return id, nil
 		}
 	}
-	return ID{}, false
+	return ID{}, errNoAlias
 }
 
 func (s *Sheet) scope(name string) (*Sheet, error) {

@@ -22,6 +22,10 @@ type Typed struct {
 	Split  int   // how many of Args stand before a ; where that is more than a Lead
 	Given  []Arg // what follows |
 	Scope  string
+
+	stray      string // a sign in the brackets that joins or parts nothing, as in alpha2(1=)
+	transposed bool
+	understood *Part
 }
 
 // Arg is one argument: a label or a name, perhaps with a key, as in y_2=1.
@@ -39,7 +43,7 @@ func (t Typed) Values() []string {
 var (
 	logCall    = regexp.MustCompile(`(?i)^(?:ln|log)\s*[(（](.*)[)）]$`)
 	transposed = regexp.MustCompile(`\^[({]?T[)}]?|'`)
-	bestLabel  = regexp.MustCompile(`^[yYiI](\d*)\^?\*(\d*)$`)
+	bestLabel  = regexp.MustCompile(`^[yYiI](?:(\d+)\^?\*|\^?\*(\d*))$`)
 	decoration = strings.NewReplacer("_", "", "{", "", "}", "", " ", "", "\t", "", `\`, "", "$", "")
 )
 
@@ -56,21 +60,24 @@ func Parse(text string) (Typed, error) {
 		if err == nil {
 			tail, err = t.readArgs(tokens)
 		}
+		if err == nil {
+			err = checkTail(tail)
+		}
 		if err != nil {
 			return t, say.Fail("cannot read the cell name {1}: {2}", "无法识别单元格名 {1}：{2}", say.Quote(t.Text), say.Explain(err))
 		}
 		head = head[:open]
 	}
 	head = arith.Fold(head + tail)
-	if strings.ContainsAny(head, "^'") {
-		head = transposed.ReplaceAllString(head, "")
+	if strings.ContainsAny(head, "^'") && transposed.MatchString(head) {
+		head, t.transposed = transposed.ReplaceAllString(head, ""), true
 	}
 	head, t.Scope, _ = strings.Cut(decoration.Replace(head), "@")
 	if strings.Contains(head, "*") {
 		head = bestLabel.ReplaceAllString(head, "path$1$2")
 	}
 	name, digits := cutDigits(head)
-	if segment, isSegment := strings.CutSuffix(name, ".."); isSegment && digits != "" && !strings.HasSuffix(segment, ".") {
+	if segment, isSegment := strings.CutSuffix(name, ".."); isSegment && strings.Trim(digits, "0") != "" && !strings.HasSuffix(segment, ".") {
 		t.End, _ = strconv.Atoi(digits)
 		name, digits = cutDigits(segment)
 	}
@@ -81,6 +88,18 @@ func Parse(text string) (Typed, error) {
 		t.Pos, _ = strconv.Atoi(digits)
 	}
 	return t, nil
+}
+
+// checkTail refuses what follows a name's brackets, unless it is a transposition or a scope.
+func checkTail(tail string) error {
+	if tail == "" {
+		return nil
+	}
+	marks, _, _ := strings.Cut(arith.Fold(tail), "@")
+	if decoration.Replace(transposed.ReplaceAllString(marks, "")) != "" {
+		return say.Fail("{1} cannot follow the closing bracket", "右括号后面不能跟 {1}", say.Quote(strings.TrimSpace(tail)))
+	}
+	return nil
 }
 
 // cutDigits splits off the digits at the end of a name, at most nine.
@@ -109,6 +128,9 @@ func latin(name string) string {
 func (t *Typed) readArgs(tokens []token) (tail string, err error) {
 	list, depth, key := &t.Args, 0, ""
 	for k, token := range tokens {
+		if key != "" && token.sign != 0 && token.sign != '(' && token.sign != ',' {
+			t.stray = "="
+		}
 		switch token.sign {
 		case 0:
 			*list, key = append(*list, Arg{Key: key, Value: token.text}), ""
@@ -122,22 +144,28 @@ func (t *Typed) readArgs(tokens []token) (tail string, err error) {
 				return tail, nil
 			}
 		case '|':
+			if list == &t.Given {
+				t.stray = token.text
+			}
 			list = &t.Given
 		case '=', ';':
 			if len(*list) == 0 {
 				return "", say.Fail("nothing stands before {1}", "{1} 前面缺少内容", say.S(token.text))
 			}
-			last := (*list)[len(*list)-1].Value
-			if token.sign == '=' {
-				*list, key = (*list)[:len(*list)-1], last
-			} else if len(t.Args) == 1 && t.Lead == "" {
-				t.Args, t.Lead = nil, last
-			} else {
+			switch last := (*list)[len(*list)-1]; {
+			case token.sign == '=' && last.Key == "" && last.Value != "" && (list == &t.Given || len(t.Args) > t.Split):
+				*list, key = (*list)[:len(*list)-1], last.Value
+			case token.sign == ';' && list == &t.Given: // as in P(y|x;w)
+			case token.sign == '=', t.Lead != "", t.Split != 0:
+				t.stray = token.text
+			case len(t.Args) == 1 && last.Key == "" && last.Value != "":
+				t.Args, t.Lead = nil, last.Value
+			default:
 				t.Split = len(t.Args)
 			}
 		}
 	}
-	return "", say.Fail("a bracket is not closed", "括号没有闭合")
+	return "", errOpenBracket
 }
 
 // Plain returns a key such as y_2, y₂ or Y2 as y2.

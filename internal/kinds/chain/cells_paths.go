@@ -55,11 +55,11 @@ func (c *Chain) ReadPath(t ws.Typed) ([]int, error) {
 	if t.Pos != ws.NoPos {
 		return nil, say.Fail("it belongs to a whole path, so no position follows the name", "它属于整条路径，名字后面不带位置")
 	}
-	args := c.args(t, c.N)
+	args := withoutKeys(c.args(t, c.N), 1, pathKey)
 	if len(args) == 0 {
 		return c.Chosen(), nil
 	}
-	if _, isLabel := c.Labels.Index(args[0].Value); len(args) == 1 && (!isLabel || c.N > 1) {
+	if _, isLabel := c.Labels.Index(args[0].Value); len(args) == 1 && args[0].Key == "" && (!isLabel || c.N > 1) {
 		switch word := strings.ReplaceAll(ws.Plain(args[0].Value), "^", ""); {
 		case word == chosenArg:
 			return c.Chosen(), nil
@@ -67,7 +67,7 @@ func (c *Chain) ReadPath(t ws.Typed) ([]int, error) {
 			return c.Viterbi().Path, nil
 		}
 	}
-	if path, ok := c.Labels.Spelled(args[0].Value); ok && len(args) == 1 && len(path) == c.N {
+	if path, ok := c.Labels.Spelled(args[0].Value); ok && len(args) == 1 && args[0].Key == "" && len(path) == c.N {
 		return path, nil
 	}
 	first := 1

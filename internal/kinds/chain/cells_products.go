@@ -2,6 +2,8 @@ package chain
 
 import (
 	"regexp"
+	"strconv"
+	"strings"
 
 	"crfx/crf"
 	"crfx/internal/say"
@@ -27,7 +29,23 @@ func productName(i int) (name string) {
 	return name
 }
 
-var productSpelling = regexp.MustCompile(`^M1(?:M\d+)*(?:\.\.\.)?M$`)
+var productSpelling = regexp.MustCompile(`^M1((?:M\d+)*)(\.\.\.)?M$`)
+
+// spellsProduct reports whether a name is M1M2M3 or M1…M3, with no matrix left out or out of order.
+func spellsProduct(t ws.Typed) bool {
+	parts := productSpelling.FindStringSubmatch(t.Name)
+	if parts == nil {
+		return false
+	}
+	next := 2
+	for _, digits := range strings.Split(parts[1], "M")[1:] {
+		if digits != strconv.Itoa(next) {
+			return false
+		}
+		next++
+	}
+	return t.Pos == next || (parts[2] != "" && t.Pos > next)
+}
 
 // addProducts adds the entries of M₁⋯Mᵢ. Its start row is αᵢ. Its other rows are
 // cells only where M₁ has zeros there, as the book's has: then they are zero too.
@@ -66,7 +84,7 @@ func (c *Chain) addProducts() {
 	}
 	c.Sheet.Aliases = append(c.Sheet.Aliases, func(t ws.Typed) (ws.ID, bool) {
 		id, err := c.resolveProduct(t, len(rows) == c.M)
-		return id, err == nil && productSpelling.MatchString(t.Name)
+		return id, err == nil && spellsProduct(t)
 	})
 }
 

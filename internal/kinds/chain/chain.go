@@ -66,7 +66,7 @@ type Chain struct {
 // New computes a chain and gives it the cells that all chains share. The caller adds the lessons.
 func New(spec Spec) (*Chain, error) {
 	c := &Chain{Spec: spec, Sheet: ws.NewSheet(), M: len(spec.Labels.All)}
-	c.Model = &lesson.Model{Sheet: c.Sheet}
+	c.Model, c.Sheet.Implies = &lesson.Model{Sheet: c.Sheet}, c.Implies
 	if err := c.compute(); err != nil {
 		return nil, c.explain(err)
 	}

@@ -182,8 +182,10 @@ func (f *Features) Family(name string, family ws.Family) ws.Family {
 			inside := t.Text[open+1 : shut]
 			if _, exact := f.Names.Index(inside); exact || (strings.Contains(inside, "=") && strings.Contains(inside, "/") && !strings.ContainsAny(inside, `"'`)) {
 				typed = inside
+				t.Understood(ws.Brackets)
 			}
 		}
+		t.Understood(ws.Arguments)
 		k, err := f.Names.Find(typed)
 		if err != nil {
 			return ws.ID{}, err
@@ -196,8 +198,10 @@ func (f *Features) Family(name string, family ws.Family) ws.Family {
 // alias resolves a feature's bare name, and the book's λₖ and μₗ for the k-th transition and l-th state feature.
 func (f *Features) alias(t ws.Typed) (ws.ID, bool) {
 	if k, err := f.Names.Find(t.Text); err == nil {
+		t.Understood(ws.WholeText)
 		return f.Cell("w", k), true
 	}
+	t.Understood(ws.Position)
 	name, count := strings.ToLower(t.Name), 0
 	if k, ok := f.Names.Index(map[string]string{"lambda": "λ", "mu": "μ"}[name] + t.Digits); ok && (name == "lambda" || name == "mu") {
 		return f.Cell("w", k), true
@@ -264,9 +268,10 @@ func (f *Features) addTotals() {
 	}
 	c.Sheet.Families["F"] = ws.Family{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
-			if t.Lead == "" && len(t.Args) > 0 {
+			if t.Lead == "" && len(t.Args) > 0 && t.Args[0].Key == "" {
 				t.Lead, t.Args = t.Args[0].Value, t.Args[1:]
 			}
+			t.Understood(ws.Lead)
 			k, err := f.Names.Find(t.Lead)
 			if err != nil {
 				return ws.ID{}, err

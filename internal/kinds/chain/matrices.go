@@ -239,6 +239,7 @@ func (t *Typed) addSymbols(sheet *ws.Sheet) {
 		},
 	}
 	sheet.Aliases = append(sheet.Aliases, func(typed ws.Typed) (ws.ID, bool) {
+		typed.Understood(ws.WholeText)
 		k, ok := names.Index(arith.SymbolName(typed.Text))
 		return ws.Named("symbol", t.symbols[k]), ok
 	})

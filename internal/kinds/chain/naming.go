@@ -1,6 +1,8 @@
 package chain
 
 import (
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,20 +89,48 @@ func (c *Chain) labelAt(i int, arg ws.Arg) (int, error) {
 	if (y == crf.Start && i != 0) || (y == crf.Stop && i != c.N+1) {
 		return 0, say.Fail("start stands only before position 1, and stop only after position {1}", "start 只在位置 1 之前，stop 只在位置 {1} 之后", say.N(c.N))
 	}
-	if keyed, ok := keyedPosition(arg); ok && keyed != i {
-		return 0, say.Fail("the label here is y{1}, not y{2}", "这里的标记应是 y{1}，而不是 y{2}", say.S(say.Sub(i)), say.S(say.Sub(keyed)))
+	if keyed, ok := keyedPosition(arg); arg.Key != "" && (!ok || keyed != i) {
+		return 0, say.Fail("the label here is y{1}, not {2}", "这里的标记应是 y{1}，而不是 {2}", say.S(say.Sub(i)), say.S(say.SubDigits(ws.Plain(arg.Key))))
 	}
 	return y, nil
 }
 
+// The keys that books give a label: with its position, alone, as one of a step's two, and for a whole path.
+var (
+	placedKey = regexp.MustCompile(`^[yiqsz]?(\d+)$`)
+	nodeKey   = regexp.MustCompile(`^([yijlqsz][it]?|label|state|tag)$`)
+	stepKeys  = regexp.MustCompile(`^([yiqsz][it]-1,[yiqsz][it]|[yiqsz][it],[yiqsz][it]\+1|y',y|i,j|from,to)$`)
+	pathKey   = regexp.MustCompile(`^[yiqsz](\^?\*)?$`)
+)
+
 // keyedPosition returns the 2 of an argument y_2=1.
 func keyedPosition(arg ws.Arg) (int, bool) {
-	i, err := strconv.Atoi(strings.TrimLeft(ws.Plain(arg.Key), "yi"))
+	if arg.Key == "" {
+		return 0, false
+	}
+	i, err := strconv.Atoi(placedKey.ReplaceAllString(ws.Plain(arg.Key), "$1"))
 	return i, err == nil
 }
 
+// withoutKeys drops the keys of the first n arguments if together they are usual ones, which say nothing new.
+func withoutKeys(args []ws.Arg, n int, usual *regexp.Regexp) []ws.Arg {
+	if len(args) < n || args[0].Key == "" {
+		return args
+	}
+	bare, keys := slices.Clone(args), make([]string, n)
+	for k := range keys {
+		keys[k], bare[k].Key = ws.Plain(args[k].Key), ""
+	}
+	if usual.MatchString(strings.Join(keys, ",")) {
+		return bare
+	}
+	return args
+}
+
 // args returns what was typed in the brackets, less an x that only names the observations.
+// The caller checks their number, and reads each with labelAt.
 func (c *Chain) args(t ws.Typed, wanted int) []ws.Arg {
+	t.Understood(ws.Arguments | ws.Keys)
 	if last := len(t.Args) - 1; last >= 0 && ws.IsObservation(t.Args[last]) {
 		if _, isLabel := c.Labels.Index(t.Args[last].Value); !isLabel || len(t.Args) != wanted {
 			return t.Args[:last]
@@ -126,7 +156,7 @@ func (c *Chain) ResolveNode(name string, first, last int) func(ws.Typed) (ws.ID,
 		if err := CheckPosition(t, first, last); err != nil {
 			return ws.ID{}, err
 		}
-		switch args := c.args(t, 1); len(args) {
+		switch args := withoutKeys(c.args(t, 1), 1, nodeKey); len(args) {
 		case 0:
 			return ws.At(name, t.Pos), nil
 		case 1:
@@ -143,7 +173,7 @@ func (c *Chain) ResolveStep(name string) func(ws.Typed) (ws.ID, error) {
 		if err := CheckPosition(t, 1, c.N+1); err != nil {
 			return ws.ID{}, err
 		}
-		switch args := c.args(t, 2); len(args) {
+		switch args := withoutKeys(c.args(t, 2), 2, stepKeys); len(args) {
 		case 0:
 			return ws.At(name, t.Pos), nil
 		case 2:

@@ -102,11 +102,15 @@ func (g *model) id(name string, c cell) ws.ID {
 // plain returns the ID of a cell with nothing after its name.
 func (g *model) plain(name string) ws.ID { return g.id(name, about()) }
 
+// variableParts are the parts of a name that hold variables.
+const variableParts = ws.Lead | ws.Split | ws.Arguments | ws.Keys | ws.Conditions
+
 // take finds the variables and values in a typed name.
 func (s *spec) take(t ws.Typed) (c cell, err error) {
 	if t.End != 0 {
 		return c, say.Fail("a graph has no segments", "图模型里没有片段")
 	}
+	t.Understood(variableParts)
 	lead, args, seen := t.Args[:t.Split], t.Args[t.Split:], map[int]bool{}
 	if t.Lead != "" {
 		lead = []ws.Arg{{Value: t.Lead}}
@@ -146,7 +150,7 @@ func (s *spec) term(arg ws.Arg) (t term, err error) {
 // takeText reads what would stand between a cell's brackets.
 func (s *spec) takeText(text string) (cell, error) {
 	t, err := ws.Parse("c(" + text + ")")
-	if err != nil {
+	if err != nil || !t.HasOnly(variableParts) {
 		return cell{}, say.Fail("cannot read {1}", "无法识别 {1}", say.Quote(text))
 	}
 	return s.take(t)

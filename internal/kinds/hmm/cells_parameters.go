@@ -137,6 +137,7 @@ func (h *HMM) runTogether(t ws.Typed) (ws.ID, bool) {
 			spelled := ws.Named(name, slices.Concat(states, t.Values())...)
 			if typed, err := ws.Parse(spelled.String()); first && last && err == nil {
 				if id, err := h.Sheet.Families[name].Resolve(typed); err == nil {
+					t.Understood(ws.Position | ws.Arguments)
 					return id, true
 				}
 			}

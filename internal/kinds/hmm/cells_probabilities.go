@@ -132,10 +132,15 @@ func (h *HMM) isState(name string) bool {
 
 // namesObservations reports whether a name's brackets hold just O, as in P(O|λ), and not a path of one state called O.
 func (h *HMM) namesObservations(t ws.Typed) bool {
-	return h.leadsWithObservations(t) && (len(t.Args) == 1 || t.Args[0].Key != "" && !slices.ContainsFunc(t.Args, isKeyedPath))
+	return h.leadsWithObservations(t) && !h.givesObservations(t) && (len(t.Args) == 1 || t.Args[0].Key != "" && len(t.Args) == h.N)
 }
 
-func isKeyedPath(arg ws.Arg) bool { return ws.Plain(arg.Key) == "i" || ws.Plain(arg.Key) == "y" }
+func (h *HMM) givesObservations(t ws.Typed) bool {
+	seen, _ := h.Observed(t.Given)
+	return seen > 0
+}
+
+func isKeyed(arg ws.Arg) bool { return arg.Key != "" }
 
 // leadsWithObservations reports whether the brackets open with O, or with O=(red,white,red) that spells out the model's own.
 func (h *HMM) leadsWithObservations(t ws.Typed) bool {
@@ -144,7 +149,7 @@ func (h *HMM) leadsWithObservations(t ws.Typed) bool {
 	}
 	first := t.Args[0]
 	if first.Key != "" {
-		return ws.Plain(first.Key) == "o" && len(t.Args) >= h.N && slices.Equal(t.Values()[:h.N], h.Words)
+		return ws.Plain(first.Key) == "o" && len(t.Args) >= h.N && slices.Equal(t.Values()[:h.N], h.Words) && !slices.ContainsFunc(t.Args[1:h.N], isKeyed)
 	}
 	isBarePath := len(t.Args) == h.N && len(t.Given) == 0 && !slices.ContainsFunc(t.Args, func(arg ws.Arg) bool { return arg.Key != "" || !h.isState(arg.Value) })
 	return (ws.Plain(first.Value) == "o" || ws.Plain(first.Value) == "x") && !isBarePath
@@ -152,9 +157,13 @@ func (h *HMM) leadsWithObservations(t ws.Typed) bool {
 
 // resolveProbability reads P(O|λ), P(O,I|λ), P(I|O,λ) and P(i₄=q₃|O,λ), and leaves the rest to the chain.
 func (h *HMM) resolveProbability(t ws.Typed, otherwise func(ws.Typed) (ws.ID, error)) (ws.ID, error) {
-	given := slices.ContainsFunc(t.Given, func(arg ws.Arg) bool { return ws.Plain(arg.Value) == "o" || ws.IsObservation(arg) })
-	if !given && h.leadsWithObservations(t) {
-		if h.namesObservations(t) && len(t.Args) <= h.N {
+	if last := len(t.Args) - 1; last > 0 && t.Pos == ws.NoPos && ws.IsObservation(t.Args[last]) && !h.isState(t.Args[last].Value) {
+		t.Args = slices.Concat(t.Args[last:], t.Args[:last]) // P(y,x) is P(x,y)
+	}
+	joint := !h.givesObservations(t) && h.leadsWithObservations(t)
+	if joint {
+		if h.namesObservations(t) {
+			t.Understood(ws.Arguments | ws.Keys)
 			return ws.Named("Z"), nil
 		}
 		if otherwise = h.Sheet.Families["unnorm"].Resolve; t.Args[0].Key != "" {
@@ -171,5 +180,10 @@ func (h *HMM) resolveProbability(t ws.Typed, otherwise func(ws.Typed) (ws.ID, er
 			t.Args[k].Value = word[1:]
 		}
 	}
-	return otherwise(t)
+	id, err := otherwise(t)
+	if err != nil || joint {
+		return id, err
+	}
+	t.Understood(ws.Conditions)
+	return h.conditioned(id, t.Given)
 }

@@ -193,6 +193,7 @@ var booksNames = map[string]string{"P*": "best", "p*": "best", "logP*": "logbest
 
 func (h *HMM) booksName(t ws.Typed) (ws.ID, bool) {
 	if t.Name == "logP" && h.namesObservations(t) {
+		t.Understood(ws.Arguments | ws.Keys)
 		return ws.Named("logZ"), true
 	}
 	name, known := booksNames[strings.Replace(t.Name, "^", "", 1)]

@@ -61,6 +61,7 @@ func (h *HMM) build(file *modelfile.File, states *ws.Names) (*HMM, error) {
 	h.addParameters()
 	h.addRecurrences()
 	h.addProbabilities()
+	h.addFilter()
 	h.addCounts()
 	h.addApproximation()
 	h.Model.Lessons = slices.Concat([]lesson.Lesson{

@@ -88,6 +88,7 @@ var observationAt = regexp.MustCompile(`^o(\d{1,9})$`)
 
 // resolveEntry reads A(1,2) and the book's a₁₂; B(1,red), b₁(red) and b₁(o₂).
 func (h *HMM) resolveEntry(t Table, typed ws.Typed) (ws.ID, error) {
+	typed.Understood(ws.Position | ws.Arguments)
 	args, wanted := typed.Values(), 1
 	if t.Columns != nil {
 		wanted = 2

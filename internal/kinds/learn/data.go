@@ -152,7 +152,8 @@ func (c *course) countCells() ws.Cells {
 // numbered is the Resolve of a family with a cell for each of n sequences: count(2), or count2.
 func numbered(name string, n int) func(ws.Typed) (ws.ID, error) {
 	return func(t ws.Typed) (ws.ID, error) {
-		number, err := strconv.Atoi(t.Digits + strings.Join(t.Values(), " "))
+		t.Understood(ws.Position | ws.Arguments)
+		number, err := strconv.Atoi(strings.TrimSpace(t.Digits + " " + strings.Join(t.Values(), " ")))
 		if err != nil || number < 1 || number > n {
 			return ws.ID{}, say.Fail("it takes a sequence's number, from 1 to {2}, as in {1}(1)", "它要带序列的编号（1 到 {2}），如 {1}(1)", say.S(name), say.N(n))
 		}

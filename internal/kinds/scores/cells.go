@@ -40,6 +40,8 @@ func (l *layer) readChanges() {
 	for _, pair := range set.Pairs() {
 		var at place
 		switch t, err := ws.Parse(pair.Key.Text()); {
+		case !t.HasOnly(ws.Position | ws.Arguments):
+			continue
 		case err == nil && t.Name == "trans":
 			at.a, at.b, err = l.readPair(t)
 			pair.Key.Refuse(err)

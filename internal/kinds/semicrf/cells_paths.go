@@ -68,6 +68,7 @@ func (m *model) resolvePath(name string) func(ws.Typed) (ws.ID, error) {
 		if t.Pos != ws.NoPos {
 			return ws.ID{}, say.Fail("it takes a whole segmentation and no position", "它带的是整个切分，不带位置")
 		}
+		t.Understood(ws.Arguments)
 		path, err := m.parsePath(t.Values())
 		return m.onPath(name, path), err
 	}
@@ -118,6 +119,7 @@ func (m *model) addPaths() {
 	}
 	m.Sheet.Families["F"] = ws.Family{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
+			t.Understood(ws.Lead)
 			k, err := m.features.Names.Find(t.Lead)
 			if err != nil {
 				return ws.ID{}, err

@@ -59,7 +59,7 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	}
 	const noLabel = -3 // no label stands in for start or stop
 	c := &chain.Chain{Spec: chain.Spec{File: file, Labels: labels, Words: x, StartLabel: noLabel, StopLabel: noLabel}, Sheet: ws.NewSheet(), N: n, M: len(labels.All)}
-	c.Model = &lesson.Model{Sheet: c.Sheet}
+	c.Model, c.Sheet.Implies = &lesson.Model{Sheet: c.Sheet}, c.Implies
 	m := &model{Chain: c, features: &chain.Features{All: plain, Names: ws.NewNames(say.T("feature", "特征"), names)}}
 	if err := m.compute(spec); err != nil {
 		m.explain(err)

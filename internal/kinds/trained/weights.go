@@ -78,6 +78,9 @@ func arguments(typed ws.Typed) []string {
 	args := typed.Values()
 	if len(args) > 0 && typed.Args[0].Key != "" {
 		args[0] = typed.Args[0].Key + "=" + args[0]
+		if !slices.ContainsFunc(typed.Args[1:], func(arg ws.Arg) bool { return arg.Key != "" }) {
+			typed.Understood(ws.Keys)
+		}
 	}
 	return args
 }
@@ -91,7 +94,7 @@ func (t *tagger) readChanges() {
 	var changes []corpus.Weight
 	for _, pair := range set.Pairs() {
 		typed, err := ws.Parse(pair.Key.Text())
-		if err != nil || typed.Name != "w" {
+		if err != nil || typed.Name != "w" || !typed.HasOnly(ws.Arguments|ws.Keys) {
 			continue
 		}
 		weights, labels, err := t.find(arguments(typed), 1)
