@@ -104,7 +104,7 @@ func Answer(doc *document.Document, cell ws.ID, typed string, digits int) Mark {
 	m := NewMarker(doc, Options{Digits: digits})
 	m.effort, m.onScreen = onKeyDown, m.Digits
 	s := m.newScript()
-	s.add(cell, paper.Line{Steps: paper.Steps(typed)})
+	s.addWorked(cell, paper.Line{Steps: paper.Steps(typed)})
 	for _, a := range s.answers {
 		if s.judge(a); a.Verdict != Correct {
 			return s.finish(a)
@@ -146,14 +146,15 @@ func (m *Marker) Blank(id ws.ID) Mark {
 // Resolve returns the cell that a line is about.
 func (m *Marker) Resolve(line paper.Line) (ws.ID, error) {
 	id, err := m.resolve(line.Cell)
-	if err != nil || !line.Proportional || id.Name != "P" {
+	if err != nil || !line.Proportional || id.Name == "unnorm" {
 		return id, err
 	}
+	isProbability := id.Name == "P"
 	id.Name = "unnorm"
-	if id, err = m.resolve(id.String()); err != nil {
-		err = say.Fail("∝ goes with the probability of a whole path. Write = and the probability itself.", "∝ 只用于整条路径的概率。这里请写 = 和概率本身。")
+	if id, err = m.resolve(id.String()); err != nil || !isProbability {
+		return ws.ID{}, say.Fail("∝ goes with the probability of a whole path. Write = and the value itself.", "∝ 只用于整条路径的概率。这里请写 = 和数值本身。")
 	}
-	return id, err
+	return id, nil
 }
 
 func (m *Marker) resolve(name string) (ws.ID, error) {

@@ -37,26 +37,6 @@ func (m *Marker) newScript() *script { return &script{Marker: m, latest: map[*ce
 // maxLine is the most bytes in one statement: enough for a path of 100,000 labels.
 const maxLine = 1 << 20
 
-func (s *script) read(line paper.Line) {
-	if len(line.Steps) == 0 {
-		s.refuse(line, ws.ID{}, say.Fail("write CELL = VALUE, as in alpha2(1) = 21.0, or start a remark with #", "请写成“单元格 = 值”，如 alpha2(1) = 21.0；备注请以 # 开头"))
-		return
-	}
-	switch id, err := s.Resolve(line); {
-	case err == nil:
-		s.add(id, line)
-	case !line.Header || s.isMeantForCell(line.Cell):
-		s.refuse(line, ws.ID{}, err)
-	}
-}
-
-// isMeantForCell tells "alpha9: 21" from a header such as "Date: 2 March".
-func (m *Marker) isMeantForCell(key string) bool {
-	typed, err := ws.Parse(key)
-	_, isFamily := m.sheet.Families[typed.Name]
-	return err == nil && isFamily && typed.Pos != ws.NoPos
-}
-
 func (s *script) refuse(line paper.Line, id ws.ID, err error) {
 	mark := Mark{Line: line.Number, Cell: id, Shown: line.Cell, Typed: line.Answer(), Given: line.Answer(), Verdict: Unreadable, Diagnosis: sentence(say.Explain(err))}
 	if !id.IsZero() {
@@ -101,8 +81,9 @@ func (s *script) addEntries(id ws.ID, grid ws.Grid, line paper.Line) {
 		cells = Essential(cells)
 	}
 	ragged := grid.Rows > 1 && len(rows) > 1 && slices.ContainsFunc(rows, func(row []string) bool { return len(row) != len(rows[0]) })
+	reshaped := len(rows) > 1 && len(rows[0]) > 1 && len(rows) != grid.Rows && grid.Rows > 1
 	switch {
-	case len(entries) == len(cells) && !ragged:
+	case len(entries) == len(cells) && !ragged && !reshaped:
 	case grid.Rows == 1:
 		s.refuse(line, id, say.Fail("this vector has {1} entries, and the line has {2}. Put commas between them, and write decimals with a point.",
 			"这个向量有 {1} 个分量，这一行却有 {2} 个。分量之间请用逗号，小数请用小数点。", say.N(grid.Cols), say.N(len(entries))))

@@ -77,7 +77,7 @@ func randomProblem(r *rand.Rand, kind string) *problem {
 		p.file += fmt.Sprintf("printings: [{f0: %v}]\n", p.printing)
 		return p.with(p.features)
 	case "matrices":
-		p.file += "matrices:\n"
+		p.file += "stop: 1\nmatrices:\n"
 		for i := 1; i <= p.n+1; i++ {
 			matrix := table(p.m, p.m, weight)
 			if p.file += "  - " + yaml(matrix) + "\n"; i <= p.n {

@@ -3,6 +3,7 @@ package check
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"crfx/crf"
@@ -26,7 +27,7 @@ func (m *Marker) readValue(c *cell, steps []string) (written, error) {
 	case ws.Path:
 		return m.readPath(text, c, truth)
 	case ws.Phrase:
-		return phrase{text, canonical(text)}, nil
+		return readPhrase(text, truth)
 	case ws.Symbolic:
 		return readPolynomial(text)
 	}
@@ -136,9 +137,14 @@ func (m *Marker) readLabels(text string, truth ws.Choice) (written, error) {
 	}
 	words, err := ws.Words(labelSigns.Replace(text))
 	var l labels
-	for _, word := range words {
-		switch word, _ = m.label(word); {
-		case len(words) > 2 && (word == "or" || word == "或"):
+	isOr := func(word string) bool { return word == "or" || word == "或" }
+	for k, word := range words {
+		word, known := m.label(word)
+		_, notWhole := strconv.Atoi(word)
+		switch {
+		case len(words) > 2 && isOr(word):
+		case k > 0 && !isOr(words[k-1]) && !known && notWhole != nil && !slices.Contains(truth.Tied, word):
+			return nil, errLeftOver(word)
 		case truth.Tied[0] == "start" && (word == "0" || strings.EqualFold(word, "start")): // the book sets ψ₁ = 0
 			l = append(l, "start")
 		default:
@@ -149,6 +155,11 @@ func (m *Marker) readLabels(text string, truth ws.Choice) (written, error) {
 		err = say.Fail("a label is missing", "缺少标记")
 	}
 	return l, err
+}
+
+func errLeftOver(text string) error {
+	return say.Fail("{1} is no part of the answer. Take it out, or put # before it to make it a remark.",
+		"{1} 不是答案的一部分。请删去它，或在它前面加 # 作为备注。", say.Quote(text))
 }
 
 func (l labels) value() ws.Value { return ws.Choice{Tied: l} }
@@ -178,6 +189,9 @@ func (m *Marker) readPath(text string, c *cell, truth ws.Path) (written, error) 
 	}
 	for k, word := range words {
 		words[k], _ = m.label(word)
+	}
+	if last := len(words) - 1; last > 0 && ws.IsObservation(ws.Arg{Value: words[last]}) && last >= len(truth.Labels) {
+		return nil, errLeftOver(words[last]) // which a path's score would take for the x of score(y,x)
 	}
 	// A path's score knows the model's ways to write one: with start and stop, or in segments.
 	// A long path may go by a short name there.
@@ -212,35 +226,62 @@ type phrase struct{ typed, text string }
 
 var (
 	innerSet = regexp.MustCompile(`[{(\[][^{}()\[\]]*[})\]]`)
-	synonyms = map[string]string{
+	// betweenSets matches what may part and enclose the sets of a list.
+	betweenSets = regexp.MustCompile(`[\s,;{}()\[\]\\和与]+|\band\b`)
+	valueSign   = regexp.MustCompile(`\s*=\s*`)
+	synonyms    = map[string]string{
 		"true": "yes", "是": "yes", "独立": "yes", "成立": "yes", "对": "yes", "independent": "yes",
 		"false": "no", "否": "no", "不是": "no", "不独立": "no", "不成立": "no", "错": "no", "dependent": "no",
 		"none": "", "无": "", "∅": "", "空集": "",
 	}
 )
 
+func readPhrase(text string, truth ws.Phrase) (written, error) {
+	spelled, err := canonical(text)
+	isYesOrNo := func(text string) bool { return text == "yes" || text == "no" }
+	if isYesOrNo(truth.Plain) && !isYesOrNo(spelled) && strings.ContainsAny(spelled, ", ") {
+		err = say.Fail("answer just yes or no. Put # before a reason to make it a remark.", "请只回答“是”或“否”。理由前请加 # 作为备注。")
+	}
+	if err == nil || text == truth.Plain {
+		return phrase{text, spelled}, nil
+	}
+	return nil, err
+}
+
 // canonical spells a phrase so that the order of sets, and of their members, does not matter.
-func canonical(text string) string {
+// One that it cannot take apart is returned whole, with the reason.
+func canonical(text string) (string, error) {
 	text = strings.ToLower(strings.TrimSpace(arith.Fold(text)))
 	if plain, ok := synonyms[text]; ok {
-		return plain
+		return plain, nil
 	}
 	sets := innerSet.FindAllString(text, -1)
 	if sets == nil {
 		sets = strings.Split(text, ";")
+	} else if rest := betweenSets.ReplaceAllString(innerSet.ReplaceAllString(text, " "), " "); strings.TrimSpace(rest) != "" {
+		return text, errLeftOver(strings.TrimSpace(rest))
 	}
 	for k, set := range sets {
-		members, _ := ws.Words(strings.Trim(set, "{}"))
-		slices.Sort(members)
-		sets[k] = strings.Join(members, ",")
+		sides := strings.Split(strings.Trim(set, "{}"), "|")
+		for s, side := range sides {
+			members, err := ws.Words(valueSign.ReplaceAllString(side, ":"))
+			if err != nil {
+				return text, err
+			}
+			sides[s] = strings.Join(slices.Sorted(slices.Values(members)), ",")
+		}
+		sets[k] = strings.Join(sides, "|")
 	}
 	slices.Sort(sets)
-	return strings.Join(sets, " ")
+	return strings.Join(sets, " "), nil
 }
 
 func (p phrase) value() ws.Value { return ws.Phrase{Plain: p.typed} }
 
 func (p phrase) fits(v ws.Value) bool {
 	other, ok := v.(ws.Phrase)
-	return ok && slices.ContainsFunc([]string{other.Plain, other.Shown.EN, other.Shown.ZH}, func(text string) bool { return text != "" && p.text == canonical(text) })
+	return ok && slices.ContainsFunc([]string{other.Plain, other.Shown.EN, other.Shown.ZH}, func(text string) bool {
+		spelled, _ := canonical(text)
+		return text != "" && p.text == spelled
+	})
 }

@@ -11,6 +11,7 @@ import (
 	"crfx/internal/check/class"
 	"crfx/internal/document"
 	"crfx/internal/say"
+	"crfx/internal/textfile"
 )
 
 type checkFlags struct {
@@ -39,6 +40,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.StringVar(&f.tolerance, "tolerance", "", a.t("allow this relative `ERROR`, in place of the rules for rounding", "允许的相对误差 `ERROR`，取代舍入规则"))
 	flags.StringVarP(&f.feedback, "feedback", "o", "", a.t("write a file to return for each sheet into `DIR`", "为每份答卷写一个反馈文件，放入 `DIR`"))
 	flags.BoolVar(&f.force, "force", false, a.t("replace feedback files that would change", "覆盖内容有变化的反馈文件"))
+	flags.Lookup("encoding").Usage = a.t("read the sheets in the encoding `NAME`, such as gbk; with --errors, that file instead", "按编码 `NAME`（如 gbk）读取答卷；有 --errors 时则用于它的文件")
 	completeFlag(command, "format", checkFormats...)
 	command.RunE = func(_ *cobra.Command, args []string) error { return a.check(args[0], args[1:], f) }
 	return command
@@ -55,7 +57,21 @@ func (f *checkFlags) options() (options class.Options, err error) {
 			return options, say.Fail("--tolerance is a relative error above 0 and below 1, such as 1e-6", "--tolerance 是相对误差，应大于 0 且小于 1，如 1e-6")
 		}
 	}
+	if options.Encoding, err = f.takeEncoding(); err != nil {
+		return options, err
+	}
 	return options, oneOf("format", f.format, checkFormats...)
+}
+
+// takeEncoding claims --encoding for the command's own files, so that it no longer changes the model.
+// Beside --errors it stays with that flag's file.
+func (m *modelFlags) takeEncoding() (textfile.Encoding, error) {
+	if m.flags.Changed("errors") {
+		return textfile.Encoding{}, nil
+	}
+	flag := m.flags.Lookup("encoding")
+	flag.Changed = false
+	return textfile.ParseEncoding(flag.Value.String())
 }
 
 // words returns the flags that changed the model, as they would be typed again.

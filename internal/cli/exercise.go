@@ -38,6 +38,7 @@ func (a *app) exerciseCommand() *cobra.Command {
 	format := flags.String("format", paperFormats[0], "`"+strings.Join(paperFormats, "|")+"`"+a.t(": the paper and the solution", "：题面和解答的格式"))
 	force := flags.Bool("force", false, a.t("replace the files that exist", "覆盖已有的文件"))
 	model := a.addModelFlags(flags)
+	flags.Lookup("encoding").Usage = a.t("read the roster in the encoding `NAME`, such as gbk", "按编码 `NAME`（如 gbk）读取名单")
 	completeFlag(command, "kind", exercise.Kinds...)
 	completeFlag(command, "format", paperFormats...)
 	_ = command.RegisterFlagCompletionFunc("ask", completeFrom(cellNames))
@@ -49,16 +50,20 @@ func (a *app) exerciseCommand() *cobra.Command {
 		if err := oneOf("format", *format, paperFormats...); err != nil {
 			return err
 		}
+		if flags.Changed("roster") {
+			encoding, err := model.takeEncoding()
+			if err != nil {
+				return err
+			}
+			if plan.Roster, err = exercise.LoadRoster(*roster, encoding); err != nil {
+				return err
+			}
+		}
 		if err := checkExerciseFlags(command, len(args) > 0); err != nil {
 			return err
 		}
 		if len(args) > 0 {
 			if plan.Own, err = a.open(args[0], model); err != nil {
-				return err
-			}
-		}
-		if flags.Changed("roster") {
-			if plan.Roster, err = exercise.LoadRoster(*roster); err != nil {
 				return err
 			}
 		}
@@ -76,6 +81,9 @@ func checkExerciseFlags(command *cobra.Command, ownModel bool) error {
 		if ownModel && command.Flags().Changed(name) {
 			return say.Fail("--{1} shapes a fresh problem. Leave out either it or the MODEL.", "--{1} 只用于新题。请去掉它，或去掉 MODEL。", say.S(name))
 		}
+	}
+	if !ownModel && command.Flags().Changed("encoding") && !command.Flags().Changed("roster") {
+		return say.Fail("--encoding is that of the roster, and there is no --roster", "--encoding 指的是名单的编码，但没有给出 --roster")
 	}
 	changesModel := []string{"set"}
 	for _, flag := range inputFlags {

@@ -30,8 +30,10 @@ var (
 	roundedID   = regexp.MustCompile(`(?i)^\d([.,]\d+)?E\+\d+$`)
 	wholeNumber = regexp.MustCompile(`^(\d+)\.0+$`)
 	// Windows is the strictest about the names of folders; # would start a remark in a sheet.
-	unfitID   = regexp.MustCompile(`(?i)[<>:"/\\|?*#\pC]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
-	separator = regexp.MustCompile(`(?i)^"?sep=(.)"?\r?\n`)
+	unfitID      = regexp.MustCompile(`(?i)[<>:"/\\|?*#\pC]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+	canvasNote   = regexp.MustCompile(`(?i)^(points possible|manual posting|muted)$`)
+	canvasTester = regexp.MustCompile(`^(Student, Test|Test Student)$`)
+	separator    = regexp.MustCompile(`(?i)^"?sep=(.)"?\r?\n`)
 )
 
 // row is a roster's line that is not empty.
@@ -49,13 +51,13 @@ func (r row) cell(column int) string {
 
 // LoadRoster reads a list of students as a spreadsheet saves it: a column headed
 // id or 学号 and perhaps columns of names, or with no headings an ID and a name on each line.
-func LoadRoster(path string) ([]Student, error) {
+func LoadRoster(path string, encoding textfile.Encoding) ([]Student, error) {
 	if slices.Contains([]string{".xlsx", ".xls", ".ods", ".numbers"}, strings.ToLower(filepath.Ext(path))) {
 		return nil, say.At(path, 0, say.Fail("this is a workbook. Save the roster as \"CSV UTF-8\".", "这是工作簿文件。请把名单另存为 “CSV UTF-8”。"))
 	}
-	text, err := textfile.Load(path)
+	text, err := encoding.Load(path)
 	if err != nil {
-		return nil, err
+		return nil, textfile.SuggestFlag(err)
 	}
 	students, err := readRoster(text)
 	if err != nil {
@@ -180,12 +182,24 @@ func columnsHeaded(r row, heading *regexp.Regexp) (columns []int) {
 	return columns
 }
 
+// withoutCanvasRows drops what a gradebook from Canvas has besides students: the rows about
+// its assignments, and the account with which teachers try a course out.
+func withoutCanvasRows(rows []row, idColumn int) []row {
+	aboutAssignments := func(r row) bool {
+		return r.cell(idColumn) == "" && slices.ContainsFunc(r.cells, canvasNote.MatchString)
+	}
+	if !slices.ContainsFunc(rows, aboutAssignments) {
+		return rows
+	}
+	return slices.DeleteFunc(rows, func(r row) bool { return aboutAssignments(r) || canvasTester.MatchString(r.cell(0)) })
+}
+
 // underHeadings returns the students' rows, below any title and headings, and which columns hold what.
 func underHeadings(rows []row) (students []row, id int, names []int, err error) {
 	for k, r := range rows {
 		if ids := columnsHeaded(r, idHeading); len(ids) > 0 {
 			repeated := func(other row) bool { return slices.Equal(other.cells, r.cells) }
-			return slices.DeleteFunc(slices.Clone(rows[k+1:]), repeated), ids[0], columnsHeaded(r, nameHeading), nil
+			return withoutCanvasRows(slices.DeleteFunc(slices.Clone(rows[k+1:]), repeated), ids[0]), ids[0], columnsHeaded(r, nameHeading), nil
 		}
 	}
 	if len(rows) == 0 {

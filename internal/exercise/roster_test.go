@@ -11,6 +11,8 @@ func TestRostersAsSpreadsheetsSaveThem(t *testing.T) {
 	for _, text := range []string{
 		"id,name\n007,Li Lei\n012,韩梅梅\n",
 		"007.0,Li Lei\r\n012,韩梅梅",
+		"Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (55)\n,,,,,Manual Posting\n    Points Possible,,,,,10.00\n" +
+			"Li Lei,007,s1,lil,A,9\n韩梅梅,012,s2,han,A,\n\"Student, Test\",99,,0fa3,A,\n",
 		"007 Li Lei\n012 韩梅梅\n",
 		"sep=;\nName;Student ID;Group\nLi Lei;007;a\n韩梅梅;012;b\n",
 		"机器学习 2 班,,\n,,\n序号,学号,姓名\n1, 007 ,Li Lei\n,,\n2,０１２,韩梅梅\n",

@@ -24,6 +24,8 @@ type Options struct {
 	Credit float64
 	// Stdin is the sheet called "-".
 	Stdin io.Reader
+	// Encoding is that of the sheets.
+	Encoding textfile.Encoding
 }
 
 // Class is the outcome of marking.
@@ -46,6 +48,8 @@ type Result struct {
 	Score, OutOf float64
 	// Err says why the sheet could not be marked.
 	Err error
+
+	notices []say.Text
 }
 
 // Mark marks the named sheets, and those in the named folders.
@@ -87,18 +91,18 @@ const maxSheet = 4 << 20
 
 func (w *worker) load(sheet string) (string, error) {
 	if sheet == "-" {
-		return textfile.Read("stdin", w.Stdin)
+		return w.Encoding.Read("stdin", w.Stdin)
 	}
 	if slices.Contains([]string{".doc", ".docx", ".pdf", ".xls", ".xlsx", ".rtf", ".jpg", ".png"}, strings.ToLower(filepath.Ext(sheet))) {
 		return "", say.At(sheet, 0, say.Fail("a sheet is plain text. Save it as a .txt file.", "答卷必须是纯文本，请另存为 .txt 文件。"))
 	}
-	return textfile.Load(sheet)
+	return w.Encoding.Load(sheet)
 }
 
 func (w *worker) mark(sheet string, r *Result) error {
 	text, err := w.load(sheet)
 	if err != nil {
-		return err
+		return textfile.SuggestFlag(err)
 	}
 	if len(text) > maxSheet {
 		return say.At(r.Sheet, 0, say.Fail("the sheet is larger than the limit of {1} MB", "答卷超过了 {1} MB 的上限", say.N(maxSheet>>20)))
@@ -116,7 +120,7 @@ func (w *worker) mark(sheet string, r *Result) error {
 	if r.Problem = problem; problem != w.problem {
 		w.problem, w.marker = problem, check.NewMarker(problem.Doc, w.Options.Options)
 	}
-	r.Marks = w.marker.Mark(p)
+	r.Marks, r.notices = w.marker.Mark(p), passedOver(r.Sheet, p, w.marker, problem.Questions != nil)
 	empty := len(r.Marks) == 0
 	w.score(r)
 	if empty {
@@ -169,13 +173,14 @@ func (w *worker) score(r *Result) {
 	}
 }
 
-// takeRegister notes who handed in twice and who not at all, and what is doubtful in the keys.
+// takeRegister notes who handed in twice and who not at all, and what is doubtful in the keys and sheets.
 func (c *Class) takeRegister(t *Task) {
 	sheetOf, told := map[string]string{}, map[*Problem]bool{}
 	for _, r := range c.Results {
 		if r.Problem != nil && !told[r.Problem] {
 			c.Notices, told[r.Problem] = append(c.Notices, r.Problem.notices...), true
 		}
+		c.Notices = append(c.Notices, r.notices...)
 		if first, twice := sheetOf[r.ID]; twice && r.ID != "" {
 			c.Notices = append(c.Notices, placed(r.Sheet, 0, say.T("the ID {1} is on {2} too. Both are marked.", "学号 {1} 也出现在 {2} 中，两份都已批改。", say.Quote(r.ID), say.S(first))))
 		} else {

@@ -73,7 +73,7 @@ func unwrap(text string) (string, bool) {
 
 var (
 	transposeMark = regexp.MustCompile(`([)\]])\s*(?:\^[({]?T[)}]?|T|')$`)
-	matrixSigns   = strings.NewReplacer("][", "];[", "⎡", "", "⎢", "", "⎣", "", "⎤", "", "⎥", "", "⎦", "", "|", "", `\\`, ";", "&", ",")
+	matrixSigns   = strings.NewReplacer("][", "];[", "⎡", "", "⎢", "", "⎣", "", "⎤", "", "⎥", "", "⎦", "", "|", " ", `\\`, ";", "&", ",")
 	quotedOrNot   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[^"]+`)
 	wrapper       = regexp.MustCompile(`\\(?:begin|end)\{\w+\}|^(?:np\.|torch\.)?(?:array|tensor)`)
 )

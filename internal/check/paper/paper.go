@@ -30,7 +30,19 @@ type Line struct {
 	Proportional bool
 	// Header marks a line "key: value", which is an answer only if its key names a cell.
 	Header bool
-	Remark string
+	// Disagrees marks a header that gives another name or ID than an earlier one.
+	Disagrees bool
+	// Preface is what stands before the cell and a colon, unless it only numbers the question.
+	Preface string
+	Remark  string
+}
+
+// maxWorking bounds how far back a line's working is read.
+const maxWorking = 50
+
+// Working returns the steps before the answer.
+func (l Line) Working() []string {
+	return l.Steps[max(0, len(l.Steps)-1-maxWorking):max(0, len(l.Steps)-1)]
 }
 
 // Answer returns the last of the line's steps.
@@ -41,11 +53,16 @@ func (l Line) Answer() string {
 	return l.Steps[len(l.Steps)-1]
 }
 
+// identityKey matches a header's key and its sign: a name's in the first group, an ID's in the second.
+const identityKey = `(?:((?:student[ _]?|full )?name|student|姓[\s　]*名|名字|学生)|((?:student[ _]?)?(?:id|no\.?|number)|学[\s　]*号|學號))[\s　]*[:：=＝]`
+
 var (
-	identity  = regexp.MustCompile(`(?i)^(?:((?:student[ _]?|full )?name|student|姓[\s　]*名|名字|学生)|((?:student[ _]?)?(?:id|no\.?|number)|学[\s　]*号|學號))[\s　]*[:：=＝](.*)$`)
-	bullet    = regexp.MustCompile(`^(?:[-*•>]\s+|\d{1,3}[.)]\s+|[0-9０-９]{1,3}[、）．]|[(（][0-9０-９a-z]{1,3}[)）]|[①-⑳])\s*`)
-	numberRow = regexp.MustCompile(`^[-+(\[|⎡⎢⎣]*\s*(?:[\d.]|e\^|exp|inf)`)
-	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "")
+	identity        = regexp.MustCompile(`(?i)^` + identityKey + `(.*)$`)
+	furtherIdentity = regexp.MustCompile(`(?i)[\s　,，;；]+(` + identityKey + `)`)
+	bullet          = regexp.MustCompile(`^(?:[-*•>]\s+|\d{1,3}[.)]\s+|[0-9０-９]{1,3}[、）．]|[(（][0-9０-９a-z]{1,3}[)）]|[①-⑳])\s*`)
+	question        = regexp.MustCompile(`(?i)^(?:q|question|problem|exercise|part|step|answer|第|问题|答案?|解)?\s*[\d.一二三四五六七八九十]*\s*(?:[a-z]|\([a-z\d]\)|[题问步])?$`)
+	numberRow       = regexp.MustCompile(`^[-+(\[|⎡⎢⎣]*\s*(?:[\d.]|e\^|exp|inf)`)
+	lineEnds        = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "")
 )
 
 // Parse reads a sheet. It refuses nothing: what is no statement becomes a line without steps.
@@ -57,12 +74,7 @@ func Parse(text string) Paper {
 	rows := strings.Split(lineEnds.Replace(text), "\n")
 	for k := 0; k < len(rows); k++ {
 		row, remark := cutRemark(rows[k])
-		if parts := identity.FindStringSubmatch(row); parts != nil {
-			if value := strings.TrimSpace(parts[3]); parts[1] != "" {
-				p.Name = value
-			} else {
-				p.ID = arith.Fold(value)
-			}
+		if p.identify(k+1, row) {
 			continue
 		}
 		if !strings.ContainsFunc(row, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
@@ -70,6 +82,10 @@ func Parse(text string) Paper {
 		}
 		number := k + 1
 		row, k = continued(row, rows, k)
+		for _, further := range rows[number : k+1] {
+			_, more := cutRemark(further)
+			remark += more
+		}
 		for _, statement := range statements(bullet.ReplaceAllString(row, "")) {
 			line := parseLine(statement)
 			line.Number, line.Remark = number, remark
@@ -79,11 +95,40 @@ func Parse(text string) Paper {
 	return p
 }
 
+// identify takes the writer's name, ID or both from a row, and reports whether it is such a header.
+func (p *Paper) identify(number int, row string) bool {
+	parts := identity.FindStringSubmatch(row)
+	if parts == nil {
+		return false
+	}
+	key, value, further := parts[1]+parts[2], strings.TrimSpace(parts[3]), ""
+	if at := furtherIdentity.FindStringSubmatchIndex(parts[3]); at != nil {
+		value, further = strings.TrimSpace(parts[3][:at[0]]), parts[3][at[2]:]
+	}
+	if strings.IndexFunc(value, isEquals) > 0 || (further != "" && !p.identify(number, further)) { // an answer follows
+		return false
+	}
+	field := &p.Name
+	if parts[1] == "" {
+		field, value = &p.ID, arith.Fold(value)
+	}
+	switch {
+	case *field == "":
+		*field = value
+	case value != "" && value != *field:
+		p.Lines = append(p.Lines, Line{Number: number, Cell: key, Steps: []string{value}, Disagrees: true})
+	}
+	return true
+}
+
+// division matches the start of a // that programs write between numbers, which begins no remark.
+var division = regexp.MustCompile(`^//\s*[\d.]+\s*$`)
+
 func cutRemark(row string) (text, remark string) {
 	depth, previous := 0, ' '
 	for at, r := range outside(row, false) {
 		isLabel := depth > 0 && (previous == '(' || previous == ',') // as in alpha2(#)
-		if (r == '#' || r == '＃' || strings.HasPrefix(row[at:], "//")) && !isLabel {
+		if (r == '#' || r == '＃' || (strings.HasPrefix(row[at:], "//") && !division.MatchString(row[at:]))) && !isLabel {
 			return strings.TrimSpace(row[:at]), row[at:]
 		}
 		depth, previous = depth+nesting(r), r
@@ -120,7 +165,7 @@ func statements(row string) (all []string) {
 		switch {
 		case strings.ContainsRune(",;，；、", r) && hasEquals:
 			comma = at
-		case isEquals(r) && comma >= 0 && startsName(strings.TrimLeft(row[comma:at], ",;，；、 \t　")):
+		case isEquals(r) && comma >= 0 && StartsName(strings.TrimLeft(row[comma:at], ",;，；、 \t　")):
 			all = append(all, row[start:comma])
 			start, comma = at-len(strings.TrimLeft(row[comma:at], ",;，；、")), -1
 		case isEquals(r):
@@ -130,8 +175,15 @@ func statements(row string) (all []string) {
 	return append(all, row[start:])
 }
 
-func startsName(text string) bool {
+// StartsName reports whether text begins as a cell's name does, and not as a number.
+func StartsName(text string) bool {
 	return strings.IndexFunc(text, func(r rune) bool { return unicode.IsLetter(r) || r == '\\' }) == 0 && !strings.HasPrefix(text, "e^")
+}
+
+// CutLastWord parts a step at its last space or full stop outside brackets.
+func CutLastWord(step string) (before, word string) {
+	words := split(step, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("。→⇒", r) })
+	return strings.TrimSpace(strings.TrimSuffix(step, last(words))), last(words)
 }
 
 func isEquals(r rune) bool { return strings.ContainsRune("=＝≈≃≒∝", r) }
@@ -143,11 +195,13 @@ func parseLine(statement string) Line {
 	steps := split(statement, isEquals)
 	line := Line{Cell: steps[0], Proportional: strings.Contains(statement, "∝")}
 	if keyed := split(steps[0], isColon); len(keyed) > 1 {
-		if line.Cell = last(keyed); len(steps) == 1 || strings.TrimSpace(line.Cell) == "" {
+		if line.Cell = bullet.ReplaceAllString(strings.TrimSpace(last(keyed)), ""); len(steps) == 1 || strings.TrimSpace(line.Cell) == "" {
 			// Not "Question 1: Z = 2", but a header, or "Z: 2".
 			line.Cell, line.Header = keyed[0], !strings.ContainsAny(keyed[0], "(（")
 			steps[0] = strings.Join(keyed[1:], ":")
 			steps = append([]string{""}, steps...)
+		} else if preface := strings.TrimSpace(strings.Join(keyed[:len(keyed)-1], ":")); !question.MatchString(arith.Fold(preface)) {
+			line.Preface = preface
 		}
 	}
 	line.Cell = strings.TrimSpace(line.Cell)
