@@ -69,11 +69,9 @@ func TestAMistakeIsToldWithItsLineAndCause(t *testing.T) {
 
 func TestWhatIsUnlikelyToBeMeantGetsANotice(t *testing.T) {
 	for text, want := range map[string]string{
-		"x: we are #1\nfeatures: []":                                     "read as a remark",
-		"length: 2\nfeatures: [{name: t, from: a, at: 1, weight: 1}]":    "cannot fire at position 1",
-		"length: 2\nfeatures: [{name: s, label: a, word: u, weight: 1}]": "there is no \"x\"",
-		"x: u v\nfeatures: [{name: s, label: a, word: u v, weight: 1}]":  "read as one word",
-		"matrices: [[[0.5, 0.5], [0, 0]], [[0.3, 0.7], [0.4, 0.6]]]":     "add one more matrix",
+		"length: 3\nfeatures: [{name: t, from: a, at: [1, 2, 3], weight: 1}]": "cannot fire at position 1",
+		"length: 2\nfeatures: [{name: s, label: a, word: u, weight: 1}]":      "there is no \"x\"",
+		"x: 北京\nfeatures: []": "read as one word",
 	} {
 		if notices := modeltest.Open(t, "labels: [a, b]\n"+text).Model.Notices; len(notices) != 1 || !strings.Contains(notices[0].EN, want) {
 			t.Errorf("%q: got %v, want %q", text, notices, want)

@@ -51,6 +51,9 @@ func holds(sheet *worksheet.Sheet, condition modelfile.Node) bool {
 	}
 	return !slices.ContainsFunc(condition.Pairs(), func(pair modelfile.Pair) bool {
 		id, err := sheet.Resolve(pair.Key.Text())
+		if err != nil {
+			pair.Key.Notice("this remark is not shown: {1}", "这条批注不会显示：{1}", say.Explain(err))
+		}
 		return err != nil || !worksheet.Same(sheet.Value(id), worksheet.Number{Wide: pair.Value.Number()}, 1e-9)
 	})
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
 	"crfx/crf"
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
@@ -112,19 +110,14 @@ func (f *File) Observations(labels int) (x []string, n int) {
 	words, length := f.Get("x"), f.Get("length")
 	switch {
 	case words.Exists():
-		x = words.Words()
+		x = words.Sentence()
 		n = len(x)
 		words.CheckSize(n, labels)
 		if length.Exists() && length.Int(1, MaxPositions) != n {
 			length.Fail("\"length\" disagrees with \"x\", which has {1}. Leave \"length\" out.", "“length” 与 “x” 不一致，后者有 {1}。请删去 “length”。", say.Count(n, "word", "words", "个词"))
 		}
-		switch remark := words.yaml.LineComment; {
-		case n == 1 && !words.IsList() && unspacedChinese.MatchString(x[0]):
-			words.Notice("x is read as one word; put spaces between its words or characters", "x 被读成了一个词；请用空格把词或字分开")
-		case n == 1 && strings.Contains(x[0], " ") && words.List()[0].yaml.Style == 0:
-			words.Fail("{1} is read as one word. Put commas between the words, or leave the brackets out.", "{1} 被读成了一个词。请在词之间加逗号，或去掉方括号。", say.Quote(x[0]))
-		case !words.IsList() && words.yaml.Style == 0 && len(remark) > 1 && remark[1] != ' ':
-			words.Notice("{1} is read as a remark; if it belongs to the sentence, put the sentence in quotes", "{1} 被读成了注释；如果它是句子的一部分，请给句子加引号", say.Quote(remark))
+		if n == 1 && !length.Exists() {
+			words.checkLoneWord(x[0])
 		}
 	case length.Exists():
 		n = length.Int(1, math.MaxInt32)
@@ -134,8 +127,6 @@ func (f *File) Observations(labels int) (x []string, n int) {
 	}
 	return x, n
 }
-
-var unspacedChinese = regexp.MustCompile(`\p{Han}.*\p{Han}`)
 
 // Features returns the features listed in the file, for n positions. Extra names
 // further keys that a kind allows in a feature and reads itself.
@@ -163,23 +154,30 @@ func (f *File) Features(labels *worksheet.Names, n int, extra ...string) []crf.F
 			report("{1} asks for position {2}, but the last position is {3}", "{1} 要求位置 {2}，但最后一个位置是 {3}", say.S(feature.Name), say.N(i), say.N(n))
 		}
 		if features[k] = feature; len(extra) == 0 {
-			doubt(item, feature, hasSentences)
+			doubt(item, feature, n, hasSentences)
 		}
 	}
 	return features
 }
 
-// doubt notes a feature that can never fire for a reason that its writer is unlikely to have meant.
-func doubt(item Node, feature crf.Feature, hasSentences bool) {
+// doubt reports a feature that cannot fire where its writer is likely to have meant it to.
+func doubt(item Node, feature crf.Feature, n int, hasSentences bool) {
 	name := say.S(feature.Name)
 	if feature.Transition && slices.Contains(feature.At, 1) && !slices.Contains(feature.From, crf.Start) {
-		item.Get("at").Notice("{1} cannot fire at position 1: a transition's position is that of its later label", "{1} 不会在位置 1 起作用：转移特征的位置是指后一个标记的位置", name)
+		report := item.Get("at").Fail
+		if len(feature.At) > 1 && slices.Max(feature.At) >= n { // it lists the last position too, so it does not count by the earlier label
+			report = item.Get("at").Notice
+		}
+		report("{1} cannot fire at position 1: a transition's position is that of its later label. Write \"at: 2\" for the step from 1 to 2, or \"from: start\" for the step into 1.",
+			"{1} 不会在位置 1 起作用：转移特征的位置是指后一个标记的位置。从位置 1 到 2 的一步请写 “at: 2”，进入位置 1 的一步请写 “from: start”。", name)
 	}
 	if len(feature.When) > 0 && !hasSentences {
 		item.Notice("{1} reads the words, but there is no \"x\", so it never fires", "{1} 要看词，但没有给出 “x”，所以它不会起作用", name)
 	}
-	if word := item.Get("word"); word.is(yaml.ScalarNode) && word.yaml.Style == 0 && strings.Contains(word.Text(), " ") {
-		word.Notice("{1} is read as one word; for several, write a list such as [time, flies]", "{1} 被读成了一个词；多个词请写成列表，如 [时间, 飞逝]", say.Quote(word.Text()))
+	for _, test := range append(item.Get("when").OneOrMore(), item) {
+		for _, word := range test.Get("word").OneOrMore() {
+			word.checkOneWord()
+		}
 	}
 }
 
@@ -203,6 +201,7 @@ func readFeature(item Node, labels *worksheet.Names) crf.Feature {
 		for _, one := range label.OneOrMore() {
 			feature.To = append(feature.To, one.Among(labels))
 		}
+		checkAlternatives(label, feature.To)
 	}
 	for _, key := range []string{"word", "match", "offset", "position"} {
 		if item.Get(key).Exists() {
@@ -224,7 +223,20 @@ func readLabels(node Node, labels *worksheet.Names, paddingName string, padding 
 			list = append(list, item.Among(labels))
 		}
 	}
+	checkAlternatives(node, list)
 	return list
+}
+
+// checkAlternatives refuses a list that has a label twice, which can only have been meant as labels in a row.
+func checkAlternatives(node Node, labels []int) {
+	for k, y := range labels {
+		if slices.Contains(labels[:k], y) {
+			node.Fail("\"{1}\" lists {2} twice. A list means any of its labels, not one after another: a feature sees two labels at most, \"from\" and \"to\". For three in a row, make each label a pair of tags.",
+				"“{1}” 中 {2} 出现了两次。列表表示其中任意一个标记，而不是依次出现：一个特征最多只看 “from” 和 “to” 两个标记。要看连续三个，请把相邻两个标记合成一个新标记。",
+				say.S(node.key), say.Quote(node.List()[k].Text()))
+			return
+		}
+	}
 }
 
 func readTest(node Node) (test crf.Test) {

@@ -104,6 +104,10 @@ func (n Node) Pairs() []Pair {
 	for at := 0; at < len(n.yaml.Content); at += 2 {
 		key := n.child(n.yaml.Content[at], n.key)
 		name := key.Text()
+		if name == "<<" && key.yaml.Style == 0 {
+			key.Fail("YAML's merge key << is not supported. Write the keys out, or let an alias stand for a whole value.",
+				"不支持 YAML 的合并键 <<。请把各个键写出来，或者用别名代表整个值。")
+		}
 		if first, repeated := lines[name]; repeated {
 			key.failRepeated(first)
 		}
@@ -192,6 +196,9 @@ func (n Node) Words() []string {
 func (n Node) Say() say.Text {
 	if !n.Exists() {
 		return say.Text{}
+	}
+	if n.IsList() {
+		n.Fail("\"{1}\" should be text, not a list. Put it in quotes if it begins with [.", "“{1}” 应当是文字，而不是列表。如果它以 [ 开头，请加引号。", say.S(n.key))
 	}
 	if !n.IsMap() {
 		return say.S(strings.Join(strings.Fields(n.yaml.Value), " "))

@@ -84,7 +84,11 @@ func randomModel(r *rand.Rand) string {
 		for strings.Contains(asks, "L") {
 			asks = strings.Replace(asks, "L", pick(labels...), 1)
 		}
-		text += fmt.Sprintf("{name: f%d, %s, weight: %s%s},\n", k, asks, pick("0.1", "0.2", "-0.3", "1", "5000", "-inf"), pick("", "", ", word: u", ", at: 1", ", value: 2"))
+		at := ", at: 1"
+		if strings.Contains(asks, "to:") { // only a step from start leads into position 1
+			at = ", at: 2"
+		}
+		text += fmt.Sprintf("{name: f%d, %s, weight: %s%s},\n", k, asks, pick("0.1", "0.2", "-0.3", "1", "5000", "-inf"), pick("", "", ", word: u", at, ", value: 2"))
 	}
 	return text + "]"
 }

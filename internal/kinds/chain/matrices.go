@@ -88,8 +88,9 @@ func ReadTyped(file *modelfile.File) (*Typed, error) {
 		t.Factors = append(t.Factors, factor)
 	}
 	if last := len(t.numbers) - 1; file.Err() == nil && !file.Get("stop").Exists() && t.usesOtherColumns(last+1) {
-		matrices[last].Notice("only the first column of the last matrix counts, since it is the step into stop. If it is meant for a position, add one more matrix whose first column is all 1.",
-			"最后一个矩阵是走向 stop 的一步，只有第一列起作用。如果它本该属于某个位置，请在后面再加一个第一列全为 1 的矩阵。")
+		matrices[last].Fail("only one column of the last matrix counts, since it is the step into stop. Name that column with the line \"stop: {1}\"; or, if the matrix is meant for a position, add one more whose first column is all 1.",
+			"最后一个矩阵是走向 stop 的一步，只有一列起作用。请加上一行 “stop: {1}” 指明是哪一列；如果它本该属于某个位置，请在后面再加一个第一列全为 1 的矩阵。",
+			say.S(modelfile.Scalar(t.Labels.All[0])))
 	}
 	return t, file.Err()
 }

@@ -47,6 +47,8 @@ func (g *model) readChoices() {
 		node.Refuse(err)
 		if asked = g.open(asked); len(asked.a) > 0 && len(asked.b) > 0 {
 			g.asked = &asked
+		} else { // "given" may have changed since
+			node.Notice("one side of this test is all given, so the lessons choose another", "这个检验有一边的变量都已给定，各课将另选一个检验")
 		}
 	}
 }

@@ -46,6 +46,9 @@ func Read(file *modelfile.File) (*HMM, error) {
 // or commas separate them. Symbols of one character need nothing between them.
 func Observations(node modelfile.Node, alphabet *ws.Names) []int {
 	words := node.Words()
+	if slices.ContainsFunc(alphabet.All, func(symbol string) bool { return strings.HasPrefix(symbol, "#") }) {
+		words = node.Sentence()
+	}
 	unknown := func(word string) bool { _, ok := alphabet.Index(word); return !ok }
 	if !node.IsList() && slices.ContainsFunc(words, unknown) {
 		if separated, err := ws.Words(node.Text()); err == nil {

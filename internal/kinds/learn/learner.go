@@ -114,8 +114,8 @@ func (l *learner) readData() {
 	if file.Get("x").Exists() || file.Get("length").Exists() {
 		l.x, l.n = file.Observations(l.model.Labels)
 	}
-	l.data = readItems(file, "data", l.labels, l.x, modelfile.Node.Words)
-	l.test = readItems(file, "test", l.labels, l.x, modelfile.Node.Words)
+	l.data = readItems(file, "data", l.labels, l.x, modelfile.Node.Sentence)
+	l.test = readItems(file, "test", l.labels, l.x, modelfile.Node.Sentence)
 	for _, it := range slices.Concat(l.data, l.test) {
 		if it.y == nil {
 			file.At(it.countKeys[:2]...).Fail("this entry needs its labels, under y: only an HMM learns without them", "这一项缺少标记 y：只有 HMM 能在没有标记时学习")

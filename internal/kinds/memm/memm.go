@@ -76,6 +76,9 @@ func FromFeatures(file *modelfile.File, labels *ws.Names, x []string, n int, fea
 
 func readMatrices(file *modelfile.File) (*chain.Chain, error) {
 	file.Root().Only(slices.Concat(chain.MatrixKeys, []string{"data"})...)
+	if data := file.Get("data"); data.Exists() {
+		data.Notice("matrices have no weights to learn, so \"data\" is not used", "矩阵里没有可学习的权值，“data” 不会被用到")
+	}
 	typed, err := chain.ReadTyped(file)
 	if err != nil {
 		return nil, err

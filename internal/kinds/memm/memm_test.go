@@ -67,7 +67,7 @@ func TestOtherModelsKeepTheLaws(t *testing.T) {
 	for name, text := range map[string]string{
 		"one path":      "labels: [a]\nlength: 1\nfeatures: [{name: f, label: a, weight: 1}]",
 		"a stop weight": "labels: [a, b]\nlength: 3\nfeatures: [{name: f, from: a, to: stop, weight: 1}, {name: g, from: a, to: b, weight: 2}]",
-		"padding":       "labels: [a, b]\nstart: b\nmatrices: [[[1, 3], [1, 1]], [[3, 7], [1, 1]], [[1, 2], [1, 2]]]",
+		"padding":       "labels: [a, b]\nstart: b\nstop: a\nmatrices: [[[1, 3], [1, 1]], [[3, 7], [1, 1]], [[1, 2], [1, 2]]]",
 		"long, at odds": "labels: [a, b]\nlength: 15\nfeatures: [{name: f, from: a, to: a, weight: 1}, {name: g, from: b, weight: 2}]",
 		"long, agreed":  "labels: [a, b]\nlength: 15\nfeatures: [{name: f, label: a, weight: 1}]",
 	} {

@@ -172,6 +172,12 @@ func (want expected) table(records []record) (tensor, error) {
 	}
 	named := width > 1 && (!slices.ContainsFunc(firsts, isNumber) || (width == len(want.labels)+1 && head != nil))
 	columns := want.columns(head, width, named)
+	if err := want.checkNames(head[max(0, len(head)-len(columns)):]); err != nil && order(head, want.labels) == nil {
+		return tensor{}, err
+	}
+	if err := want.checkNames(firsts); err != nil && want.square && named && order(firsts, want.labels) == nil {
+		return tensor{}, err
+	}
 	if rows := order(firsts, want.labels); want.square && named && len(rows) == len(records) {
 		unordered := slices.Clone(records)
 		for y, r := range rows {
@@ -193,6 +199,20 @@ func (want expected) table(records []record) (tensor, error) {
 			"这一行是其他各行的合计，不像是某个词的得分。请删去它，或用 “x” 给出各个词。"))
 	}
 	return t, nil
+}
+
+// checkNames refuses headings of which one is a label in another's place, for a table that they cannot put in order.
+func (want expected) checkNames(names []string) error {
+	if len(names) != len(want.labels) {
+		return nil
+	}
+	for k, name := range names {
+		if y := slices.Index(want.labels, name); y >= 0 && y != k && !isNumber(name) {
+			return say.Fail("the heading {1} is not where \"labels\" has it, and the other headings are not all labels. Name each of {2}, or take the headings out.",
+				"表头 {1} 的位置与 “labels” 不一致，而其余表头又不全是标记。请用 {2} 作表头，或删去表头。", say.Quote(name), say.List(want.labels))
+		}
+	}
+	return nil
 }
 
 // isTotal reports whether a table's last row, of the given name, is a spreadsheet's sum of those above.

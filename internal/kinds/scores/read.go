@@ -16,7 +16,7 @@ import (
 func Read(file *modelfile.File) (*chain.Chain, error) {
 	file.Root().Only("labels", "x", "y", "emissions", "transitions", "start_transitions", "end_transitions", "rows", "start", "stop")
 	l := &layer{file: file}
-	for _, read := range []func(){l.readLabels, l.readEmissions, l.readTransitions, l.checkLayout, l.readChanges} {
+	for _, read := range []func(){l.readLabels, l.readEmissions, l.readTransitions, l.checkEndsAreNamed, l.checkLayout, l.readChanges} {
 		if read(); file.Err() != nil {
 			return nil, file.Err()
 		}
@@ -211,34 +211,4 @@ func (l *layer) readGold(node modelfile.Node) []int {
 		}
 	}
 	return path
-}
-
-// masked is a score low enough to be meant as a prohibition, as -10000 is.
-const masked = -100
-
-// checkLayout refuses transitions that are clearly the other way round, and doubts ones that let a path pass through start or stop.
-func (l *layer) checkLayout() {
-	if l.start == l.stop {
-		return
-	}
-	allMasked := func(end int, leaving bool) bool {
-		return !slices.ContainsFunc(l.places, func(place int) bool {
-			if leaving {
-				return l.inside(end, place).value() > masked
-			}
-			return l.inside(place, end).value() > masked
-		})
-	}
-	node, other := l.file.Get("transitions"), "to"
-	if l.toFrom {
-		other = "from"
-	}
-	switch {
-	case (l.start >= 0 && allMasked(l.start, true)) || (l.stop >= 0 && allMasked(l.stop, false)):
-		node.Fail("read this way, the transitions forbid every step out of start or into stop, so they are the other way round. Write \"rows: {1}\".",
-			"这样读的话，从 start 出发或进入 stop 的转移全被禁止，可见行和列反了。请写上 “rows: {1}”。", say.S(other))
-	case (l.start >= 0 && !allMasked(l.start, false)) || (l.stop >= 0 && !allMasked(l.stop, true)):
-		node.Notice("the steps into start and out of stop are not masked. No path takes them here; code that lets paths do so will get a larger Z.",
-			"进入 start 和离开 stop 的转移没有被屏蔽。这里的路径不会走这些转移；如果你的代码允许，它算出的 Z 会更大。")
-	}
 }

@@ -70,7 +70,7 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	m.count, m.ranked = sync.OnceValue(m.lattice.Count), sync.OnceValue(m.rank)
 	const perStep = 20 // multiplications, with an exp among them
 	m.byPosition = lesson.NewLater(perStep*m.N*m.lattice.Longest()*m.M*m.M, m.posterior.Labels)
-	m.noticeJoinedWords()
+	m.checkJoinedWords()
 	m.addSteps()
 	m.addSums(chain.Weights)
 	m.addSums(chain.Scores)
@@ -117,8 +117,8 @@ func (m *model) explain(err error) {
 	}
 }
 
-// noticeJoinedWords points out a feature that never fires only because its word lacks the spaces between a segment's parts.
-func (m *model) noticeJoinedWords() {
+// checkJoinedWords refuses a feature that never fires only because its word lacks the spaces between a segment's parts.
+func (m *model) checkJoinedWords() {
 	const looked = 1000 // positions
 	joined := map[string]string{}
 	for first := 1; first <= min(len(m.Words), looked); first++ {
@@ -132,8 +132,8 @@ func (m *model) noticeJoinedWords() {
 	for k, f := range m.features.All {
 		for _, test := range f.When {
 			for _, word := range test.Words {
-				if spaced, ok := joined[word]; ok && test.Offset == 0 && test.Position == 0 && !slices.Contains(m.Words, word) {
-					items[k].Notice("{1} matches no segment, whose words are joined by spaces. Write {2}.", "{1} 与任何片段都不匹配：片段中的字词以空格相连。请写成 {2}。", say.Quote(word), say.Quote(spaced))
+				if spaced, ok := joined[word]; ok && test.Offset == 0 && test.Position == 0 && !slices.Contains(m.Words, word) && !slices.Contains(test.Words, spaced) {
+					items[k].Fail("{1} matches no segment, whose words are joined by spaces. Write {2}.", "{1} 与任何片段都不匹配：片段中的字词以空格相连。请写成 {2}。", say.Quote(word), say.Quote(spaced))
 				}
 			}
 		}

@@ -120,7 +120,7 @@ func (t *tagger) sentence() (*sentence, error) {
 		}
 		return t.apply(m.Sentence, gold)
 	}
-	tokens, complete := t.Tokenize(strings.Join(x.Words(), " "))
+	tokens, complete := t.Tokenize(strings.Join(x.Sentence(), " "))
 	if tokens.Len() == 0 || tokens.Len() > longestSentence {
 		x.Fail("a sentence to explore has from 1 to {1} tokens; \"crfx tag\" takes any length", "用于讲解的句子应有 1 到 {1} 个词；“crfx tag” 则不限长度", say.N(longestSentence))
 	}
