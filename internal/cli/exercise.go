@@ -68,7 +68,7 @@ func (a *app) exerciseCommand() *cobra.Command {
 			}
 		}
 		if !flags.Changed("seed") {
-			plan.Seed = rand.Uint64N(1e9)
+			plan.Seed = rand.Uint64N(1e18) // too many for a student to try against their own paper
 		}
 		return a.setExercise(plan, *dir, *format, *force)
 	}

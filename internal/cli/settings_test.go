@@ -19,6 +19,7 @@ func TestSettings(t *testing.T) {
 		"segments.yaml": "kind: semicrf\nlabels: [a]\nlength: 2\nlongest: 2\nfeatures: [{name: s, label: a, weight: -inf}]\n",
 		"graph.yaml":    "kind: graph\nvariables: {A: [u, v]}\nfactors: [{over: [A], table: [2, 0]}]\ngiven: {A: v}\n",
 		"signs.yaml":    "labels: ['(', '=']\nemissions: [[0, 0]]\ntransitions: [[0, 0], [0, 0]]\n",
+		"spelled.yaml":  "labels: [a, b]\nemissions: [[0, 0]]\ntransitions: [[0, 0], [0, 0]]\nset: {'trans(a, b)': 1}\n",
 		"mixed.yaml":    "labels: [a]\nx: [a, 的]\nfeatures: [{name: s, label: a, weight: 1}]\n",
 		"words.yaml":    "labels: [a]\nx: 我 爱\nfeatures: [{name: s, label: a, word: 我们, weight: 1}]\n",
 	})
@@ -34,6 +35,8 @@ func TestSettings(t *testing.T) {
 		"11.3 P1 --set s1=-inf --set s2=-inf --set s1=1": "1 0",
 		`signs.yaml emit1 --set emit1("(")=3`:            "3 0",
 		`signs.yaml emit1 --set emit1("=")=3`:            "0 3",
+		"spelled.yaml trans --set trans(a,b)=2":          "0 2; 0 0",
+		"words.yaml x -x [中华人民共和国]":                      "中华人民共和国",
 		"mixed.yaml x -x dog":                            "dog",
 		"mixed.yaml x -x 我们":                             "我 们",
 		"words.yaml x -x 我们":                             "我们",

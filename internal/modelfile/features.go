@@ -110,7 +110,11 @@ func (f *File) Observations(labels int) (x []string, n int) {
 	words, length := f.Get("x"), f.Get("length")
 	switch {
 	case words.Exists():
-		x = words.Sentence()
+		if length.Exists() || f.Get("y").Exists() { // which would show that a remark has cut it short
+			x = words.Words()
+		} else {
+			x = words.Sentence()
+		}
 		n = len(x)
 		words.CheckSize(n, labels)
 		if length.Exists() && length.Int(1, MaxPositions) != n {

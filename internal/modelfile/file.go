@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"crfx/internal/say"
+	"crfx/internal/worksheet"
 )
 
 // MaxValues bounds the values in one file, with aliases written out.
@@ -32,6 +33,7 @@ type File struct {
 	tree
 	err          error
 	usedSettings map[string]bool
+	settingKeys  map[worksheet.ID]Node
 	attachments  []attachment
 }
 

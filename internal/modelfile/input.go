@@ -61,6 +61,26 @@ func (f *File) Setting(name string) Node {
 	return f.At("set", name)
 }
 
+// CellSetting is Setting for a key that names a cell in any of its spellings. It refuses a second key for the same cell.
+func (f *File) CellSetting(key Node, cell worksheet.ID) Node {
+	if first, repeated := f.settingKeys[cell]; repeated {
+		key.failRepeated(first.line)
+	}
+	if f.settingKeys == nil {
+		f.settingKeys = map[worksheet.ID]Node{}
+	}
+	f.settingKeys[cell] = key
+	return f.Setting(key.Text())
+}
+
+// SettingKeys returns the way to a cell's value under "set", as the file spells it if it has one.
+func (f *File) SettingKeys(cell worksheet.ID) []string {
+	if key, given := f.settingKeys[cell]; given {
+		return []string{"set", key.yaml.Value}
+	}
+	return []string{"set", cell.String()}
+}
+
 // CheckSettings records a mistake for each key under "set" that nobody asked for.
 func (f *File) CheckSettings() {
 	if set := f.Get("set"); set.Exists() {

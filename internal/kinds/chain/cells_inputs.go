@@ -109,8 +109,12 @@ func (c *Chain) AddSentence() {
 					return "", say.Fail("the sentence needs at least one word", "句子至少要有一个词")
 				}
 				words := strings.Fields(typed)
-				if len(words) == 1 && hasChinese(words[0]) && c.readsCharacters() {
-					words = strings.Split(words[0], "")
+				switch lone := strings.Trim(typed, "[]"); {
+				case len(words) > 1 || !hasChinese(lone):
+				case typed == "["+lone+"]": // one word, as a file would say so
+					return "[" + modelfile.Scalar(lone) + "]", nil
+				case c.readsCharacters():
+					words = strings.Split(typed, "")
 				}
 				return modelfile.WordList(words), nil
 			}

@@ -53,8 +53,17 @@ func (l *layer) readChanges() {
 		default:
 			continue
 		}
-		l.changed[at] = l.file.Setting(pair.Key.Text()).Score()
+		l.changed[at] = l.file.CellSetting(pair.Key, l.cell(at)).Score()
 	}
+}
+
+// cell returns the ID of the score at a place.
+func (l *layer) cell(at place) ws.ID {
+	names := chain.Chain{Spec: chain.Spec{Labels: l.labels}}
+	if at.i > 0 {
+		return ws.At("emit", at.i, names.Label(at.b))
+	}
+	return ws.Named("trans", names.Label(at.a), names.Label(at.b))
 }
 
 // readPair reads the two labels of a transition. Its ends go by start and stop, or by the file's names for them.
@@ -163,7 +172,7 @@ func (l *layer) input(id ws.ID) *ws.Input {
 	default:
 		e = l.transition(labels[0], labels[1])
 	}
-	keys := []string{"set", id.String()}
+	keys := l.file.SettingKeys(id)
 	if e.table != nil && e.table.inPlace && !l.file.At(keys...).Exists() {
 		keys = slices.Concat(e.table.path, e.table.keys(e.k))
 	}
