@@ -80,9 +80,11 @@ func TestSchemes(t *testing.T) {
 		"X-B X-L X-U":         "BILOU: ^→X-L X-B→X-B X-B→X-U X-B→$ X-L→X-L X-U→X-L",
 		"B I E":               "BIOES: ^→I ^→E I→B I→$ E→I E→E",
 		"<pad> B I":           "BIO: ^→I <pad>→I",
-		"N V B I":             "",
-		"I-PER O":             "",
-		"1 2":                 "",
+		"B B2 B3 M E S": "BMES: ^→B2 ^→B3 ^→M ^→E B→B B→B3 B→M B→S B→$ B2→B B2→B2 B2→M B2→S B2→$ " +
+			"B3→B B3→B2 B3→B3 B3→S B3→$ M→B M→B2 M→B3 M→S M→$ E→B2 E→B3 E→M E→E S→B2 S→B3 S→M S→E",
+		"N V B I": "",
+		"I-PER O": "",
+		"1 2":     "",
 	} {
 		names, got := strings.Fields(labels), ""
 		if scheme, ok := crf.SchemeOf(names); ok {

@@ -1,99 +1,121 @@
 package crf
 
-import "strings"
-
-// Place is where in a chunk a tag puts its token.
-type Place byte
-
-// The places, by their letters in BIOES.
-const (
-	Outside Place = 'O'
-	Begin   Place = 'B'
-	Inside  Place = 'I' // also written M
-	End     Place = 'E' // also written L
-	Single  Place = 'S' // also written U
+import (
+	"slices"
+	"strings"
 )
 
-// Tag is a label taken apart: B-PER is the beginning of a chunk of type PER.
-type Tag struct {
-	Place Place
-	Type  string
-}
+// Rule says which steps from one tag to the next spell nothing.
+type Rule string
 
-// ParseTag takes apart a label such as O, B, I-PER or m_名词. Any other is no tag, and is outside all chunks.
-func ParseTag(label string) (tag Tag, ok bool) {
-	if label == "" || (len(label) > 1 && !isSeparator(label[1])) {
-		return Tag{Place: Outside}, false
-	}
-	k := strings.IndexByte("BIMELSUbimelsu", label[0])
-	if k < 0 {
-		return Tag{Place: Outside}, label == "O" || label == "o"
-	}
-	return Tag{Place("BIIEESS"[k%7]), label[min(2, len(label)):]}, true
-}
+// The rules.
+const (
+	NoRule Rule = ""
+	IOB1   Rule = "IOB1" // B only parts two spans of one type
+	IOB2   Rule = "IOB2" // B starts every span
+	BIE    Rule = "BIE"  // and E ends every span of several tokens, while B may stand alone
+	BMES   Rule = "BMES" // a span is S, or B, any number of M, and E; also spelled BIOES and BILOU
+)
 
-func isSeparator(c byte) bool { return c == '-' || c == '_' }
-
-// IsOpen reports whether a chunk may go on after the tag.
-func (t Tag) IsOpen() bool { return t.Place == Begin || t.Place == Inside }
-
-// Continues reports whether the tag belongs to the same chunk as the one before it.
-func (t Tag) Continues(before Tag) bool {
-	return (t.Place == Inside || t.Place == End) && before.IsOpen() && before.Type == t.Type
-}
-
-// Strays reports whether the tag claims to go on with a chunk that the one before it has not opened.
-func (t Tag) Strays(before Tag) bool {
-	return (t.Place == Inside || t.Place == End) && !t.Continues(before)
-}
-
-// Scheme is a way to spell chunks with labels, under which some steps spell nothing: O → I-PER, say.
+// Scheme is how a set of labels spells spans. Constraints, the cutting of spans and their scoring all go by it.
 type Scheme struct {
-	// Name is BIO, BIOES, BILOU or BMES.
+	// Name is BIO, BIOES, BILOU or BMES, or empty if the labels suggest no rule.
 	Name string
+	Rule Rule
 	// Tags holds each label taken apart.
 	Tags []Tag
+	// Foreign lists the labels that are no tags. They are outside all spans.
+	Foreign []string
 
-	hasEnd, hasSingle bool
+	lastNth map[string]int // by type
 }
 
-// SchemeOf recognises the scheme of a set of labels. Some label must begin a chunk
-// and some continue one. All must be tags, perhaps with the letter last as in LOC-E,
-// or markers such as <pad> and [CLS], which count as outside. Labels alone cannot
-// tell BIO from the older IOB1, where I may open a chunk; they are taken for BIO.
-func SchemeOf(labels []string) (*Scheme, bool) {
-	s, letters := &Scheme{Name: "BIO"}, ""
-	for _, label := range labels {
-		tag, ok := ParseTag(label)
-		if n := len(label); !ok && n > 2 && isSeparator(label[n-2]) {
-			label = label[n-1:] + "-" + label[:n-2]
-			tag, ok = ParseTag(label)
+// NewScheme takes labels apart: O, B, I-PER, m_名词, LOC-E, B2, and markers such as <pad>,
+// which are outside. They suggest a rule if none is foreign, one begins a span and one continues
+// it. Labels alone cannot tell IOB2 from IOB1, where I may open a span; they are taken for IOB2.
+func NewScheme(labels []string) *Scheme {
+	spellings, letters := spellAll(labels), ""
+	s := &Scheme{Tags: tagsOf(spellings), lastNth: map[string]int{}}
+	for y, tag := range s.Tags {
+		s.lastNth[tag.Type] = max(s.lastNth[tag.Type], tag.Nth)
+		if tag.Place != Outside {
+			letters += spellings[y].head[:1]
+		} else if !meansOutside(labels[y]) {
+			s.Foreign = append(s.Foreign, labels[y])
 		}
-		if marker := len(label) > 2 && strings.Contains("<[", label[:1]); !ok && !marker {
-			return nil, false
-		}
-		s.Tags, letters = append(s.Tags, tag), letters+strings.ToUpper(label[:1])
-		s.hasEnd, s.hasSingle = s.hasEnd || tag.Place == End, s.hasSingle || tag.Place == Single
+	}
+	switch {
+	case s.Foreign != nil || !s.Has(Begin) || (!s.Has(Inside) && !s.Has(End)):
+		return s
+	case !s.Has(End):
+		s.Rule = IOB2
+	case !s.Has(Single):
+		s.Rule = BIE
+	default:
+		s.Rule = BMES
 	}
 	switch has := func(some string) bool { return strings.ContainsAny(letters, some) }; {
-	case !has("B") || !has("IMEL"):
-		return nil, false
 	case has("L"):
 		s.Name = "BILOU"
 	case has("M") || !has("I"):
 		s.Name = "BMES"
 	case has("ES"):
 		s.Name = "BIOES"
+	default:
+		s.Name = "BIO"
 	}
-	return s, true
+	return s
+}
+
+// SchemeOf returns the labels' scheme, and whether they suggest a rule.
+func SchemeOf(labels []string) (*Scheme, bool) {
+	s := NewScheme(labels)
+	return s, s.Rule != NoRule
+}
+
+// Under returns the scheme with another rule, such as the one that a corpus is seen to obey.
+func (s *Scheme) Under(rule Rule) *Scheme {
+	other := *s
+	other.Rule = rule
+	return &other
+}
+
+// Has reports whether some label has the place.
+func (s *Scheme) Has(place Place) bool {
+	return slices.ContainsFunc(s.Tags, func(t Tag) bool { return t.Place == place })
+}
+
+// MarksSpans reports whether the labels are meant to mark spans, unlike parts of speech that happen to include m and u.
+func (s *Scheme) MarksSpans() bool {
+	typed := slices.ContainsFunc(s.Tags, func(t Tag) bool { return t.Type != "" })
+	return 2*len(s.Foreign) < len(s.Tags) && (s.Foreign == nil || typed || s.Has(Begin))
 }
 
 // Legal reports whether label b may follow label a. They may be [Start] and [Stop].
 func (s *Scheme) Legal(a, b int) bool {
 	from, to := s.tag(a), s.tag(b)
-	// Where chunks are closed by E, B stands alone only if there is no S to do so.
-	mustGoOn := s.hasEnd && (from.Place == Inside || (from.Place == Begin && s.hasSingle))
-	return to.Continues(from) || (!to.Strays(from) && !mustGoOn)
+	switch {
+	case s.Rule == NoRule:
+		return true
+	case s.Rule == IOB1:
+		return to.Place != Begin || (from.IsOpen() && from.Type == to.Type)
+	case to.Continues(from):
+		return to.Place == End || to.Nth == s.nthAfter(from)
+	}
+	mustGoOn := (s.Rule == BMES && from.IsOpen()) || (s.Rule == BIE && from.Place == Inside)
+	return !mustGoOn && !to.Strays(from)
+}
+
+// nthAfter returns the Nth of the inside tag that is due after an open one: B2 after B, and plain M after the last of them.
+func (s *Scheme) nthAfter(t Tag) int {
+	next := t.Nth + 1
+	if t.Place == Begin {
+		next = 2
+	}
+	if next < 2 || next > s.lastNth[t.Type] {
+		return 0
+	}
+	return next
 }
 
 func (s *Scheme) tag(y int) Tag {
@@ -111,4 +133,27 @@ func (s *Scheme) FirstIllegal(path []int) int {
 		}
 	}
 	return 0
+}
+
+// Span is a run of tokens that the labels mark as one thing.
+type Span struct {
+	First, Last int // positions
+	Type        string
+}
+
+// Spans returns the spans that a path marks, legal or not. B and S always start one, E and S always
+// end one, and a stray I, M or E starts one, as in conlleval. [Stop] may part sentences in the path.
+func (s *Scheme) Spans(path []int) []Span {
+	var spans []Span
+	before := s.tag(Start)
+	for k, y := range path {
+		t := s.tag(y)
+		if t.Continues(before) {
+			spans[len(spans)-1].Last++
+		} else if t.Place != Outside {
+			spans = append(spans, Span{k + 1, k + 1, t.Type})
+		}
+		before = t
+	}
+	return spans
 }

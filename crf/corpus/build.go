@@ -16,7 +16,8 @@ type Design struct {
 	AllPairs  bool       // pair each attribute with all labels, not only with those it was seen with
 	MinCount  int        // leave out attributes seen fewer times
 	HashBits  int        // if not 0, fold the attributes into 2^HashBits, at most 32
-	Format    Format     // what the corpus was read from
+	Reading   Reading    // of the corpus
+	Origin    Origin
 }
 
 // Build returns a model whose weights are 0, and the data from which package
@@ -36,8 +37,9 @@ func build(sentences []Sentence, design Design, allPairs func(attribute string) 
 		return nil, nil, err
 	}
 	m := &Model{dictionary: newDictionary(), Header: Header{
-		Type: CRF, Labels: labels, Templates: design.Templates, Width: sentences[0].Width, Format: design.Format,
-		Characters: OfCharacters(sentences), Scheme: schemeOf(labels, sentences), HashBits: min(max(design.HashBits, 0), 32),
+		Type: CRF, Labels: labels, Templates: design.Templates, Width: sentences[0].Width,
+		Reading: design.Reading, Origin: design.Origin,
+		Splitting: splittingOf(sentences), Rule: obeyedRule(labels, sentences), HashBits: min(max(design.HashBits, 0), 32),
 	}}
 	if design.Local {
 		m.Type = MEMM

@@ -61,7 +61,7 @@ func readCRFPP(r io.Reader) (*Model, error) {
 		header[key] = value
 		return err == nil && math.Abs(value) <= MaxWeights
 	})
-	m := &Model{Header: Header{Type: CRF, Width: max(1, int(header["xsize"]))}, dictionary: newDictionary()}
+	m := &Model{Header: Header{Type: CRF, Width: max(1, int(header["xsize"]))}, dictionary: newDictionary(), fromCRFPP: true}
 	f.block(func(line []byte) bool {
 		m.Labels = append(m.Labels, string(line))
 		return len(m.Labels) <= MaxLabels

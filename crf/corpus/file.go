@@ -8,6 +8,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -22,7 +23,9 @@ import (
 //	each slot's cell and weight, where each name ends, the names, and a checksum.
 //
 // Numbers are little-endian. Each checksum is the CRC-32 of all that precedes it.
-const FormatVersion = 1
+//
+// Version 1 is laid out alike. Its description lacks the [Origin], and has only the first field of the [Reading] and of the [Splitting].
+const FormatVersion = 2
 
 const magic = "\x89crfx model\n"
 
@@ -71,6 +74,12 @@ func ReadModel(r io.Reader) (*Model, error) { return readModel(r, true) }
 
 // ReadUnnamed is a quicker [ReadModel] for a model that is only to tag: [Model.Weights] may give no names.
 func ReadUnnamed(r io.Reader) (*Model, error) { return readModel(r, false) }
+
+// ReadHeader reads only the description of a model that [Model.Write] wrote.
+func ReadHeader(r io.Reader) (Header, error) {
+	about, err := (&modelFile{in: bufio.NewReaderSize(r, chunkSize)}).description()
+	return about.Header, err
+}
 
 func readModel(r io.Reader, named bool) (*Model, error) {
 	in := bufio.NewReaderSize(r, chunkSize)
@@ -194,6 +203,7 @@ func (m *Model) isSound() bool {
 	if len(m.Labels) < 1 || len(m.Labels) > MaxLabels || m.HashBits < 0 || m.HashBits > 32 || m.Width < 1 || m.compile() != nil ||
 		l.First[0] != 0 || !slices.IsSorted(l.First) || int(l.First[len(d.keys)]) != len(l.Cells) ||
 		!slices.IsSorted(d.nameEnds) || slices.ContainsFunc(d.nameEnds, func(end int32) bool { return end < 0 || int(end) > len(d.names) }) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(m.Contractions)), func(pieces []string) bool { return len(pieces) == 0 }) ||
 		slices.ContainsFunc(m.weights, func(w float64) bool { return !(math.Abs(w) <= maxWeight) }) {
 		return false
 	}

@@ -36,6 +36,8 @@ func FuzzCorpusAndTemplates(f *testing.F) {
 	f.Add("a N B-X\nb V I-X\n\n-DOCSTART- - O\n\n# N O", "U0:%x[-1,0]/%x[0,1]\n# remark\nB\nB1:%x[2,0]")
 	f.Add("\ufeff我们 喜欢\r\n他 去 北京\r\n", "")
 	f.Add("# text = a\n1-2\tab\t_\t_\t_\t_\t_\t_\t_\t_\n1\ta\ta\tX\tY\t_\t0\troot\t_\t_\n", "U:%x[0,0]")
+	f.Add("20200101-01-001-001/m [a/n bb/n]nt\n", "can't l'eau a-b")
+	f.Add(`{"tokens": ["a"], "ner_tags": [0]}`, "# id = 1\nO a\n")
 	f.Add("a/X b/c/Y\n//Z\n", "B")
 	f.Fuzz(func(t *testing.T, text, patterns string) {
 		templates, err := ParseTemplates(patterns)

@@ -16,9 +16,10 @@ import (
 //	b(w|y) = (count(y,w) + kinds(y) / (V+1)) / (count(y) + kinds(y))
 //
 // The attribute bias has ln b for an unseen word, and word=w what w adds to that.
-func CountHMM(sentences []Sentence, format Format) (*Model, error) {
+func CountHMM(sentences []Sentence, reading Reading, origin Origin) (*Model, error) {
 	const wordPrefix = string(Word) + "="
-	design := Design{Format: format, Templates: []Template{{Kind: Word}, {Kind: Bias}, {Kind: Start}, {Kind: Stop}, {Kind: Transitions}}}
+	design := Design{Reading: reading, Origin: origin}
+	design.Templates = []Template{{Kind: Word}, {Kind: Bias}, {Kind: Start}, {Kind: Stop}, {Kind: Transitions}}
 	m, q, err := build(sentences, design, func(attribute string) bool { return !strings.HasPrefix(attribute, wordPrefix) })
 	if err != nil {
 		return nil, err

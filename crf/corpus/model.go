@@ -21,28 +21,32 @@ const (
 
 // Header describes a model.
 type Header struct {
-	Type       Type
-	Labels     []string
-	Templates  []Template
-	Width      int    // the columns of observations in its corpus
-	Format     Format `json:",omitempty"` // of its corpus
-	Characters bool   // whether its tokens are single characters
-	Scheme     Scheme `json:",omitempty"` // which its corpus obeyed
-	HashBits   int    `json:",omitempty"`
+	Type      Type
+	Labels    []string
+	Templates []Template
+	Width     int      // the columns of observations in its corpus
+	Reading            // of its corpus
+	Splitting          // of its corpus
+	Origin    Origin   `json:",omitzero"`
+	Rule      crf.Rule `json:"Scheme,omitempty"` // which its corpus obeyed
+	HashBits  int      `json:",omitempty"`
 }
 
 // Model is a trained model. It is immutable, and safe to share between goroutines.
 // A sentence given to it must have at least [Model.Columns] columns.
 type Model struct {
 	Header
+	scheme     *crf.Scheme
 	extractor  *extractor
 	dictionary *dictionary
 	layout     train.Layout
 	weights    []float64
+	fromCRFPP  bool
 }
 
-// compile readies the templates, and checks them against the corpus's columns.
+// compile readies the scheme and the templates, and checks these against the corpus's columns.
 func (m *Model) compile() (err error) {
+	m.scheme = crf.NewScheme(m.Labels).Under(m.Rule)
 	if m.extractor, err = compile(m.Templates); err != nil {
 		return err
 	}
@@ -70,21 +74,12 @@ func (m *Model) WithWeights(weights []float64) *Model {
 // Unconstrained returns the model with no step illegal.
 func (m *Model) Unconstrained() *Model {
 	other := *m
-	other.Scheme = NoScheme
+	other.Rule, other.scheme = crf.NoRule, m.scheme.Under(crf.NoRule)
 	return &other
 }
 
-// Illegal reports whether the labels' scheme forbids the step a → b. They may be [crf.Start] and [crf.Stop].
-func (m *Model) Illegal(a, b int) bool {
-	at := func(y int) crf.Tag {
-		if y < 0 {
-			return outside
-		}
-		t, _ := crf.ParseTag(m.Labels[y])
-		return t
-	}
-	return m.Scheme.forbids(at(a), at(b))
-}
+// Scheme returns how the labels spell spans, under the rule that tagging obeys.
+func (m *Model) Scheme() *crf.Scheme { return m.scheme }
 
 // cells returns how many labels, or pairs of them, an attribute could have weights for.
 func (m *Model) cells(id int) int {
@@ -206,7 +201,7 @@ func (m *Model) Chain(s Sentence) (*crf.Chain, error) {
 	if err == nil && m.Type == MEMM {
 		c, err = c.Local()
 	}
-	if err != nil || m.Scheme == NoScheme {
+	if err != nil || m.Rule == crf.NoRule {
 		return c, err
 	}
 	return m.constrain(c)
@@ -247,16 +242,15 @@ func (m *Model) constrain(c *crf.Chain) (_ *crf.Chain, err error) {
 type penalties struct{ start, stop, edges []float64 }
 
 func (m *Model) rules(penalty float64) (p penalties) {
-	tags, _ := parseTags(m.Labels)
-	cost := func(a, b crf.Tag) float64 {
-		if m.Scheme.forbids(a, b) {
-			return penalty
+	cost := func(a, b int) float64 {
+		if m.scheme.Legal(a, b) {
+			return 0
 		}
-		return 0
+		return penalty
 	}
-	for _, a := range tags {
-		p.start, p.stop = append(p.start, cost(outside, a)), append(p.stop, cost(a, outside))
-		for _, b := range tags {
+	for a := range m.Labels {
+		p.start, p.stop = append(p.start, cost(crf.Start, a)), append(p.stop, cost(a, crf.Stop))
+		for b := range m.Labels {
 			p.edges = append(p.edges, cost(a, b))
 		}
 	}

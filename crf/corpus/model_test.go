@@ -65,7 +65,7 @@ func TestTaggerChainAndAttributesAgree(t *testing.T) {
 			chain := must(m.Chain(s))
 			path := must(chain.Viterbi()).Path
 			labels := Names(m.Labels, tagger.Tag(&s))
-			if math.Abs(chain.Score(indices(m, labels))-chain.Score(path)) > 1e-9 || BMES.BrokenBy(Sentence{Labels: labels}) {
+			if math.Abs(chain.Score(indices(m, labels))-chain.Score(path)) > 1e-9 || m.Scheme().Under(crf.BMES).FirstIllegal(indices(m, labels)) > 0 {
 				t.Fatalf("%+v: the tagger gives %v, the chain %v", design, labels, Names(m.Labels, path))
 			}
 			free := must(m.Unconstrained().Chain(s))
@@ -153,7 +153,7 @@ func TestEveryMethodLearnsACorpus(t *testing.T) {
 
 func TestTheHMMIsADistribution(t *testing.T) {
 	sentences := must(NewReader(strings.NewReader("a X\nb Y\n\na X\n\nb X\n"), Source{}).ReadAll())
-	m := must(CountHMM(sentences, Columns))
+	m := must(CountHMM(sentences, Reading{}, Origin{}))
 	// π(X) = 3.1/3.2; b(a|X) = (2 + 2/3)/(3 + 2); X ends with 2.1/3.3.
 	if got, want := must(m.Chain(FromWords([]string{"a"}))).Weight([]int{0}).Float64(), 3.1/3.2*(2+2.0/3)/5*2.1/3.3; math.Abs(got-want) > 1e-12 {
 		t.Errorf("P(a, X) = %v, want %v", got, want)
@@ -181,7 +181,7 @@ func TestAModelSurvivesItsFileAndDamageDoesNot(t *testing.T) {
 	whole := file.Bytes()
 	back := must(ReadModel(bytes.NewReader(whole)))
 	want := slices.DeleteFunc(slices.Collect(m.Weights()), func(w Weight) bool { return w.Value == 0 })
-	if !slices.Equal(slices.Collect(back.Weights()), want) || back.Scheme != BMES {
+	if !slices.Equal(slices.Collect(back.Weights()), want) || back.Rule != crf.BMES {
 		t.Error("the model came back changed")
 	}
 	if adopted, taken := m.Adopt(back); !slices.Equal(adopted, w) || taken != len(w)-30 {

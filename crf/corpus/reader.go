@@ -3,8 +3,10 @@ package corpus
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -18,34 +20,79 @@ type Format string
 
 // The formats.
 const (
-	Columns   Format = "columns"   // a token a line, its label last, and an empty line after each sentence
-	CoNLLU    Format = "conllu"    // Universal Dependencies: the token is FORM and the label UPOS
-	Segmented Format = "segmented" // a sentence a line, spaces between words: characters labelled B, M, E and S
-	Slashed   Format = "slashed"   // a sentence a line, of word/LABEL
-	Text      Format = "text"      // a sentence a line, without labels, for a model to tag
+	Columns    Format = "columns"     // a token a line, its label last, and an empty line after each sentence
+	LabelFirst Format = "label-first" // the same with the label first
+	CoNLLU     Format = "conllu"      // Universal Dependencies: the token is FORM and the label UPOS
+	Segmented  Format = "segmented"   // a sentence a line, spaces between words: characters labelled B, M, E and S
+	Slashed    Format = "slashed"     // a sentence a line, of word/LABEL
+	JSONLines  Format = "jsonl"       // a sentence a line, as an object with a list of tokens and a list of labels
+	Text       Format = "text"        // a sentence a line, without labels, for a model to tag
 )
+
+func (f Format) hasTokenALine() bool { return f == Columns || f == LabelFirst || f == CoNLLU }
+
+// Reading says where a file has its tokens and labels. A model remembers that of its corpus.
+type Reading struct {
+	Format     Format   `json:",omitempty"` // "" goes by the file's first lines
+	XPOS       bool     `json:",omitempty"` // take CoNLL-U's labels from XPOS
+	LabelKey   string   `json:",omitempty"` // of the labels in JSON Lines; "" takes a usual one
+	LabelNames []string `json:",omitempty"` // what the labels 0, 1, 2 … stand for
+}
+
+// Like returns the reading with what it leaves open about the labels taken from an
+// earlier one. The format stays open, since a model may be given files of any.
+func (r Reading) Like(earlier Reading) Reading {
+	r.XPOS, r.LabelKey = r.XPOS || earlier.XPOS, cmp.Or(r.LabelKey, earlier.LabelKey)
+	if r.LabelNames == nil {
+		r.LabelNames = earlier.LabelNames
+	}
+	return r
+}
+
+// Rename replaces the labels that are numbers by their LabelNames, if there are any.
+func (r Reading) Rename(labels []string) *Error {
+	for k := 0; k < len(labels) && r.LabelNames != nil; k++ {
+		number, err := strconv.Atoi(labels[k])
+		switch {
+		case err != nil:
+		case number < 0 || number >= len(r.LabelNames):
+			return &Error{Problem: Unnamed, Text: labels[k], Want: len(r.LabelNames)}
+		default:
+			labels[k] = r.LabelNames[number]
+		}
+	}
+	return nil
+}
 
 // Source says how to read a file. The zero value suits any labelled corpus in UTF-8.
 type Source struct {
-	Format   Format            // "" goes by the file's first lines
+	Reading
 	Encoding encoding.Encoding // nil is UTF-8; a byte order mark overrides it
-	XPOS     bool              // take CoNLL-U's labels from XPOS
 
-	// Model, if not nil, is what the sentences are for. They must fit it.
+	// Model, if not nil, is what the sentences are for. They must fit it, and their labels are read as in its corpus.
 	Model *Model
 	// Untagged says that rows need not end in a label, and keeps all their columns as cells.
 	Untagged bool
 	// Live says that the input may pause, so its format must be told from what has come.
 	Live bool
+	// KeepEmpty gives a sentence without tokens for an empty line where a line is a sentence, and for -DOCSTART- rows at the end.
+	KeepEmpty bool
 }
+
+// Markup tells on how many lines a reader took something for neither token nor label, and the first of them.
+// It leaves out what a format has as a matter of course: CoNLL-U's comments and -DOCSTART- rows.
+type Markup struct{ Lines, First int }
 
 // Reader reads sentences one at a time.
 type Reader struct {
+	// Source has what the file's first lines settled, once a sentence has been read.
 	Source
+	Markup Markup
+
 	in                    *bufio.Reader
 	lines                 *bufio.Scanner
+	first                 *sample
 	number                int      // of the latest line
-	width                 int      // of a row of columns, with its label
 	fields, cells, labels []string // scratch
 	pending               []string // -DOCSTART- rows for the next sentence
 }
@@ -57,6 +104,9 @@ func NewReader(r io.Reader, source Source) *Reader {
 	var decoder transform.Transformer = transform.Nop
 	if source.Encoding != nil {
 		decoder = source.Encoding.NewDecoder()
+	}
+	if source.Model != nil {
+		source.Reading = source.Like(source.Model.Reading)
 	}
 	return &Reader{Source: source, in: bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(decoder)), sampleSize)}
 }
@@ -87,13 +137,25 @@ func (r *Reader) Read() (s Sentence, err error) {
 	s, err = r.gather(Sentence{Cells: r.cells[:0], Labels: r.labels[:0], Before: r.pending})
 	r.cells, r.labels = s.Cells, s.Labels
 	s.Cells, s.Labels = append([]string(nil), s.Cells...), append([]string(nil), s.Labels...)
-	return s, err
+	if err != nil {
+		return s, err
+	}
+	if unnamed := r.Rename(s.Labels); unnamed != nil {
+		unnamed.Line = s.Line
+		return s, unnamed
+	}
+	return s, nil
+}
+
+func (r *Reader) noteMarkup() {
+	r.Markup = Markup{Lines: r.Markup.Lines + 1, First: cmp.Or(r.Markup.First, r.number)}
 }
 
 // gather adds the lines of the next sentence to an empty one.
 func (r *Reader) gather(s Sentence) (_ Sentence, err error) {
 	r.pending = nil
-	for done := false; !done && r.lines.Scan(); {
+	done := false
+	for !done && r.lines.Scan() {
 		r.number++
 		line := r.lines.Text()
 		if err := r.checkText(line); err != nil {
@@ -104,14 +166,15 @@ func (r *Reader) gather(s Sentence) (_ Sentence, err error) {
 			s.Line = r.number
 		}
 		switch {
-		case strings.TrimSpace(line) == "":
+		case !r.Format.hasTokenALine():
+			err = r.addLine(&s, line)
+			done = len(s.Cells) > 0 || r.KeepEmpty
+		case r.isEmpty(line):
 			done = len(s.Cells) > 0
-		case r.Format == Columns:
-			done, err = r.addRow(&s, line)
 		case r.Format == CoNLLU:
 			err = r.addCoNLLU(&s, line)
 		default:
-			done, err = true, r.addLine(&s, line)
+			done, err = r.addRow(&s, line)
 		}
 		if err != nil {
 			return s, err
@@ -122,6 +185,8 @@ func (r *Reader) gather(s Sentence) (_ Sentence, err error) {
 		return s, &Error{Problem: LongLine, Line: r.number + 1}
 	case err != nil:
 		return s, err
+	case len(s.Cells) == 0 && r.KeepEmpty && (done || s.Before != nil):
+		return s, nil
 	case len(s.Cells) == 0:
 		return s, io.EOF
 	case r.Model != nil && s.Width < r.Model.Columns():
@@ -151,128 +216,4 @@ func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 		return 0, nil, nil
 	}
 	return advance, bytes.TrimRight(line, "\r"), err
-}
-
-// split appends the columns of a row. Only spaces and tabs part them: an ideographic space may be a token.
-func split(fields []string, line string) []string {
-	start := 0
-	for k := range len(line) {
-		if c := line[k]; c == ' ' || c == '\t' {
-			if k > start {
-				fields = append(fields, line[start:k])
-			}
-			start = k + 1
-		}
-	}
-	if start < len(line) {
-		fields = append(fields, line[start:])
-	}
-	return fields
-}
-
-const documentStart = "-DOCSTART-"
-
-func (r *Reader) addRow(s *Sentence, line string) (done bool, err error) {
-	r.fields = split(r.fields[:0], line)
-	fields := r.fields
-	if fields[0] == documentStart {
-		if len(s.Cells) > 0 {
-			r.pending = []string{line}
-			return true, nil
-		}
-		s.Before = append(s.Before, line)
-		return false, nil
-	}
-	if r.width == 0 {
-		r.width = len(fields)
-	}
-	if len(fields) != r.width {
-		// Between tabs, a token may have spaces in it.
-		if fields = strings.Split(strings.TrimRight(line, " \t"), "\t"); len(fields) != r.width || r.width == 1 || fields[0] == "" {
-			return false, &Error{Problem: Ragged, Line: r.number, Got: len(r.fields), Want: r.width}
-		}
-	}
-	if s.Width = r.width; !r.Untagged {
-		if s.Width--; s.Width == 0 {
-			return false, &Error{Problem: FewColumns, Line: r.number, Got: 1, Want: 2}
-		}
-		s.Labels = append(s.Labels, fields[s.Width])
-	}
-	s.Cells = append(s.Cells, fields[:s.Width]...)
-	return false, nil
-}
-
-// The columns of CoNLL-U.
-const (
-	conlluForm  = 1
-	conlluUPOS  = 3
-	conlluXPOS  = 4
-	conlluWidth = 10
-)
-
-func (r *Reader) addCoNLLU(s *Sentence, line string) error {
-	if line[0] == '#' {
-		return nil
-	}
-	fields := r.fields[:0]
-	for field := range strings.SplitSeq(strings.TrimSpace(line), "\t") {
-		fields = append(fields, field)
-	}
-	if len(fields) == 1 {
-		fields = split(fields[:0], line)
-	}
-	if r.fields = fields; len(fields) != conlluWidth {
-		return &Error{Problem: Ragged, Line: r.number, Got: len(fields), Want: conlluWidth}
-	}
-	if strings.ContainsAny(fields[0], "-.") { // a contraction of the words that follow, or an empty node
-		return nil
-	}
-	label := fields[conlluUPOS]
-	if r.XPOS {
-		label = fields[conlluXPOS]
-	}
-	if label == "_" && !r.Untagged {
-		return &Error{Problem: Unlabelled, Line: r.number, Text: fields[conlluForm]}
-	}
-	s.Width, s.Cells, s.Labels = 1, append(s.Cells, fields[conlluForm]), append(s.Labels, label)
-	return nil
-}
-
-// addLine reads a whole sentence.
-func (r *Reader) addLine(s *Sentence, line string) error {
-	if r.Format == Text {
-		if r.Model == nil || !r.Untagged {
-			return &Error{Problem: Unlabelled, Line: r.number, Text: strings.Fields(line)[0]}
-		}
-		tokens, complete := r.Model.Tokenize(line)
-		if s.Width, s.Cells = tokens.Width, tokens.Cells; !complete {
-			return &Error{Problem: WrongWidth, Line: r.number, Got: 1, Want: r.Model.Width}
-		}
-		return nil
-	}
-	s.Width = 1
-	for word := range strings.FieldsSeq(line) {
-		if r.Format == Segmented {
-			s.addSegment(word)
-			continue
-		}
-		slash := strings.LastIndexByte(word, '/')
-		if slash < 1 || slash == len(word)-1 {
-			return &Error{Problem: Unlabelled, Line: r.number, Text: word}
-		}
-		s.Cells, s.Labels = append(s.Cells, word[:slash]), append(s.Labels, word[slash+1:])
-	}
-	return nil
-}
-
-func (s *Sentence) addSegment(word string) {
-	first := len(s.Cells)
-	for character := range strings.SplitSeq(word, "") {
-		s.Cells, s.Labels = append(s.Cells, character), append(s.Labels, "M")
-	}
-	if last := len(s.Cells) - 1; last == first {
-		s.Labels[first] = "S"
-	} else {
-		s.Labels[first], s.Labels[last] = "B", "E"
-	}
 }

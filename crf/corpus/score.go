@@ -3,6 +3,8 @@ package corpus
 import (
 	"maps"
 	"slices"
+
+	"crfx/crf"
 )
 
 // Counts compares the true things of some kind with the predicted ones.
@@ -24,33 +26,55 @@ type Score struct {
 	Sentences, Tokens, Right int
 	Confusion                map[[2]string]int // by true and predicted label
 
-	spans map[string]Counts
+	// What a label such as B1 or E-B means depends on the others, so spans are cut only when all have come.
+	labels          []string          // in order of appearance
+	places          map[string]int    // in labels
+	gold, predicted []int             // with crf.Stop after each sentence
+	spans           map[string]Counts // nil until asked for
 }
 
 // Add counts one sentence. Both slices have a label for each token.
 func (s *Score) Add(gold, predicted []string) {
 	if s.Confusion == nil {
-		s.Confusion, s.spans = map[[2]string]int{}, map[string]Counts{}
+		s.Confusion, s.places = map[[2]string]int{}, map[string]int{}
 	}
 	s.Sentences++
 	s.Tokens += len(gold)
 	for i, label := range gold {
-		if s.Confusion[[2]string{label, predicted[i]}]++; label == predicted[i] {
+		s.Confusion[[2]string{label, predicted[i]}]++
+		if label == predicted[i] {
 			s.Right++
 		}
+		s.gold, s.predicted = append(s.gold, s.place(label)), append(s.predicted, s.place(predicted[i]))
 	}
-	found := Spans(predicted)
+	s.gold, s.predicted, s.spans = append(s.gold, crf.Stop), append(s.predicted, crf.Stop), nil
+}
+
+func (s *Score) place(label string) int {
+	y, seen := s.places[label]
+	if !seen {
+		y = len(s.labels)
+		s.places[label], s.labels = y, append(s.labels, label)
+	}
+	return y
+}
+
+func (s *Score) countSpans() map[string]Counts {
+	scheme, byType := s.Scheme(), map[string]Counts{}
+	found := scheme.Spans(s.predicted)
 	for _, span := range found {
-		tally(s.spans, span.Type, Counts{Predicted: 1})
+		tally(byType, span.Type, Counts{Predicted: 1})
 	}
-	for _, span := range Spans(gold) {
+	for _, span := range scheme.Spans(s.gold) {
 		for len(found) > 0 && found[0].First < span.First {
 			found = found[1:]
 		}
-		if tally(s.spans, span.Type, Counts{Gold: 1}); len(found) > 0 && found[0] == span {
-			tally(s.spans, span.Type, Counts{Correct: 1})
+		tally(byType, span.Type, Counts{Gold: 1})
+		if len(found) > 0 && found[0] == span {
+			tally(byType, span.Type, Counts{Correct: 1})
 		}
 	}
+	return byType
 }
 
 func tally(byType map[string]Counts, name string, more Counts) {
@@ -65,21 +89,21 @@ func (c Counts) plus(d Counts) Counts {
 func (s *Score) Accuracy() float64 { return ratio(s.Right, s.Tokens) }
 
 // Labels returns every label that is true or predicted somewhere, in order.
-func (s *Score) Labels() []string {
-	seen := map[string]bool{}
-	for pair := range s.Confusion {
-		seen[pair[0]], seen[pair[1]] = true, true
-	}
-	return slices.Sorted(maps.Keys(seen))
-}
+func (s *Score) Labels() []string { return slices.Sorted(maps.Keys(s.places)) }
 
 // OfSpans reports whether the labels mark spans.
 // If not, as with parts of speech, each token is scored as a span of its own.
-func (s *Score) OfSpans() bool { return MarkSpans(s.Labels()) }
+func (s *Score) OfSpans() bool { return s.Scheme().MarksSpans() }
+
+// Scheme returns how the labels spell spans.
+func (s *Score) Scheme() *crf.Scheme { return crf.NewScheme(s.labels) }
 
 // ByType returns the counts of spans for each type. Labels such as B and E have the type "".
 func (s *Score) ByType() map[string]Counts {
 	if s.OfSpans() {
+		if s.spans == nil {
+			s.spans = s.countSpans()
+		}
 		return maps.Clone(s.spans)
 	}
 	byLabel := map[string]Counts{}

@@ -7,6 +7,15 @@ type Sentence struct {
 	Labels []string // one for each token, or nil
 	Line   int      // where it starts in its file, or 0
 	Before []string // the -DOCSTART- rows that came before it
+
+	Comments     []string // the comment lines that came before it, in columns
+	Contractions []Contraction
+}
+
+// Contraction is a word of the text that CoNLL-U gives as several tokens, such as du for de le.
+type Contraction struct {
+	Form        string
+	First, Last int // positions
 }
 
 // FromWords returns the sentence whose one column is the words. It keeps the slice.

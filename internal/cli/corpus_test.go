@@ -14,7 +14,8 @@ const namesCorpus = "Ann B-PER\nLee I-PER\nleft O\nRome B-LOC\n\nBob B-PER\nsaw 
 func inCorpusFolder(t *testing.T) func(line, stdin string) (stdout, stderr string, status int) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
-		"names.txt": strings.Repeat(namesCorpus+"\n", 3), "ragged.txt": "a N O\nb O\nc N O\n", "wide.template": "B\n\nU:%x[0,1]\n", "gbk.txt": "\xb1\xb1 B\n\xbe\xa9 E\n", "cut.crfx": "\x89crfx model\n\x01",
+		"names.txt": strings.Repeat(namesCorpus+"\n", 3), "ragged.txt": "a N O\nb O\nc N O\n", "wide.template": "B\n\nU:%x[0,1]\n", "gbk.txt": "\xb1\xb1 B\n\xbe\xa9 E\n",
+		"cut.crfx": "\x89crfx model\n\x01", "pos.txt": "dogs NN\nrun NN\n. .\n",
 	} {
 		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
@@ -93,6 +94,11 @@ func TestCorpusMistakesAreExplainedBeforeAnyWork(t *testing.T) {
 		"train names.txt -o m --step 0.1":                 "the method lbfgs has no use for --step",
 		"train names.txt -o m --kind memm --method count": "--kind memm and --method count do not go together",
 		"train names.txt -o m --min-count 99":             "names.txt: no feature is left",
+		"train names.txt -o m --xpos":                     "names.txt: --xpos is for CoNLL-U",
+		"train names.txt -o m --label-key tags":           "names.txt: --label-key is for JSON Lines",
+		"train names.txt -o m --dev pos.txt":              `pos.txt: most labels here, such as "NN", are unknown to the model`,
+		"train pos.txt -o names.crfx":                     "names.crfx: this file would be lost",
+		"eval pos.txt":                                    "pos.txt: the last two columns do not hold the same kind of labels",
 		"tag tagger":                                      "tagger is a model file",
 		"train names.crfx -o m":                           "names.crfx is a trained model",
 		"tag cut.crfx":                                    "cut.crfx: the model is cut short",

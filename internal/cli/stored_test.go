@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// The files in testdata/stored were written by released versions, from three model-labelled
+// The files in testdata/stored were written by released versions, from a few model-labelled
 // sentences. They are never regenerated: a new format version adds files beside them.
 func TestTrainedModelsOfEveryVersionStillTagTheSame(t *testing.T) {
 	models, _ := filepath.Glob("testdata/stored/*.crfx")
@@ -19,8 +19,15 @@ func TestTrainedModelsOfEveryVersionStillTagTheSame(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		inputs, _ := filepath.Glob(strings.TrimSuffix(model, ".crfx") + ".input*")
+		if inputs == nil {
+			inputs = []string{"testdata/stored/input.txt"}
+		}
 		var got strings.Builder
-		if Main([]string{"tag", model, "testdata/stored/input.txt", "--marginals"}, nil, &got, &got); got.String() != string(want) {
+		for _, input := range inputs {
+			Main([]string{"tag", model, input, "--marginals"}, nil, &got, &got)
+		}
+		if got.String() != string(want) {
 			t.Errorf("%s tags:\n%s\nbut used to tag:\n%s", model, got.String(), want)
 		}
 	}

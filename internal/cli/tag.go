@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"crfx/crf/corpus"
 	"crfx/internal/corpora"
 	"crfx/internal/say"
 )
@@ -43,7 +45,8 @@ func (a *app) tagCommand() *cobra.Command {
 			return say.Fail("{1} is a model file, and tag is for models trained on a corpus. To label a sentence: crfx value {1} -x 'the words' path",
 				"{1} 是模型文件，而 tag 用的是从语料训练出的模型。要标注一个句子：crfx value {1} -x '若干个 词' path", say.S(args[0]))
 		case flags.Changed("words"):
-			t.Reading = corpora.Reading{Format: "text", Stdin: strings.NewReader(*text), StdinName: "-x"}
+			// --encoding is that of files; arguments are UTF-8.
+			t.Format, t.Encoding, t.Stdin, t.StdinName = cmp.Or(t.Format, corpus.Text), "", strings.NewReader(*text), "-x"
 		}
 		_, t.Terminal = terminal(a.stdout)
 		return t.Tag(command.Context(), args[0], fileOrStdin(args, 1), a.stdout)
@@ -60,7 +63,7 @@ func (a *app) evalCommand() *cobra.Command {
 	var reading corpora.Reading
 	format := command.Flags().String("format", "text", "`text|json`")
 	completeFlag(command, "format", "text", "json")
-	a.addEncodingFlag(command, &reading)
+	a.addDecodingFlags(command, &reading)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if err := oneOf("format", *format, "text", "json"); err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"crfx/crf/corpus"
 	"crfx/crf/train"
 	"crfx/internal/corpora"
 	"crfx/internal/kinds/learn"
@@ -54,19 +55,38 @@ func (a *app) trainCommand() *cobra.Command {
 		if err := f.check(); err != nil {
 			return err
 		}
-		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop := untilInterrupted(command.Context())
 		defer stop()
-		context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 		if corpora.IsTrained(args[0]) {
 			return say.Fail("{1} is a trained model, not a corpus. To train on from it: crfx train CORPUS --init {1} -o OUT",
 				"{1} 是训练好的模型，不是语料。要从它继续训练：crfx train 语料 --init {1} -o 输出", say.S(args[0]))
 		}
-		if a.isModelFile(args[0], ofCorpus) {
+		isJSONLines := ofCorpus.Format == corpus.JSONLines || corpora.IsJSONLines(args[0])
+		if !isJSONLines && a.isModelFile(args[0], ofCorpus) {
 			return a.trainModel(ctx, args[0], f)
 		}
 		return a.trainCorpus(ctx, args[0], f, ofCorpus)
 	}
 	return command
+}
+
+// untilInterrupted returns a context that ends on Ctrl-C, SIGTERM or a closed terminal, so that the result can be saved.
+func untilInterrupted(parent context.Context) (_ context.Context, release func()) {
+	// Caught, SIGPIPE only makes a write of progress fail, where it would end the program.
+	brokenPipes := make(chan os.Signal, 1)
+	signal.Notify(brokenPipes, syscall.SIGPIPE)
+	// A closing terminal may hang up twice, so SIGHUP stays caught. Under nohup it stays ignored.
+	releaseHangup := func() {}
+	if !signal.Ignored(syscall.SIGHUP) {
+		parent, releaseHangup = signal.NotifyContext(parent, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	return ctx, func() {
+		stop()
+		releaseHangup()
+		signal.Stop(brokenPipes)
+	}
 }
 
 func (f *trainFlags) check() error {

@@ -18,16 +18,21 @@ import (
 
 // addReadingFlags gives a command the flags that say how its corpora are read.
 func (a *app) addReadingFlags(command *cobra.Command, r *corpora.Reading) {
-	a.addEncodingFlag(command, r)
+	a.addDecodingFlags(command, r)
 	flags := command.Flags()
-	flags.StringVar(&r.Format, "input", "", a.t("the corpus's `FORMAT`, if its first lines leave doubt: ", "语料的格式 `FORMAT`（一般能从开头几行看出）：")+strings.Join(corpora.Formats(), ", "))
+	flags.StringVar((*string)(&r.Format), "input", "",
+		a.t("the corpus's `FORMAT`, if its first lines leave doubt: ", "语料的格式 `FORMAT`（一般能从开头几行看出）：")+strings.Join(corpora.Formats(), ", "))
 	flags.BoolVar(&r.XPOS, "xpos", false, a.t("take CoNLL-U's labels from XPOS, not UPOS", "CoNLL-U 的标记取 XPOS 列，而不是 UPOS 列"))
+	flags.StringVar(&r.LabelKey, "label-key", "", a.t("take the labels of JSON Lines from `KEY` (default: ner_tags)", "JSON Lines 的标记取自键 `KEY`（默认 ner_tags）"))
 	completeFlag(command, "input", corpora.Formats()...)
 }
 
-func (a *app) addEncodingFlag(command *cobra.Command, r *corpora.Reading) {
+// addDecodingFlags gives a command the flags that say what a file's bytes and numbered labels stand for.
+func (a *app) addDecodingFlags(command *cobra.Command, r *corpora.Reading) {
 	r.Stdin = a.stdin
 	command.Flags().StringVar(&r.Encoding, "encoding", "", a.t("read text in the encoding `NAME`, such as gbk (default: utf-8)", "按编码 `NAME` 读取文本，如 gbk（默认 utf-8）"))
+	command.Flags().StringSliceVar(&r.LabelNames, "label-names", nil,
+		a.t("read the labels 0, 1, 2 … as `NAMES`, such as O,B-PER,I-PER", "把标记 0、1、2 等依次读作 `NAMES`，如 O,B-PER,I-PER"))
 	completeFlag(command, "encoding", textfile.Encodings...)
 }
 

@@ -78,8 +78,8 @@ func TestEarlyStoppingKeepsTheBestHeldOutAccuracy(t *testing.T) {
 			best = p
 		}
 	})
-	dev, _, err := request.Labelled(request.Dev, model)
-	if err != nil || model.Evaluate(dev).Accuracy() != 2.0/3 || last.Update != best.Update+3 || !strings.HasPrefix(summary, "Stopped early") {
+	dev, err := request.Labelled(request.Dev, model)
+	if err != nil || model.Evaluate(dev.Sentences).Accuracy() != 2.0/3 || last.Update != best.Update+3 || !strings.HasPrefix(summary, "Stopped early") {
 		t.Errorf("best %+v, last %+v: %s, %v", best, last, summary, err)
 	}
 }

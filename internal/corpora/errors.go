@@ -1,6 +1,7 @@
 package corpora
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 
@@ -59,6 +60,36 @@ func problem(e *corpus.Error) say.Text {
 	case corpus.Ambiguous:
 		return say.T("this could be a token a line or a segmented sentence a line. Say which with --input columns or --input segmented.",
 			"看不出这是每行一个词，还是每行一个分好词的句子。请用 --input columns 或 --input segmented 指明。")
+	case corpus.WhichLabel:
+		return say.T("the first column looks more like labels than the last does. Say where they are with --input label-first or --input columns.",
+			"第一列比最后一列更像标记。标记在第一列请用 --input label-first，在最后一列请用 --input columns。")
+	case corpus.CRFsuite:
+		return say.T("this is CRFsuite's format, a label and then attributes, but crfx makes attributes from templates. "+
+			"Give the tokens that these were made from, each with its label last, or say --input columns if that is what they are.",
+			"这是 CRFsuite 的格式（先写标记，再写属性），而 crfx 的属性由模板生成。"+
+				"请改用生成这些属性的原始语料（每行一个词，标记在最后）；如果它本来就是这样的语料，请加上 --input columns。")
+	case corpus.Quoted:
+		return say.T("every column is in quotes, as in a CSV file. Save it without them, or say --input columns to keep them as text.",
+			"每一列都像 CSV 文件那样带着引号。请去掉引号后重新保存；如果引号本来就是正文，请加上 --input columns。")
+	case corpus.Misnumbered:
+		return say.T("this row's ID is {1}, where word {2} is due. A new sentence needs an empty line before it, and a comment starts with #.",
+			"这一行的 ID 是 {1}，而这里应是第 {2} 个词。新句子之前要有空行，注释要以 # 开头。", text, say.N(e.Want))
+	case corpus.Unopened:
+		return say.T("{1} closes a compound, but no [ on this line opens it.", "{1} 是复合词的结尾，但这一行没有与之配对的 [。", text)
+	case corpus.BadJSON:
+		return say.T(`this line is not a whole JSON object with a list of "tokens". Write a sentence a line: {1}`,
+			`这一行不是含有 "tokens" 列表的完整 JSON 对象。请每行写一个句子：{1}`, say.S(`{"tokens": ["Ada"], "ner_tags": ["B-PER"]}`))
+	case corpus.BadToken:
+		return say.T("the token {1} is empty, or has a tab or a line break in it. Remove it and its label.",
+			"词元 {1} 是空的，或含有制表符、换行符。请把它连同标记一起删去。", text)
+	case corpus.NoLabelKey:
+		return say.T("this object has no list of labels under {1}. Name their key with --label-key.",
+			"这个对象的 {1} 键下没有标记列表。请用 --label-key 指明标记所在的键。", say.Quote(cmp.Or(e.Text, "ner_tags")))
+	case corpus.Unpaired:
+		return say.T("the lengths of {1} and \"tokens\" are {2} and {3}. Each token needs one label.",
+			"{1} 的长度是 {2}，\"tokens\" 的长度是 {3}。每个词元应有一个标记。", text, say.N(e.Got), say.N(e.Want))
+	case corpus.Unnamed:
+		return say.T("the label {1} has no name, since --label-names covers only 0 to {2}.", "标记 {1} 没有名称：--label-names 只给出了 0 到 {2} 的名称。", text, say.N(e.Want-1))
 	case corpus.Unlabelled:
 		return say.T("{1} has no label, and labelled sentences are needed here.", "{1} 没有标记，而这里需要标注好的句子。", text)
 	case corpus.Empty:

@@ -1,18 +1,22 @@
 package corpora
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
+	"regexp"
 	"slices"
+	"sync"
 
 	"crfx/crf/corpus"
 	"crfx/internal/say"
 )
 
-// Score scores a file whose rows end in the true and the predicted label.
+// Score scores a file whose rows end in the true and the predicted label, perhaps with what --marginals and --best add.
 func (r Reading) Score(path string) (*corpus.Score, error) {
-	r.Format = string(corpus.Columns)
+	r.Format = corpus.Columns
 	in, err := r.open(path, corpus.Source{Untagged: true})
 	if err != nil {
 		return nil, err
@@ -20,30 +24,75 @@ func (r Reading) Score(path string) (*corpus.Score, error) {
 	defer in.close()
 	in.Live = false
 	score := &corpus.Score{}
-	var gold, predicted []string
 	for {
 		s, err := in.Read()
+		e, _ := errors.AsType[*corpus.Error](err)
 		switch {
 		case errors.Is(err, io.EOF):
 			return score, checkScore(in.name, score)
+		case e != nil && e.Problem == corpus.Ragged && score.Tokens == 0:
+			return nil, &say.Error{File: in.name, Line: e.Line, Text: say.Sentences(problem(e), notSpans)}
 		case err != nil:
 			return nil, Explain(in.name, err)
-		case s.Width < 2:
-			return nil, say.At(in.name, s.Line, say.Fail("this row has one column, but must end in the true label and then the predicted one.",
-				"这一行只有一列，但最后两列应当依次是正确标记和预测标记。"))
+		case slices.ContainsFunc(s.Comments, runnerUp().MatchString):
+			continue
 		}
-		for i := 1; i <= s.Len(); i++ {
-			row := s.Row(i)
-			boundary := row[0] == "-X-" // as in conlleval
-			if !boundary {
-				gold, predicted = append(gold, row[s.Width-2]), append(predicted, row[s.Width-1])
-			}
-			if len(gold) > 0 && (boundary || i == s.Len()) {
-				score.Add(gold, predicted)
-				gold, predicted = gold[:0], predicted[:0]
-			}
+		if err := r.addRows(score, s); err != nil {
+			return nil, say.At(in.name, s.Line, err)
 		}
 	}
+}
+
+var (
+	// runnerUp matches the heading that --best gives each path but the best.
+	runnerUp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#\s+[1-9]\d*\s+[01]\.\d{6}\s*$`) })
+
+	notSpans = say.T("If this comes from tag --spans, which prints no true labels, leave out --spans.",
+		"如果这是 tag --spans 的输出，请去掉 --spans：它不输出正确标记。")
+)
+
+// withoutMarginal returns the label of a field such as B-PER/0.410197.
+func withoutMarginal(field string) (label string, had bool) {
+	slash := len(field) - len("/0.000000")
+	if slash < 1 || field[slash] != '/' || !corpus.IsProbability(field[slash+1:]) {
+		return field, false
+	}
+	return field[:slash], true
+}
+
+// predictedColumn is the last, or the first of those with marginals.
+func predictedColumn(row []string) int {
+	for column := len(row) - 1; column >= 0; column-- {
+		if _, had := withoutMarginal(row[column]); !had {
+			return min(column+1, len(row)-1)
+		}
+	}
+	return 0
+}
+
+func (r Reading) addRows(score *corpus.Score, s corpus.Sentence) error {
+	gold, predicted := make([]string, 0, s.Len()), make([]string, 0, s.Len())
+	for i := 1; i <= s.Len(); i++ {
+		row := s.Row(i)
+		column := predictedColumn(row)
+		if column == 0 {
+			return &say.Error{Text: say.Sentences(say.T("this row has one column, but must end in the true label and then the predicted one.",
+				"这一行只有一列，但最后两列应当依次是正确标记和预测标记。"), notSpans)}
+		}
+		boundary := row[0] == "-X-" // as in conlleval
+		if !boundary {
+			guess, _ := withoutMarginal(row[column])
+			gold, predicted = append(gold, row[column-1]), append(predicted, guess)
+		}
+		if len(gold) > 0 && (boundary || i == s.Len()) {
+			if err := cmp.Or(r.Rename(gold), r.Rename(predicted)); err != nil {
+				return &say.Error{Text: problem(err)}
+			}
+			score.Add(gold, predicted)
+			gold, predicted = gold[:0], predicted[:0]
+		}
+	}
+	return nil
 }
 
 // checkScore refuses a file whose last two columns cannot both be labels.
@@ -51,20 +100,19 @@ func checkScore(name string, score *corpus.Score) error {
 	if score.Tokens == 0 {
 		return Explain(name, &corpus.Error{Problem: corpus.Empty})
 	}
-	var gold, predicted []string
-	for pair := range score.Confusion {
-		gold, predicted = append(gold, pair[0]), append(predicted, pair[1])
+	gold, predicted := map[string]int{}, map[string]int{}
+	for pair, n := range score.Confusion {
+		gold[pair[0]] += n
+		predicted[pair[1]] += n
 	}
-	slices.Sort(gold)
-	slices.Sort(predicted)
-	gold, predicted = slices.Compact(gold), slices.Compact(predicted)
-	unrelated := score.Right == 0 && corpus.MarkSpans(predicted) && !corpus.MarkSpans(gold)
-	if unrelated || max(len(gold), len(predicted)) > 2*corpus.MaxLabels {
-		return say.At(name, 0, say.Fail(
-			"the last two columns do not hold the same kind of labels. They must be the true and the predicted one, as from crfx tag on a labelled file.",
-			"最后两列不是同一类标记。它们应当依次是正确标记和预测标记，对带标记的文件运行 crfx tag 即可得到。"))
+	if max(len(gold), len(predicted)) <= 2*corpus.MaxLabels {
+		if _, found := unrelated(predicted, slices.Collect(maps.Keys(gold))); !found {
+			return nil
+		}
 	}
-	return nil
+	return &say.Error{File: name, Text: say.Sentences(say.T(
+		"the last two columns do not hold the same kind of labels. They must be the true and the predicted one, as from crfx tag on a labelled file.",
+		"最后两列不是同一类标记。它们应当依次是正确标记和预测标记，对带标记的文件运行 crfx tag 即可得到。"), notSpans)}
 }
 
 type measures struct {

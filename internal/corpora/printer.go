@@ -13,11 +13,12 @@ import (
 // printer tags sentences, and writes them down as CRF++ does.
 type printer struct {
 	Tagging
-	model  *corpus.Model
-	tagger *corpus.Tagger
-	path   []int
-	text   []byte
-	err    error
+	model      *corpus.Model
+	tagger     *corpus.Tagger
+	marksSpans bool
+	path       []int
+	text       []byte
+	err        error
 }
 
 func (p *printer) print(sentences []corpus.Sentence) {
@@ -29,6 +30,12 @@ func (p *printer) print(sentences []corpus.Sentence) {
 				p.write(strings.Join(strings.Fields(row), " "), '\t')
 				p.text = append(p.text, "O\n\n"...)
 			}
+		}
+		if s.Len() == 0 {
+			if p.Spans && s.Before == nil {
+				p.text = append(p.text, '\n') // scorers pair lines by their numbers
+			}
+			continue
 		}
 		if p.Marginals || p.Best > 0 {
 			p.err = p.withProbabilities(s)
@@ -71,7 +78,7 @@ func (p *printer) withProbabilities(s *corpus.Sentence) error {
 
 func (p *printer) sentence(s *corpus.Sentence, path []int, posterior *crf.Posterior) {
 	if p.Spans {
-		p.spans(s.Words(), corpus.Names(p.model.Labels, path))
+		p.spans(s.Words(), path)
 		return
 	}
 	marginal := func(i, y int) {
@@ -99,13 +106,13 @@ func (p *printer) sentence(s *corpus.Sentence, path []int, posterior *crf.Poster
 }
 
 // spans writes 我 爱 北京, [Marie Curie]/PER left Warsaw/LOC, or with labels that mark no spans, dogs/NN run/VB.
-func (p *printer) spans(words, labels []string) {
-	var spans []corpus.Span
-	if corpus.MarkSpans(p.model.Labels) {
-		spans = corpus.Spans(labels)
+func (p *printer) spans(words []string, path []int) {
+	var spans []crf.Span
+	if p.marksSpans {
+		spans = p.model.Scheme().Spans(path)
 	} else {
-		for k, label := range labels {
-			spans = append(spans, corpus.Span{First: k + 1, Last: k + 1, Type: label})
+		for k, y := range path {
+			spans = append(spans, crf.Span{First: k + 1, Last: k + 1, Type: p.model.Labels[y]})
 		}
 	}
 	between := " "
@@ -113,7 +120,7 @@ func (p *printer) spans(words, labels []string) {
 		between = ""
 	}
 	done := 0
-	for _, span := range append(spans, corpus.Span{First: len(words) + 1}) {
+	for _, span := range append(spans, crf.Span{First: len(words) + 1}) {
 		if outside := words[done : span.First-1]; len(outside) > 0 {
 			p.write(strings.Join(outside, between), ' ')
 		}

@@ -36,6 +36,9 @@ func Report(score *corpus.Score, lang say.Lang, width int) []string {
 	if len(byType) > 1 {
 		lines = append(append(lines, align(rows, "  ")...), "")
 	}
+	for _, note := range labelNotes(score.Labels()) {
+		lines = append(lines, note.In(lang))
+	}
 	total := score.Total()
 	return append(lines,
 		say.T("Tokens: {1} right of {2}, in {3}.", "词元：{3}共 {2} 个，标对 {1} 个。", grouped(score.Right), grouped(score.Tokens), counted(score.Sentences, "sentence", "sentences", "个句子")).In(lang),

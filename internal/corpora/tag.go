@@ -28,7 +28,7 @@ func (t Tagging) Tag(ctx context.Context, trained, path string, out io.Writer) e
 	if err != nil {
 		return err
 	}
-	in, err := t.open(path, corpus.Source{Model: model, Untagged: true})
+	in, err := t.open(path, corpus.Source{Model: model, Untagged: true, KeepEmpty: true})
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (t Tagging) Tag(ctx context.Context, trained, path string, out io.Writer) e
 
 	printers := make([]*printer, min(runtime.GOMAXPROCS(0), 8))
 	for k := range printers {
-		printers[k] = &printer{Tagging: t, model: model, tagger: model.NewTagger()}
+		printers[k] = &printer{Tagging: t, model: model, tagger: model.NewTagger(), marksSpans: model.Scheme().MarksSpans()}
 	}
 	var batch []corpus.Sentence
 	for s := range sentences {

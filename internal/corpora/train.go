@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"time"
@@ -49,8 +50,7 @@ type Watcher interface {
 // Train trains a model, saves it, and returns a summary. If the context ends
 // first, it saves the best model so far.
 func (t Training) Train(ctx context.Context, watcher Watcher) ([]say.Text, error) {
-	output := textfile.Output{Path: t.Out, Force: t.Force, IsEarlier: IsTrained, Inputs: []string{t.Corpus, t.Template, t.Dev}}
-	if err := output.Check(); err != nil {
+	if err := t.output(nil).Check(); err != nil {
 		return nil, err
 	}
 	// The heap is a few large arrays without pointers: collecting often costs little and halves the memory.
@@ -83,13 +83,29 @@ func (t Training) Train(ctx context.Context, watcher Watcher) ([]say.Text, error
 		return nil, err
 	}
 	var err error
-	if s.Out, err = output.Write(file.Bytes()); err != nil {
+	if s.Out, err = s.target.Write(file.Bytes()); err != nil {
 		return nil, err
 	}
 	if s.dev != nil {
 		summary = append(summary, s.heldOutScore())
 	}
 	return append(summary, s.saved()), nil
+}
+
+func (t Training) startsFromFile() bool {
+	return t.Start != "" && t.Start != FromZero && t.Start != FromSGD && t.Start != FromPerceptron
+}
+
+// checkUsed refuses a flag that the corpus's format has no use for, rather than ignore it.
+func (t Training) checkUsed(read corpus.Reading) error {
+	switch {
+	case t.XPOS && read.Format != corpus.CoNLLU:
+		return say.At(t.Corpus, 0, say.Fail("--xpos is for CoNLL-U, and this corpus is not in that format.", "--xpos 只用于 CoNLL-U，而这份语料不是该格式。"))
+	case t.LabelKey != "" && read.Format != corpus.JSONLines:
+		return say.At(t.Corpus, 0, say.Fail("--label-key is for JSON Lines, and this corpus is not in that format.",
+			"--label-key 只用于 JSON Lines，而这份语料不是该格式。"))
+	}
+	return nil
 }
 
 func nothingLearned() error {
@@ -104,6 +120,7 @@ type session struct {
 	began   time.Time
 	notes   []say.Text
 
+	target  textfile.Output
 	model   *corpus.Model
 	data    *train.Data
 	weights []float64 // to start from
@@ -115,11 +132,13 @@ type session struct {
 func (s *session) prepare() (err error) {
 	design := corpus.Design{Local: s.Type == corpus.MEMM, AllPairs: s.AllPairs, MinCount: s.MinCount, HashBits: s.HashBits}
 	var earlier *corpus.Model
-	if s.Start != "" && s.Start != FromZero && s.Start != FromSGD && s.Start != FromPerceptron {
+	reading := s.Reading
+	if s.startsFromFile() {
 		if earlier, err = LoadModel(s.Start); err != nil {
 			return err
 		}
 		design.Templates, design.HashBits = earlier.Templates, cmp.Or(s.HashBits, earlier.HashBits)
+		reading.Reading = reading.Like(earlier.Reading)
 		design.Local = cmp.Or(s.Type, earlier.Type) == corpus.MEMM
 	}
 	if s.Template != "" {
@@ -127,12 +146,18 @@ func (s *session) prepare() (err error) {
 			return err
 		}
 	}
-	var sentences []corpus.Sentence
-	if sentences, design.Format, err = s.Labelled(s.Corpus, nil); err != nil {
+	read, err := reading.Labelled(s.Corpus, nil)
+	if err != nil {
 		return err
 	}
+	sentences := read.Sentences
+	s.target = s.output(sentences)
+	if err := cmp.Or(s.checkUsed(read.Reading), s.target.Check()); err != nil {
+		return err
+	}
+	design.Reading, design.Origin = read.Reading, corpus.OriginOf(filepath.Base(s.Corpus), sentences)
 	if s.Type == corpus.HMM {
-		s.model, err = corpus.CountHMM(sentences, design.Format)
+		s.model, err = corpus.CountHMM(sentences, design.Reading, design.Origin)
 	} else {
 		s.model, s.data, err = corpus.Build(sentences, design)
 	}
@@ -141,7 +166,7 @@ func (s *session) prepare() (err error) {
 	} else if err != nil {
 		return Explain(s.Corpus, err)
 	}
-	s.notes = describe(s.Corpus, sentences, s.model)
+	s.notes = describe(s.Corpus, read, s.model)
 	_, size := s.model.Size()
 	if s.weights = make([]float64, size); earlier != nil {
 		var taken int
@@ -151,9 +176,11 @@ func (s *session) prepare() (err error) {
 	if s.Dev == "" {
 		return nil
 	}
-	if s.dev, _, err = s.Labelled(s.Dev, s.model); err != nil {
+	dev, err := s.Labelled(s.Dev, s.model)
+	if err != nil {
 		return err
 	}
+	s.dev = dev.Sentences
 	s.heldOut, s.training = s.model.Accuracy(s.dev), s.model.Accuracy(spacedSample(sentences))
 	return nil
 }

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
+	"crfx/crf"
 	"crfx/crf/corpus"
 	"crfx/crf/train"
 	"crfx/internal/say"
@@ -36,23 +38,58 @@ func lossText(loss float64) say.Text {
 	return say.S(strconv.FormatFloat(loss, 'f', 4, 64))
 }
 
+func formatName(r corpus.Reading) say.Text {
+	switch r.Format {
+	case corpus.LabelFirst:
+		return say.T("columns, label first", "按列书写，标记在前")
+	case corpus.CoNLLU:
+		if r.XPOS {
+			return say.T("CoNLL-U, labels from XPOS", "CoNLL-U，标记取自 XPOS")
+		}
+		return say.S("CoNLL-U")
+	case corpus.Segmented:
+		return say.T("segmented text", "分好词的文本")
+	case corpus.Slashed:
+		return say.T("word/LABEL", "词/标记")
+	case corpus.JSONLines:
+		return say.T("JSON Lines, labels from {1}", "JSON Lines，标记取自 {1}", say.S(r.LabelKey))
+	}
+	return say.T("columns", "按列书写")
+}
+
+// labelNotes tells of labels that may be meant to mark spans, and do not.
+func labelNotes(labels []string) []say.Text {
+	scheme := crf.NewScheme(labels)
+	if !slices.ContainsFunc(labels, func(label string) bool { return strings.Trim(label, "0123456789") != "" }) {
+		return []say.Text{say.T("The labels are numbers, which mark no spans. If they stand for tags, name them in order: --label-names O,B-PER,I-PER",
+			"标记都是数字，不表示片段。如果它们是标记的编号，请按顺序给出名称：--label-names O,B-PER,I-PER")}
+	}
+	if scheme.MarksSpans() && scheme.Foreign != nil {
+		return []say.Text{say.T("These labels belong to no scheme, so their tokens are outside all spans: {1}",
+			"下列标记不属于任何标注体系，带有它们的词元不在任何片段之内：{1}", say.S(say.Safe(strings.Join(scheme.Foreign, " "))))}
+	}
+	return nil
+}
+
 // describe says how a corpus was read and what will be learned from it.
-func describe(path string, sentences []corpus.Sentence, model *corpus.Model) []say.Text {
-	format := map[corpus.Format]say.Text{
-		corpus.Columns: say.T("columns", "按列书写"), corpus.CoNLLU: say.S("CoNLL-U"),
-		corpus.Segmented: say.T("segmented text", "分好词的文本"), corpus.Slashed: say.T("word/LABEL", "词/标记"),
-	}[model.Format]
+func describe(path string, read Corpus, model *corpus.Model) []say.Text {
+	sentences, format := read.Sentences, formatName(read.Reading)
 	attributes, weights := model.Size()
 	notes := []say.Text{
 		say.T("{1} ({2}): {3}, {4}, {5}.", "{1}（{2}）：{3}，{4}，{5}。", say.S(path), format, counted(len(sentences), "sentence", "sentences", "个句子"),
 			counted(corpus.Tokens(sentences), "token", "tokens", "个词元"), counted(len(model.Labels), "label", "labels", "种标记")),
 		say.T("Templates: {1}. Attributes: {2}. Weights: {3}.", "模板 {1} 个，属性 {2} 个，权值 {3} 个。", grouped(len(model.Templates)), grouped(attributes), grouped(weights)),
 	}
-	scheme := say.S(string(model.Scheme))
-	if slip := slices.IndexFunc(sentences, model.Scheme.BrokenBy); slip >= 0 {
+	if read.Markup.Lines > 0 {
+		notes = slices.Insert(notes, 1, say.T("Left out comments, column titles, line numbers or brackets on {1}, first on line {2}.",
+			"已略去注释、列名、行号或方括号，涉及 {1}，首见于第 {2} 行。", counted(read.Markup.Lines, "line", "lines", "行"), say.N(read.Markup.First)))
+	}
+	notes = append(notes, labelNotes(model.Labels)...)
+	scheme := say.S(string(model.Rule))
+	if slip, found := model.FirstSlip(sentences); found {
 		notes = append(notes, say.T("The labels obey {1} bar a few slips (near line {2}); every tagging will.",
-			"除少数句子外（见第 {2} 行开始的句子），语料的标记符合 {1} 规则。标注结果都会遵守。", scheme, say.N(sentences[slip].Line)))
-	} else if model.Scheme != corpus.NoScheme {
+			"除少数句子外（见第 {2} 行开始的句子），语料的标记符合 {1} 规则。标注结果都会遵守。", scheme, say.N(slip.Line)))
+	} else if model.Rule != crf.NoRule {
 		notes = append(notes, say.T("The labels obey {1}, and so will every tagging.", "语料的标记符合 {1} 规则，标注结果也会遵守。", scheme))
 	}
 	return notes

@@ -49,10 +49,11 @@ func (t *task) runPeer(python, scratch string) error {
 
 // expand writes a corpus with the attributes that the model's templates give, for the peer to use.
 func expand(model *corpus.Model, from, to string) ([]corpus.Sentence, error) {
-	sentences, _, err := corpora.Reading{}.Labelled(from, model)
+	read, err := corpora.Reading{}.Labelled(from, model)
 	if err != nil {
 		return nil, err
 	}
+	sentences := read.Sentences
 	var text bytes.Buffer
 	for _, s := range sentences {
 		for k, label := range s.Labels {

@@ -138,10 +138,11 @@ type mistake struct {
 
 func (s *stored) test(path, encoding string) (*test, error) {
 	return s.tested.get(path, encoding, func() (*test, error) {
-		sentences, _, err := corpora.Reading{Encoding: encoding}.Labelled(path, s.Model)
+		read, err := corpora.Reading{Encoding: encoding}.Labelled(path, s.Model)
 		if err != nil {
 			return nil, err
 		}
+		sentences := read.Sentences
 		t, tagger := &test{sentences: len(sentences), tokens: corpus.Tokens(sentences)}, s.NewTagger()
 		for _, sentence := range sentences {
 			m := mistake{Sentence: sentence}

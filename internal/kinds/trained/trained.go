@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"crfx/crf"
 	"crfx/crf/corpus"
 	"crfx/internal/kinds/chain"
 	"crfx/internal/kinds/decoders"
@@ -37,9 +38,7 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	constraint := chain.Constraint{
-		On: t.Scheme != corpus.NoScheme, Scheme: string(t.Scheme), Legal: func(a, b int) bool { return !t.stored.Illegal(a, b) },
-	}.Read(file)
+	constraint := chain.Constraint{On: t.Rule != crf.NoRule, Scheme: string(t.Rule), Legal: t.Scheme().Legal}.Read(file)
 	if !constraint.On {
 		t.Model = t.Unconstrained()
 	}

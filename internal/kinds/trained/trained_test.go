@@ -34,14 +34,14 @@ func check[T any](value T, err error) T {
 func learn(t *testing.T, design *corpus.Design) (model *corpus.Model, path, examPath string) {
 	t.Helper()
 	if design != nil {
-		design.Format = corpus.Slashed
+		design.Reading.Format = corpus.Slashed
 	}
 	return learnFrom(t, check(corpus.NewReader(strings.NewReader(lessons), corpus.Source{}).ReadAll()), design, exam)
 }
 
 func learnFrom(t *testing.T, sentences []corpus.Sentence, design *corpus.Design, exam string) (model *corpus.Model, path, examPath string) {
 	t.Helper()
-	model = check(corpus.CountHMM(sentences, corpus.Slashed))
+	model = check(corpus.CountHMM(sentences, corpus.Reading{Format: corpus.Slashed}, corpus.Origin{}))
 	if design != nil {
 		untrained, data, err := corpus.Build(sentences, *design)
 		if err != nil {
@@ -140,8 +140,9 @@ func TestErrors(t *testing.T) {
 }
 
 func TestASegmentersMistakesAreTakenInTurnAndInWords(t *testing.T) {
-	sentences := check(corpus.NewReader(strings.NewReader("我们 喜欢 数学\n他 喜欢 我们\n数学 很 好\n"), corpus.Source{Format: corpus.Segmented}).ReadAll())
-	_, path, examPath := learnFrom(t, sentences, &corpus.Design{Format: corpus.Segmented}, "我 们 喜欢 数 学\n")
+	segmented := corpus.Reading{Format: corpus.Segmented}
+	sentences := check(corpus.NewReader(strings.NewReader("我们 喜欢 数学\n他 喜欢 我们\n数学 很 好\n"), corpus.Source{Reading: segmented}).ReadAll())
+	_, path, examPath := learnFrom(t, sentences, &corpus.Design{Reading: segmented}, "我 们 喜欢 数 学\n")
 	doc := check(check(document.Open(path, nil)).Set("errors", examPath))
 	step := doc.Model.StepAt(lesson.Place{Lesson: check(doc.Model.Lesson("errors")), Step: 1}, ws.DefaultDigits)
 	for _, want := range []string{"2 places", "y* cuts 我们 and y cuts 我/们"} {

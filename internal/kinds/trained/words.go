@@ -10,10 +10,7 @@ import (
 
 // segments reports whether the model cuts characters into words, its labels being no more than B, M, E and S.
 func (t *tagger) segments() bool {
-	return t.Characters && !slices.ContainsFunc(t.Labels, func(label string) bool {
-		tag, _ := crf.ParseTag(label)
-		return tag.Place == crf.Outside || tag.Type != ""
-	})
+	return t.Characters && !slices.ContainsFunc(t.Scheme().Tags, func(tag crf.Tag) bool { return tag.Place == crf.Outside || tag.Type != "" })
 }
 
 func (t *tagger) tokenNoun() say.Text {
@@ -28,9 +25,8 @@ func (t *tagger) startsWord(path []int, i int) bool {
 	if i <= 1 || i > len(path) {
 		return true
 	}
-	before, _ := crf.ParseTag(t.Labels[path[i-2]])
-	tag, _ := crf.ParseTag(t.Labels[path[i-1]])
-	return !tag.Continues(before)
+	tags := t.Scheme().Tags
+	return !tags[path[i-1]].Continues(tags[path[i-2]])
 }
 
 // cut writes the words into which a path cuts some positions' characters: 的确/实在.
