@@ -14,7 +14,8 @@ const namesCorpus = "Ann B-PER\nLee I-PER\nleft O\nRome B-LOC\n\nBob B-PER\nsaw 
 func inCorpusFolder(t *testing.T) func(line, stdin string) (stdout, stderr string, status int) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
-		"names.txt": strings.Repeat(namesCorpus+"\n", 3), "ragged.txt": "a N O\nb O\nc N O\n", "wide.template": "B\n\nU:%x[0,1]\n", "gbk.txt": "\xb1\xb1 B\n\xbe\xa9 E\n",
+		"names.txt": strings.Repeat(namesCorpus+"\n", 3), "ragged.txt": "a N O\nb O\nc N O\n",
+		"wide.template": "B\n\nU:%x[0,1]\n", "gbk.txt": "\xb1\xb1 B\n\xbe\xa9 E\n",
 		"cut.crfx": "\x89crfx model\n\x01", "pos.txt": "dogs NN\nrun NN\n. .\n",
 	} {
 		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {

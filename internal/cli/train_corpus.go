@@ -23,7 +23,8 @@ func (a *app) addReadingFlags(command *cobra.Command, r *corpora.Reading) {
 	flags.StringVar((*string)(&r.Format), "input", "",
 		a.t("the corpus's `FORMAT`, if its first lines leave doubt: ", "语料的格式 `FORMAT`（一般能从开头几行看出）：")+strings.Join(corpora.Formats(), ", "))
 	flags.BoolVar(&r.XPOS, "xpos", false, a.t("take CoNLL-U's labels from XPOS, not UPOS", "CoNLL-U 的标记取 XPOS 列，而不是 UPOS 列"))
-	flags.StringVar(&r.LabelKey, "label-key", "", a.t("take the labels of JSON Lines from `KEY` (default: ner_tags)", "JSON Lines 的标记取自键 `KEY`（默认 ner_tags）"))
+	flags.StringVar(&r.LabelKey, "label-key", "",
+		a.t("take the labels of JSON Lines from `KEY` (default: ner_tags)", "JSON Lines 的标记取自键 `KEY`（默认 ner_tags）"))
 	completeFlag(command, "input", corpora.Formats()...)
 }
 

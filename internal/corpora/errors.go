@@ -89,7 +89,8 @@ func problem(e *corpus.Error) say.Text {
 		return say.T("the lengths of {1} and \"tokens\" are {2} and {3}. Each token needs one label.",
 			"{1} 的长度是 {2}，\"tokens\" 的长度是 {3}。每个词元应有一个标记。", text, say.N(e.Got), say.N(e.Want))
 	case corpus.Unnamed:
-		return say.T("the label {1} has no name, since --label-names covers only 0 to {2}.", "标记 {1} 没有名称：--label-names 只给出了 0 到 {2} 的名称。", text, say.N(e.Want-1))
+		return say.T("the label {1} has no name, since --label-names covers only 0 to {2}.",
+			"标记 {1} 没有名称：--label-names 只给出了 0 到 {2} 的名称。", text, say.N(e.Want-1))
 	case corpus.Unlabelled:
 		return say.T("{1} has no label, and labelled sentences are needed here.", "{1} 没有标记，而这里需要标注好的句子。", text)
 	case corpus.Empty:

@@ -100,7 +100,8 @@ func (t Training) startsFromFile() bool {
 func (t Training) checkUsed(read corpus.Reading) error {
 	switch {
 	case t.XPOS && read.Format != corpus.CoNLLU:
-		return say.At(t.Corpus, 0, say.Fail("--xpos is for CoNLL-U, and this corpus is not in that format.", "--xpos 只用于 CoNLL-U，而这份语料不是该格式。"))
+		return say.At(t.Corpus, 0, say.Fail("--xpos is for CoNLL-U, and this corpus is not in that format.",
+			"--xpos 只用于 CoNLL-U，而这份语料不是该格式。"))
 	case t.LabelKey != "" && read.Format != corpus.JSONLines:
 		return say.At(t.Corpus, 0, say.Fail("--label-key is for JSON Lines, and this corpus is not in that format.",
 			"--label-key 只用于 JSON Lines，而这份语料不是该格式。"))

@@ -48,7 +48,8 @@ func median(env []string, program string, args ...string) (finished, error) {
 func (t *task) trainOurs(crfx, scratch string) error {
 	t.model = filepath.Join(scratch, t.name+".crfx")
 	for k := range t.ours.Seconds {
-		trained, err := median([]string{fmt.Sprint("GOMAXPROCS=", k+1)}, crfx, "train", t.train, "--template="+t.template, "--l2=1", "--lang=en", "--force", "-o", t.model)
+		trained, err := median([]string{fmt.Sprint("GOMAXPROCS=", k+1)}, crfx,
+			"train", t.train, "--template="+t.template, "--l2=1", "--lang=en", "--force", "-o", t.model)
 		if err != nil {
 			return err
 		}

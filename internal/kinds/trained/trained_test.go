@@ -141,7 +141,8 @@ func TestErrors(t *testing.T) {
 
 func TestASegmentersMistakesAreTakenInTurnAndInWords(t *testing.T) {
 	segmented := corpus.Reading{Format: corpus.Segmented}
-	sentences := check(corpus.NewReader(strings.NewReader("我们 喜欢 数学\n他 喜欢 我们\n数学 很 好\n"), corpus.Source{Reading: segmented}).ReadAll())
+	const text = "我们 喜欢 数学\n他 喜欢 我们\n数学 很 好\n"
+	sentences := check(corpus.NewReader(strings.NewReader(text), corpus.Source{Reading: segmented}).ReadAll())
 	_, path, examPath := learnFrom(t, sentences, &corpus.Design{Reading: segmented}, "我 们 喜欢 数 学\n")
 	doc := check(check(document.Open(path, nil)).Set("errors", examPath))
 	step := doc.Model.StepAt(lesson.Place{Lesson: check(doc.Model.Lesson("errors")), Step: 1}, ws.DefaultDigits)
