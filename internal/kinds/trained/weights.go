@@ -104,7 +104,8 @@ func (t *tagger) readChanges() {
 		if pair.Key.Refuse(err); err != nil {
 			return
 		}
-		w, node := weights[labels.among(weights)], t.file.Setting(pair.Key.Text())
+		w := weights[labels.among(weights)]
+		node := t.file.CellSetting(pair.Key, t.weightCell(w))
 		if w.Value = node.Number().Float64(); math.Abs(w.Value) > largestWeight {
 			node.Fail("a trained model's weight lies between -1e6 and 1e6", "训练好的模型的权值应在 -1e6 与 1e6 之间")
 		}
@@ -152,7 +153,7 @@ func (t *tagger) addWeights() {
 			if !exists {
 				return nil
 			}
-			return t.file.NumberInput(crf.Float(weight), 0.1, math.Inf(-1), "set", id.String())
+			return t.file.NumberInput(crf.Float(weight), 0.1, math.Inf(-1), t.file.SettingKeys(id)...)
 		},
 	}
 	sides := func(id ws.ID) (one, other labelling) {
