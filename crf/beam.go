@@ -13,9 +13,10 @@ type Beam struct {
 	// Stuck is the position in 1…n+1 at which the last survivor died, or 0.
 	Stuck int
 
-	c       *Chain
-	cells   Table[beamCell]
-	offsets []float64 // by position: what its scores are counted from, so that a long chain keeps its digits
+	c        *Chain
+	cells    Table[beamCell]
+	offsets  []float64 // by position: what its scores are counted from, so that a long chain keeps its digits
+	products products
 }
 
 type beamCell struct {
@@ -50,6 +51,9 @@ func (c *Chain) Greedy() ([]int, error) {
 
 // Delta returns the best score with which a survivor reaches label y at position i, or −∞.
 func (b *Beam) Delta(i, y int) float64 { return b.offsets[i] + b.cells.At(i, y).score }
+
+// DeltaWeight returns exp of [Beam.Delta], as [Viterbi.DeltaWeight] does.
+func (b *Beam) DeltaWeight(i, y int) Wide { return b.products.table(b.c, b.From).At(i, y) }
 
 // From returns the label at position i−1 of that survivor. It is [Start] at position 1, or if there is none.
 func (b *Beam) From(i, y int) int { return int(b.cells.At(i, y).from) }

@@ -67,6 +67,8 @@ type Potentials struct {
 type Chain struct {
 	n, m int
 	p    Potentials
+	// Whether it comes from [Chain.Precise], and if so whether some input had been rounded before that.
+	precise, rounded bool
 }
 
 // NewChain returns the chain of n positions and m labels with the given factors.

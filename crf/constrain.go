@@ -17,7 +17,7 @@ func (c *Chain) Allow(legal func(a, b int) bool) *Chain {
 	for k, f := range p.Edges.Factors {
 		p.Edges.Factors[k] = f.only(legal)
 	}
-	return &Chain{n: c.n, m: c.m, p: p}
+	return c.with(p)
 }
 
 // Pin returns the chain in which each position in pins must take one of the
@@ -39,12 +39,21 @@ func (c *Chain) Pin(pins map[int][]int) (*Chain, error) {
 	}
 	p := c.p
 	p.Nodes = nodes
-	return &Chain{n: c.n, m: c.m, p: p}, nil
+	return c.with(p), nil
+}
+
+// with returns a chain like c that has other factors.
+func (c *Chain) with(p Potentials) *Chain {
+	other := &Chain{n: c.n, m: c.m, p: p, rounded: c.rounded}
+	if c.precise {
+		return other.Precise()
+	}
+	return other
 }
 
 // only returns the factor with the entries that keep refuses forbidden.
 func (f *Factor) only(keep func(row, col int) bool) *Factor {
-	masked := &Factor{rows: f.rows, cols: f.cols, scores: slices.Clone(f.scores), typed: slices.Clone(f.typed)}
+	masked := &Factor{rows: f.rows, cols: f.cols, scores: slices.Clone(f.scores), typed: slices.Clone(f.typed), terms: f.terms}
 	for k := range masked.scores {
 		if keep(k/f.cols, k%f.cols) {
 			continue

@@ -24,6 +24,10 @@ type Factor struct {
 	narrow          bool
 	scaled, scaledT []float64
 	exp             int64
+
+	// terms, if the scores are sums of features, visits each feature at each entry that it adds to.
+	terms       func(visit func(k int, f *Feature))
+	*refinement // nil unless the chain is precise
 }
 
 // Scores returns the factor with the given scores, listed row by row. It keeps the slice.
@@ -51,8 +55,12 @@ func (f *Factor) Weight(a, b int) Wide { return f.weight(a*f.cols + b) }
 
 func (f *Factor) weight(k int) Wide {
 	switch {
+	case f.narrow && f.refinement != nil:
+		return wide(joined(f.scaled[k], f.lows[k]), f.exp)
 	case f.narrow:
-		return Wide{f.scaled[k], f.exp}
+		return Wide{Frac: f.scaled[k], Exp: f.exp}
+	case f.refinement != nil:
+		return f.weights[k]
 	case f.typed != nil:
 		return f.typed[k]
 	}
@@ -78,8 +86,7 @@ func (f *Factor) prepare() (*Factor, error) {
 		f.exp = Exp(highest).Exp
 		scaled := make([]float64, len(f.scores))
 		for k := range scaled {
-			w := f.weight(k)
-			scaled[k] = Wide{w.Frac, w.Exp - f.exp}.Float64()
+			scaled[k] = f.weight(k).shifted(-f.exp).Float64()
 		}
 		f.narrow, f.scaled, f.scaledT = true, scaled, f.transposed(scaled)
 	}

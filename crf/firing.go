@@ -58,35 +58,82 @@ func (in *Instance) CanFire(k, i int) bool {
 
 // Total returns Fₖ(y,x), the sum of feature k's values along a path.
 func (in *Instance) Total(k int, path []int) float64 {
+	return in.Model.Features[k].Value * float64(in.Firings(k, path))
+}
+
+// Firings returns how often feature k fires along a path.
+func (in *Instance) Firings(k int, path []int) int {
 	f, times := &in.Model.Features[k], 0
 	for i := range in.sites(k) {
 		if f.Accepts(LabelAt(path, i-1), LabelAt(path, i)) {
 			times++
 		}
 	}
-	return f.Value * float64(times)
+	return times
 }
 
 // Expectation returns E[Fₖ] under P(y|x): the sum, over the places where feature
 // k can fire, of its value times the marginal of the labels it asks for.
 func (in *Instance) Expectation(p *Posterior, k int) Wide {
-	f := &in.Model.Features[k]
-	var total Wide
+	return in.TallyFirings(p, k).Sum().Mul(Written(in.Model.Features[k].Value))
+}
+
+// TallyFirings returns how often feature k is expected to fire, as a tally from which a count can be taken.
+func (in *Instance) TallyFirings(p *Posterior, k int) Tally {
+	f, n, t := &in.Model.Features[k], in.Chain.n, p.Chain.NewTally()
 	inner := in.Pairs(k, 2)
 	for i := range in.sites(k) {
-		pairs := inner
-		if i == 1 || i > in.Chain.n {
-			pairs = in.Pairs(k, i)
-		}
-		for _, pair := range pairs {
-			if f.Transition {
-				total = total.Add(p.Edge(i, pair[0], pair[1]))
-			} else {
-				total = total.Add(p.Node(i, pair[1]))
+		switch {
+		case i > n:
+			p.TallyNode(&t, n, func(a int) bool { return f.Accepts(a, Stop) })
+		case i == 1 || !f.Transition:
+			p.TallyNode(&t, i, func(b int) bool { return f.Accepts(Start, b) })
+		default:
+			var chance Wide
+			for _, step := range inner {
+				chance = chance.Add(p.Edge(i, step[0], step[1]))
 			}
+			t.AddChance(chance, func() Wide { return p.otherSteps(i, f.Accepts) })
 		}
 	}
-	return total.Mul(Float(f.Value))
+	return t
+}
+
+// TallyLocalFirings is TallyFirings for the MEMM that p is the posterior of, where each step is
+// expected to leave the gold path's label. If its Z need not be 1, say that it leaks.
+func (in *Instance) TallyLocalFirings(p *Posterior, k int, gold []int, leaks bool) Tally {
+	f, c, t := &in.Model.Features[k], p.Chain, p.Chain.NewTally()
+	leaving := func(i, a int, fires bool) (sum Wide) {
+		for b := range c.m {
+			if f.Accepts(a, b) == fires {
+				sum = sum.Add(c.M(i, a, b))
+			}
+		}
+		return sum
+	}
+	if leaks {
+		t = in.TallyFirings(p, k)
+	}
+	for i := range in.sites(k) {
+		if i > c.n || (leaks && i == 1) {
+			continue
+		}
+		own := LabelAt(gold, i-1)
+		if !leaks {
+			t.AddChance(leaving(i, own, true), func() Wide { return leaving(i, own, false) })
+			continue
+		}
+		// Z gives back what it expects of each row: (1 if a is the gold label, less P(a)) × the row's chance.
+		for a := range c.m {
+			surplus := c.NewTally()
+			p.TallyNode(&surplus, i-1, func(y int) bool { return y == a })
+			if a == own {
+				surplus.Count(-1)
+			}
+			t.Add(surplus.Sum().Mul(leaving(i, a, true)).Neg())
+		}
+	}
+	return t
 }
 
 // Pairs returns the steps a → b that feature k accepts at position i. A state

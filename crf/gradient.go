@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -22,21 +23,35 @@ func (p *Posterior) Gradient(gold []int) (*Gradient, error) {
 	if len(gold) != n || slices.Min(gold) < 0 || slices.Max(gold) >= m {
 		return nil, shapeError(fmt.Sprintf("the gold path must be %d labels out of %d", n, m))
 	}
-	g := &Gradient{Loss: max(0, -p.Prob(gold).Log()), Emissions: p.Marginals(), Transitions: p.EdgeTotals()}
+	g := &Gradient{Loss: p.Loss(gold).Float64(), Emissions: p.Marginals(), Transitions: mat.NewDense(m, m, nil)}
 	for k, y := range gold {
-		if g.Emissions.RawRowView(k)[y]--; k > 0 {
-			g.Transitions.RawRowView(gold[k-1])[y]--
-		}
+		// P − 1 is minus the other labels' probability, which no subtraction spoils.
+		row := g.Emissions.RawRowView(k)
+		row[y] = 0
+		row[y] -= floats.Sum(row)
+	}
+	_, slopes := p.EdgeSlopes(gold)
+	for k, slope := range slopes {
+		g.Transitions.Set(k/m, k%m, slope.Float64())
 	}
 	g.Start, g.Stop = mat.Row(nil, 0, g.Emissions), mat.Row(nil, n-1, g.Emissions)
 	return g, nil
 }
 
+// SumBlock is how many positions' terms are added up before they join a long chain's total.
+// Rounding then grows with the number of blocks, not of positions.
+const SumBlock = 256
+
 // EdgeTotals returns how often each step a → b is expected: Σᵢ P(yᵢ₋₁ = a, yᵢ = b | x) over i in 2…n.
 func (p *Posterior) EdgeTotals() *mat.Dense {
 	c, m := p.Chain, p.Chain.m
 	totals, ahead := make([]float64, m*m), make([]float64, m)
+	earlier := make([]float64, m*m)
 	for i := 2; i <= c.n; i++ {
+		if i%SumBlock == 0 {
+			floats.Add(earlier, totals)
+			clear(totals)
+		}
 		alpha, beta, edge, node := p.Alpha.Row(i-1), p.Beta.Row(i), c.Edge(i), c.Node(i)
 		exp := alpha[0].Exp + edge.exp + node.exp + beta[0].Exp - p.Z.Exp
 		if !edge.narrow || !node.narrow || !sharesExponent(alpha) || !sharesExponent(beta) || max(exp, -exp) > 2*maxSpread {
@@ -45,7 +60,7 @@ func (p *Posterior) EdgeTotals() *mat.Dense {
 			}
 			continue
 		}
-		scale := Wide{1 / p.Z.Frac, exp}.Float64()
+		scale := ldexp(1/p.Z.Frac, exp)
 		for b, w := range beta {
 			ahead[b] = node.scaled[b] * w.Frac
 		}
@@ -56,6 +71,7 @@ func (p *Posterior) EdgeTotals() *mat.Dense {
 			}
 		}
 	}
+	floats.Add(totals, earlier)
 	return mat.NewDense(m, m, totals)
 }
 

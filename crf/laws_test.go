@@ -98,6 +98,9 @@ func TestLawsAgainstEnumeration(t *testing.T) {
 			return sum
 		}
 		in := must(model.Observe(x))
+		if seed%2 == 1 {
+			in.Chain = in.Chain.Precise()
+		}
 		p, inferErr := in.Chain.Infer()
 		v, viterbiErr := in.Chain.Viterbi()
 		if math.IsInf(logZ, -1) {
@@ -142,13 +145,13 @@ func TestLawsAgainstEnumeration(t *testing.T) {
 
 func TestALongChainKeepsItsDigits(t *testing.T) {
 	const n = 100_000
-	c := must(crf.Model{Labels: 2, Features: []crf.Feature{crf.State("s", 0.1, 0)}}.Unroll(n)).Chain
-	// (1 + e^0.1)^100000 and e^10000, by arbitrary-precision arithmetic on the float64 nearest 0.1.
-	if z := must(c.Infer()).Z.Text(10); z != "5.447305298e+32328" {
+	c := must(crf.Model{Labels: 2, Features: []crf.Feature{crf.State("s", 0.1, 0)}}.Unroll(n)).Chain.Precise()
+	// (1 + e^0.1)^100000 and e^10000, by arbitrary-precision arithmetic.
+	if z := must(c.Infer()).Z.String(); z != "5.44730529754e+32328" {
 		t.Errorf("Z = %s", z)
 	}
 	v := must(c.Viterbi())
-	if score, weight := crf.Float(v.Score()).String(), v.DeltaWeight(n, 0).Text(9); score != "10000" || weight != "8.80681823e+4342" {
+	if score, weight := crf.Float(v.Score()).String(), v.DeltaWeight(n, 0).String(); score != "10000" || weight != "8.80681822566e+4342" {
 		t.Errorf("best = %s, as a weight %s", score, weight)
 	}
 }

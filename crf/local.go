@@ -48,17 +48,44 @@ func (c *Chain) Local() (*Chain, error) {
 	if p.Start, err = c.localFactor(1, 1); err != nil {
 		return nil, err
 	}
-	return NewChain(c.n, c.m, p)
+	local, err := NewChain(c.n, c.m, p)
+	if err != nil {
+		return nil, err
+	}
+	return c.with(local.p), nil
 }
 
 func (c *Chain) localFactor(i, rows int) (*Factor, error) {
 	weights := make([]Wide, rows*c.m)
 	for a := range rows {
-		if sum := c.RowSum(i, a); !sum.IsZero() {
-			for b := range c.m {
-				weights[a*c.m+b] = c.M(i, a, b).Div(sum)
-			}
+		row := weights[a*c.m:][:c.m]
+		for b := range row {
+			row[b] = c.M(i, a, b)
 		}
+		normalise(row)
 	}
 	return Weights(rows, c.m, weights)
+}
+
+// normalise divides weights by their sum, unless that is 0. One that has most
+// of it becomes 1 less the others' shares, so that its logarithm keeps its digits.
+func normalise(row []Wide) {
+	var sum, others Wide
+	for _, w := range row {
+		sum = sum.Add(w)
+	}
+	if sum.IsZero() {
+		return
+	}
+	most := -1
+	for b, w := range row {
+		if row[b] = w.Div(sum); row[b].Float64() > 0.75 {
+			most = b
+		} else {
+			others = others.Add(row[b])
+		}
+	}
+	if most >= 0 {
+		row[most] = one.Sub(others)
+	}
 }

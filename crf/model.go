@@ -117,24 +117,30 @@ func (in *Instance) series(positions *partition, first, last int, from, to []int
 
 // factor adds up the scores of the given features for each step from × to.
 func (in *Instance) factor(features, from, to []int) (*Factor, error) {
-	scores := make([]float64, len(from)*len(to))
-	var rows, cols []int
-	for _, k := range features {
-		f := &in.Model.Features[k]
-		rows, cols = append(rows[:0], 0), appendPlaces(cols[:0], to, f.To)
-		if f.Transition {
-			rows = appendPlaces(rows[:0], from, f.From)
-		}
-		for _, row := range rows {
-			for _, col := range cols {
-				scores[row*len(to)+col] += f.Score()
+	terms := func(visit func(k int, f *Feature)) {
+		var rows, cols []int
+		for _, k := range features {
+			f := &in.Model.Features[k]
+			if f.Value == 0 {
+				continue
+			}
+			rows, cols = append(rows[:0], 0), appendPlaces(cols[:0], to, f.To)
+			if f.Transition {
+				rows = appendPlaces(rows[:0], from, f.From)
+			}
+			for _, row := range rows {
+				for _, col := range cols {
+					visit(row*len(to)+col, f)
+				}
 			}
 		}
 	}
+	sums := &Factor{rows: len(from), cols: len(to), scores: make([]float64, len(from)*len(to)), terms: terms}
 	if to[0] == Stop {
-		return Scores(1, len(from), scores)
+		sums.rows, sums.cols = 1, len(from)
 	}
-	return Scores(len(from), len(to), scores)
+	terms(func(k int, f *Feature) { sums.scores[k] += f.Score() })
+	return sums.prepare()
 }
 
 // appendPlaces appends the indices of those of labels that are wanted.

@@ -79,7 +79,7 @@ func collect(terms Poly) Poly {
 	collected := terms[:0]
 	for _, t := range terms {
 		if last := len(collected) - 1; last >= 0 && slices.Equal(collected[last].Symbols, t.Symbols) {
-			collected[last].Coef = collected[last].Coef.Add(t.Coef)
+			collected[last].Coef = Settle(collected[last].Coef.Add(t.Coef), t.Coef)
 		} else {
 			collected = append(collected, t)
 		}

@@ -69,7 +69,13 @@ func (p *Posterior) Edge(i, a, b int) Wide {
 }
 
 // Prob returns P(y|x) for a whole path.
-func (p *Posterior) Prob(path []int) Wide { return p.Chain.Weight(path).Div(p.Z) }
+func (p *Posterior) Prob(path []int) Wide {
+	chance := p.Chain.Weight(path).Div(p.Z)
+	if chance.Float64() > allButSure { // what it lacks of 1 is its logarithm's leading digits
+		return ExpOf(p.Loss(path).Neg())
+	}
+	return chance
+}
 
 // Likeliest returns, in order, the labels with the largest marginal at position i. There are several if they tie.
 func (p *Posterior) Likeliest(i int) []int {
@@ -117,7 +123,7 @@ func (p *Posterior) fillMarginals(marginals []float64, first int) {
 				marginals[k] = alpha.Mul(beta).Div(p.Z).Float64()
 				continue
 			}
-			exp, scale = own, Wide{1 / p.Z.Frac, own}.Float64()
+			exp, scale = own, ldexp(1/p.Z.Frac, own)
 		}
 		marginals[k] = alpha.Frac * beta.Frac * scale
 	}

@@ -26,6 +26,9 @@ func (c *Chain) sum(direction Direction) Table[Wide] {
 }
 
 func newSums(c *Chain, direction Direction) *sums {
+	if c.precise {
+		return &sums{c: c, direction: direction, pairs: scratch[pair](c.m)}
+	}
 	return &sums{c: c, direction: direction, in: scratch[float64](c.m)}
 }
 
@@ -44,6 +47,7 @@ type sums struct {
 	direction Direction
 	shared    bool      // whether the latest row shares one exponent
 	in        []float64 // scratch: that row's fractions
+	pairs     []pair    // the same in a precise chain
 }
 
 func (s *sums) First(row []Wide) {
@@ -62,15 +66,19 @@ func (s *sums) Step(next, prev []Wide, i int) {
 		i++
 	}
 	edge, node := s.c.Edge(i), s.c.Node(i)
-	if s.shared && edge.narrow && node.narrow {
-		if s.stepShared(next, prev, edge, node) {
-			return
-		}
-	} else {
+	within := false
+	switch {
+	case !s.shared || !edge.narrow || !node.narrow:
 		s.stepApart(next, prev, edge, node)
+	case s.c.precise:
+		within = s.stepPrecisely(next, prev, edge, node)
+	default:
+		within = s.stepShared(next, prev, edge, node)
 	}
-	s.shared = shareExponent(next)
+	s.shared = within || shareExponent(next)
 }
+
+func outOfBounds(frac float64) bool { return (frac < smallestFrac && frac != 0) || frac > largestFrac }
 
 // stepShared reports whether the new fractions are still within bounds.
 func (s *sums) stepShared(next, prev []Wide, edge, node *Factor) bool {
@@ -98,8 +106,35 @@ func (s *sums) stepShared(next, prev []Wide, edge, node *Factor) bool {
 		if forward {
 			frac *= node.scaled[y]
 		}
-		next[y] = Wide{frac, exp}
-		if (frac < smallestFrac && frac != 0) || frac > largestFrac {
+		next[y] = Wide{Frac: frac, Exp: exp}
+		if outOfBounds(frac) {
+			within = false
+		}
+	}
+	return within
+}
+
+// stepPrecisely is stepShared in pairs.
+func (s *sums) stepPrecisely(next, prev []Wide, edge, node *Factor) bool {
+	m, in, forward := len(next), s.pairs, s.direction == Forward
+	highs, lows := edge.scaledT, edge.lowsT
+	for y, w := range prev {
+		in[y] = w.frac()
+	}
+	if !forward {
+		highs, lows = edge.scaled, edge.lows
+		for y, w := range node.scaled {
+			in[y] = in[y].mul(pair{w, node.lows[y]})
+		}
+	}
+	exp, within := prev[0].Exp+edge.exp+node.exp, true
+	for y := range next {
+		frac := dot(in, highs[y*m:], lows[y*m:])
+		if forward {
+			frac = frac.mul(pair{node.scaled[y], node.lows[y]})
+		}
+		next[y] = wide(frac, exp)
+		if outOfBounds(frac.high) {
 			within = false
 		}
 	}
@@ -140,7 +175,7 @@ func shareExponent(row []Wide) bool {
 		return false
 	}
 	for y, w := range row {
-		row[y] = Wide{Wide{w.Frac, w.Exp - highest}.Float64(), highest}
+		row[y] = wide(w.shifted(-highest).pair(), highest)
 	}
 	return true
 }

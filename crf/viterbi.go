@@ -31,6 +31,8 @@ type Viterbi struct {
 	// From position joined on, the table is also short by shift.
 	joined int
 	shift  float64
+
+	products products
 }
 
 // Viterbi finds the best path. If every path is forbidden, the error is a [*DeadEndError].
@@ -82,9 +84,27 @@ func (v *Viterbi) rest(i int, stored float64) float64 {
 // Delta returns δᵢ(y), the score of the best path that reaches label y at position i.
 func (v *Viterbi) Delta(i, y int) float64 { return v.whole(i) + v.rest(i, v.delta.At(i, y)) }
 
-// DeltaWeight returns exp δᵢ(y), which is δ as a product of weights.
-func (v *Viterbi) DeltaWeight(i, y int) Wide {
-	return Exp(v.whole(i)).Mul(Exp(v.rest(i, v.delta.At(i, y))))
+// DeltaWeight returns exp δᵢ(y), which is δ as a product of weights. The first
+// call multiplies them all out, since the exp of a long sum has lost digits.
+func (v *Viterbi) DeltaWeight(i, y int) Wide { return v.products.table(v.c, v.from).At(i, y) }
+
+// from returns a label at position i−1 that gives δᵢ(b), with no tolerance for ties.
+func (v *Viterbi) from(i, b int) (a int) {
+	deltas, steps := v.delta.Row(i-1), v.c.Edge(i).scoresT[b*v.c.m:]
+	for best := largestSum(deltas, steps); deltas[a]+steps[a] < best; {
+		a++
+	}
+	return a
+}
+
+// Weight returns the best path's weight, with its stop weight.
+func (v *Viterbi) Weight() (best Wide) {
+	for y, w := range v.products.table(v.c, v.from).Row(v.c.n) {
+		if w = w.Mul(v.c.M(v.c.n+1, y, Stop)); w.Cmp(best) > 0 {
+			best = w
+		}
+	}
+	return best
 }
 
 // Score returns the best path's score, with its stop weight.

@@ -33,7 +33,7 @@ func (net *Network) Loopy(rounds int, damping float64) *Loopy {
 		old[port] = normalised(slices.Repeat([]crf.Wide{one}, net.m.sizes[p.To]))
 	}
 	run := &Loopy{Rounds: []Messages{old}}
-	kept, taken := crf.Float(damping), crf.Float(1-damping)
+	kept, taken := crf.Written(damping), one.Sub(crf.Written(damping))
 	for len(run.Rounds) <= rounds {
 		next, from := make(Messages, len(old)), net.sender(old)
 		for port := range next {

@@ -2,10 +2,10 @@ package hmm
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"crfx/crf"
 )
@@ -108,10 +108,46 @@ func (c Counts) add(p *crf.Posterior, s Sequence) {
 	for i, row := range c.A {
 		floats.AddScaled(row, s.times(), moves.RawRowView(i))
 	}
+	if len(s.O) > crf.SumBlock {
+		c.addShownInBlocks(gamma, s)
+		return
+	}
 	for t, symbol := range s.O {
 		for j, share := range gamma.RawRowView(t) {
 			c.B[j][symbol] += s.times() * share
 		}
+	}
+}
+
+// addShownInBlocks adds each symbol's γ a block at a time, which keeps a long sequence's rounding small. It spoils gamma.
+func (c Counts) addShownInBlocks(gamma *mat.Dense, s Sequence) {
+	type block struct {
+		shares []float64
+		times  int
+	}
+	blocks := make([]block, len(c.B[0]))
+	flush := func(symbol int) {
+		for j, share := range blocks[symbol].shares {
+			c.B[j][symbol] += s.times() * share
+		}
+		blocks[symbol] = block{}
+	}
+	for t, symbol := range s.O {
+		b := &blocks[symbol]
+		b.times++
+		if b.shares == nil {
+			b.shares = gamma.RawRowView(t)
+			continue
+		}
+		for j, share := range gamma.RawRowView(t) {
+			b.shares[j] += share
+		}
+		if b.times == crf.SumBlock {
+			flush(symbol)
+		}
+	}
+	for symbol := range blocks {
+		flush(symbol)
 	}
 }
 
@@ -155,7 +191,7 @@ func (c Counts) Q(model Model) QTerms {
 	term := func(counts, entries []float64) (sum float64) {
 		for k, p := range entries {
 			if counts[k] > 0 {
-				sum += counts[k] * math.Log(p)
+				sum += counts[k] * crf.Written(p).Log()
 			}
 		}
 		return sum

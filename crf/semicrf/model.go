@@ -83,6 +83,7 @@ func (model Model) apply(x []string, n int) (*Lattice, error) {
 		if err != nil {
 			return nil, err
 		}
+		chain.Chain = chain.Chain.Precise()
 		l.bySize = append(l.bySize, chain)
 	}
 	return l, nil
@@ -237,11 +238,26 @@ func (l *Lattice) Steps(path []Segment) []Step {
 }
 
 // Score returns the sum of W along a segmentation.
-func (l *Lattice) Score(path []Segment) (score float64) {
+func (l *Lattice) Score(path []Segment) float64 { return l.PreciseScore(path).Float64() }
+
+// PreciseScore is [Lattice.Score] to about 30 digits.
+func (l *Lattice) PreciseScore(path []Segment) crf.Wide {
+	var score crf.Tally
 	for _, step := range l.Steps(path) {
-		score += l.W(step.From, step.Segment)
+		l.chain(step.Segment).TallyStep(&score, step.First, step.From, step.Label)
 	}
-	return score
+	return score.Sum()
+}
+
+// PreciseW is [Lattice.W] to about 30 digits.
+func (l *Lattice) PreciseW(a int, s Segment) crf.Wide {
+	return l.chain(s).PreciseW(s.First, a, s.Label)
+}
+
+// LogOf is [crf.Chain.LogOf] for a weight that comes from this lattice.
+func (l *Lattice) LogOf(weight crf.Wide) crf.Wide {
+	rounded := slices.IndexFunc(l.bySize, func(size *crf.Instance) bool { return size.Chain.Rounded() })
+	return l.bySize[max(0, rounded)].Chain.LogOf(weight)
 }
 
 // Paths yields every labelled segmentation, forbidden ones too, each in a slice of its own.

@@ -147,7 +147,7 @@ func (p *Posterior) Expectation(k int) (sum crf.Wide) {
 			sum = sum.Add(p.Segment(site.Segment))
 		}
 	}
-	return sum.Mul(crf.Float(f.Value))
+	return sum.Mul(crf.Written(f.Value))
 }
 
 // edge returns the transitions into the segment of d+1 words that begins at first.

@@ -3,6 +3,7 @@ package semicrf
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"crfx/crf"
 )
@@ -16,8 +17,9 @@ type Viterbi struct {
 	// Path is the best segmentation. Where candidates tie, it takes the shortest segment and then the first label.
 	Path []Segment
 
-	l     *Lattice
-	delta [][]float64
+	l       *Lattice
+	delta   [][]float64
+	weights func() [][]crf.Wide // exp δ
 }
 
 // Viterbi finds the best segmentation:
@@ -27,6 +29,7 @@ type Viterbi struct {
 // If every one is forbidden, the error is a [*crf.DeadEndError].
 func (l *Lattice) Viterbi() (*Viterbi, error) {
 	v := &Viterbi{l: l, delta: rows(l, math.Inf(-1))}
+	v.weights = sync.OnceValue(v.multiply)
 	for last := 1; last <= l.n; last++ {
 		for b := range l.Model.Labels {
 			for first := last; first >= max(1, last-l.Longest()+1); first-- {
@@ -60,6 +63,31 @@ func (v *Viterbi) through(s Segment) float64 {
 
 // Delta returns δᵢ(y), the score of the best way to cut 1…i whose last segment has label y.
 func (v *Viterbi) Delta(i, y int) float64 { return v.delta[i][y] }
+
+// DeltaWeight returns exp δᵢ(y). The first call multiplies them all out, since a long sum has lost digits.
+func (v *Viterbi) DeltaWeight(i, y int) crf.Wide { return v.weights()[i][y] }
+
+func (v *Viterbi) multiply() [][]crf.Wide {
+	weights := rows(v.l, crf.Wide{})
+	for last := 1; last <= v.l.n; last++ {
+		for b, delta := range v.delta[last] {
+			s := Segment{last, last, b}
+			for v.through(s) < delta {
+				s.First--
+			}
+			if s.First == 1 {
+				weights[last][b] = v.l.M(crf.Start, s)
+				continue
+			}
+			a := 0
+			for v.delta[s.First-1][a]+v.l.W(a, s) < delta {
+				a++
+			}
+			weights[last][b] = weights[s.First-1][a].Mul(v.l.M(a, s))
+		}
+	}
+	return weights
+}
 
 // Score returns the best segmentation's score, with its stop weight.
 func (v *Viterbi) Score() float64 { return v.through(v.l.Stop()) }

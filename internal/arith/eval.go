@@ -13,23 +13,23 @@ import (
 const maxWork = 1 << 12
 
 var functions = map[string]func(crf.Wide) crf.Wide{
-	"exp":   func(x crf.Wide) crf.Wide { return crf.Exp(x.Float64()) },
-	"ln":    logarithm(1),
-	"log":   logarithm(1),
-	"log2":  logarithm(math.Ln2),
-	"log10": logarithm(math.Ln10),
-	"lg":    logarithm(math.Ln10),
-	"sqrt":  func(x crf.Wide) crf.Wide { return power(x, 0.5) },
+	"exp":   crf.ExpOf,
+	"ln":    crf.Wide.Ln,
+	"log":   crf.Wide.Ln,
+	"log2":  logarithm(2),
+	"log10": logarithm(10),
+	"lg":    logarithm(10),
+	"sqrt":  func(x crf.Wide) crf.Wide { return power(x, crf.Float(0.5)) },
 }
 
-func logarithm(lnBase float64) func(crf.Wide) crf.Wide {
-	return func(x crf.Wide) crf.Wide { return crf.Float(x.Log() / lnBase) }
+func logarithm(base float64) func(crf.Wide) crf.Wide {
+	return func(x crf.Wide) crf.Wide { return x.Ln().Div(crf.Float(base).Ln()) }
 }
 
 // Number evaluates arithmetic that has no symbols.
 func Number(typed string) (crf.Wide, error) {
-	if x, err := strconv.ParseFloat(typed, 64); err == nil && math.Abs(x) > 1e-300 && !strings.ContainsAny(typed, "xX_") {
-		return crf.Float(x), nil
+	if x, err := strconv.ParseFloat(typed, 64); err == nil && math.Abs(x) > 1e-290 && !strings.ContainsAny(typed, "xX_") {
+		return crf.Written(x), nil
 	}
 	p, err := Poly(typed)
 	if err != nil {
@@ -100,9 +100,9 @@ func (n *Node) apply(args []crf.Poly) (crf.Poly, error) {
 	case n.Op == Call:
 		return crf.Constant(functions[n.Text](last)), nil
 	case n.Args[0].Op == Name && n.Args[0].Text == "e":
-		return crf.Constant(crf.Exp(last.Float64())), nil
+		return crf.Constant(crf.ExpOf(last)), nil
 	}
-	return raise(args[0], last.Float64())
+	return raise(args[0], last)
 }
 
 var errSymbols = say.Fail("symbols can only be added and multiplied", "符号只能相加和相乘")
@@ -129,7 +129,7 @@ func named(name string) crf.Poly {
 		return crf.Constant(crf.Float(math.NaN()))
 	}
 	if name == "e" {
-		return crf.Constant(crf.Float(math.E))
+		return crf.Constant(crf.ExpOf(crf.Float(1)))
 	}
 	return crf.Symbol(name)
 }
@@ -137,12 +137,12 @@ func named(name string) crf.Poly {
 // literal reads a number whose exponent may be beyond float64's.
 func literal(text string) crf.Wide {
 	digits, exponent, _ := strings.Cut(strings.ToLower(text), "e")
-	if tens, _ := strconv.ParseFloat(exponent, 64); math.Abs(tens) > 290 {
+	if tens, _ := strconv.ParseFloat(exponent, 64); math.Abs(tens) > 280 {
 		mantissa, _ := strconv.ParseFloat(digits, 64)
-		return crf.Float(mantissa).Mul(power(crf.Float(10), tens))
+		return crf.Written(mantissa).Mul(power(crf.Float(10), crf.Float(tens)))
 	}
 	x, _ := strconv.ParseFloat(text, 64)
-	return crf.Float(x)
+	return crf.Written(x)
 }
 
 func divide(p crf.Poly, by crf.Wide) (crf.Poly, error) {
@@ -163,10 +163,11 @@ func multiply(p, q crf.Poly) (crf.Poly, error) {
 	return p.Mul(q), nil
 }
 
-func raise(base crf.Poly, exponent float64) (result crf.Poly, err error) {
+func raise(base crf.Poly, to crf.Wide) (result crf.Poly, err error) {
 	if x, isNumber := base.Number(); isNumber {
-		return crf.Constant(power(x, exponent)), nil
+		return crf.Constant(power(x, to)), nil
 	}
+	exponent := to.Float64()
 	if exponent < 0 || exponent > MaxDepth || exponent != math.Trunc(exponent) {
 		return nil, say.Fail("a symbol's power must be a small whole number", "符号的指数必须是较小的非负整数")
 	}
@@ -177,23 +178,14 @@ func raise(base crf.Poly, exponent float64) (result crf.Poly, err error) {
 	return result, err
 }
 
-func power(x crf.Wide, y float64) crf.Wide {
-	plain := crf.Float(math.Pow(x.Float64(), y))
-	if x.Frac <= 0 || (x.FitsFloat64() && plain.IsFinite() && plain.FitsFloat64() && !plain.IsZero()) {
-		return plain
+func power(x, to crf.Wide) crf.Wide {
+	y := to.Float64()
+	switch size := math.Abs(y); {
+	case x.IsZero() || !x.IsFinite() || !to.IsFinite():
+	case y == math.Trunc(y) && size <= 1e15 && size*math.Abs(x.Abs().Log()) <= 1e15:
+		return x.Pow(int64(y))
+	case x.Frac > 0:
+		return crf.ExpOf(to.Mul(x.Ln()))
 	}
-	if y != math.Trunc(y) || math.Abs(y)*math.Abs(x.Log()) > 1e15 || math.Abs(y) > 1e15 {
-		return crf.Exp(y * x.Log())
-	}
-	// Squaring keeps more digits of 10^5012 than going through its logarithm would.
-	result := crf.Float(1)
-	for n := int64(math.Abs(y)); n > 0; n, x = n/2, x.Mul(x) {
-		if n%2 == 1 {
-			result = result.Mul(x)
-		}
-	}
-	if y < 0 {
-		return crf.Float(1).Div(result)
-	}
-	return result
+	return crf.Float(math.Pow(x.Float64(), y))
 }

@@ -56,7 +56,11 @@ func (p Pen) Stages(id ws.ID, e ws.Expr, keep, room int) []Stage {
 		last = byNumber
 	}
 	for wording := byName; wording <= last && e.Op != ws.OpGiven; wording++ {
-		add(writer{p, wording, keep, room}.write(e, loose, true))
+		shown := e
+		if wording > byName && p.Hidden == nil {
+			shown = p.Sheet.Legible(id, e, p.Digits, wording == byTerm)
+		}
+		add(writer{p, wording, keep, room}.write(shown, loose, true))
 	}
 	add(Stage{p.result(id, 2*room)})
 	return stages

@@ -34,6 +34,20 @@ func Value(t testing.TB, model *lesson.Model, cell string, digits int) string {
 	return model.Sheet.Bare(model.Sheet.Value(id), digits)
 }
 
+// Number returns a cell's value with all the digits of a float64, for tests that go on to compute with it.
+func Number(t testing.TB, model *lesson.Model, cell string) float64 {
+	t.Helper()
+	id, err := model.Sheet.Resolve(cell)
+	if err != nil {
+		t.Fatal(err)
+	}
+	number, ok := model.Sheet.Value(id).(ws.Number)
+	if !ok {
+		t.Fatalf("%s is not a number", cell)
+	}
+	return number.Float64()
+}
+
 // steps yields every step of every lesson, on each scale that it has, with its first few cells and its last in focus.
 func steps(model *lesson.Model) iter.Seq2[lesson.Place, lesson.Step] {
 	// The middle of a long lesson is all alike, so it is only sampled.

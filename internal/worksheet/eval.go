@@ -66,12 +66,12 @@ func evalNumbers(op Op, args []crf.Wide) (result crf.Wide) {
 	case OpNegate:
 		return args[0].Neg()
 	case OpExp:
-		return crf.Exp(args[0].Float64())
+		return crf.ExpOf(args[0])
 	case OpLn:
 		return ln(args[0])
 	case OpLogSumExp:
 		for _, arg := range args {
-			result = result.Add(crf.Exp(arg.Float64()))
+			result = result.Add(crf.ExpOf(arg))
 		}
 		return ln(result)
 	case OpMax:
@@ -82,10 +82,10 @@ func evalNumbers(op Op, args []crf.Wide) (result crf.Wide) {
 
 // ln takes what rounding left of 1, such as the sum of a row of probabilities, for 1.
 func ln(w crf.Wide) crf.Wide {
-	if log := w.Log(); math.Abs(log) >= 1e-14 || math.IsNaN(log) {
-		return crf.Float(log)
+	if math.Abs(w.Log()) < 1e-14 {
+		return crf.Wide{}
 	}
-	return crf.Wide{}
+	return w.Ln()
 }
 
 // sum adds, and takes what is left of a complete cancellation, such as 0.1 + 0.2 − 0.3, for 0.

@@ -21,6 +21,7 @@ func Rounded(w crf.Wide, digits int) string {
 	if w.IsZero() || !w.IsFinite() {
 		return w.Text(digits)
 	}
+	digits = min(digits, FullDigits)
 	allowance := digits
 	if digits >= DefaultDigits {
 		allowance += 2

@@ -42,8 +42,8 @@ func (Path) isValue()     {}
 func (Grid) isValue()     {}
 func (Phrase) isValue()   {}
 
-// Float returns x as a Value.
-func Float(x float64) Number { return Number{crf.Float(x)} }
+// Float returns x, as it was written, as a Value.
+func Float(x float64) Number { return Number{crf.Written(x)} }
 
 // FromPoly returns p as a Number if it has no symbols, and otherwise as a Symbolic.
 func FromPoly(p crf.Poly) Value {
@@ -76,11 +76,11 @@ func Same(a, b Value, relative float64) bool {
 	return ok
 }
 
-// Bare prints a value for scripts: on one line, numbers to the given significant digits.
+// Bare prints a value for scripts: on one line, numbers to the given significant digits, or all that are right.
 func (s *Sheet) Bare(v Value, digits int) string {
 	switch v := v.(type) {
 	case Number:
-		return v.Text(digits)
+		return v.Text(min(digits, FullDigits))
 	case Symbolic:
 		if v.Den != nil {
 			return "(" + v.Num.String() + ") / (" + v.Den.String() + ")"

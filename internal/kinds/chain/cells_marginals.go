@@ -49,7 +49,12 @@ func (c *Chain) addMarginals() {
 
 	derivePath := func(path []int) ws.Expr { return overZ(ws.Ref(c.OnPath("unnorm", path), ws.Edge)) }
 	path := c.PathFamily("P", say.T("this path's probability, P(y|x)", "这条路径的条件概率 P(y|x)"),
-		func(path []int) ws.Value { return evaluated(derivePath(path)) }, derivePath)
+		func(path []int) ws.Value {
+			if c.Symbols != nil {
+				return evaluated(derivePath(path))
+			}
+			return ws.Number{Wide: c.Posterior.Prob(path)}
+		}, derivePath)
 
 	of := func(id ws.ID) ws.Family {
 		switch {

@@ -143,7 +143,7 @@ func (c *Chain) addPaths() {
 	c.addChosenPath()
 	c.Ranking = sync.OnceValue(c.rank)
 	c.Sheet.Families["score"] = c.PathFamily("score", say.T("this path's score", "这条路径的得分"),
-		func(path []int) ws.Value { return Score(c.Numbers.Score(path)) },
+		func(path []int) ws.Value { return ws.Number{Wide: c.Numbers.PreciseScore(path)} },
 		func(path []int) ws.Expr { return c.Along(Scores, path, c.LastStep()) })
 	c.Sheet.Families["unnorm"] = c.PathFamily("unnorm", say.T("this path's unnormalised probability", "这条路径的非规范化概率"),
 		func(path []int) ws.Value {

@@ -8,7 +8,7 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-// Score returns a sum of scores as a value, taking what is left of a cancellation such as 0.1 + 0.2 − 0.3 for 0.
+// Score returns a float64 sum of scores as a value, taking what is left of a cancellation such as 0.1 + 0.2 − 0.3 for 0.
 func Score(sum float64) ws.Value {
 	if math.Abs(sum) < 1e-14 {
 		return ws.Float(0)
@@ -45,9 +45,9 @@ func (c *Chain) addSteps() {
 		About: c.AboutStep(say.T("the score", "得分")),
 		Value: func(i, a, b int) ws.Value {
 			if c.IsPadding(i, a, b) {
-				return ws.Float(c.weight(i, a, b).(ws.Number).Log())
+				return ws.Number{Wide: c.weight(i, a, b).(ws.Number).Ln()}
 			}
-			return Score(c.Numbers.W(i, a, b))
+			return ws.Number{Wide: c.Numbers.PreciseW(i, a, b)}
 		},
 	}
 	weights := Steps{
@@ -101,10 +101,10 @@ func (c *Chain) Native() Algebra {
 	return Scores
 }
 
-// of returns a weight in this algebra.
-func (g Algebra) of(weight ws.Value) ws.Value {
+// in returns one of the chain's weights in an algebra.
+func (c *Chain) in(g Algebra, weight ws.Value) ws.Value {
 	if g.Log {
-		return Score(weight.(ws.Number).Log())
+		return ws.Number{Wide: c.Numbers.LogOf(weight.(ws.Number).Wide)}
 	}
 	return weight
 }

@@ -14,6 +14,15 @@ func (c *Chain) z() ws.Value {
 	return ws.Number{Wide: c.Posterior.Z}
 }
 
+// logZ returns ln Z. If one path of weight 1 is nearly all of Z, that is the path's loss, however small.
+func (c *Chain) logZ() crf.Wide {
+	logZ := c.Numbers.LogOf(c.Posterior.Z)
+	if logZ.Abs().Float64() < 1e-9 && c.Numbers.PreciseScore(c.Viterbi().Path).IsZero() {
+		return c.Posterior.Loss(c.Viterbi().Path)
+	}
+	return logZ
+}
+
 // sum returns αᵢ(y) or βᵢ(y), or nil for an entry that only typed padding leads to.
 func (c *Chain) sum(direction crf.Direction, i, y int) ws.Value {
 	outset := 0
@@ -51,7 +60,7 @@ func (c *Chain) addSums() {
 		valueOf := func(direction crf.Direction) func(i, y int) ws.Value {
 			return func(i, y int) ws.Value {
 				if sum := c.sum(direction, i, y); sum != nil {
-					return g.of(sum)
+					return c.in(g, sum)
 				}
 				return nil
 			}
@@ -94,7 +103,7 @@ func (c *Chain) addSums() {
 	c.Sheet.Families["logZ"] = ws.Family{
 		Stem:    "ln Z",
 		Resolve: ws.Plainly("logZ"),
-		Value:   func(ws.ID) ws.Value { return Scores.of(c.z()) },
+		Value:   func(ws.ID) ws.Value { return ws.Number{Wide: c.logZ()} },
 		Derive:  func(ws.ID) ws.Expr { return ws.Apply(ws.OpLn, ws.Ref(ws.Named("Z"), ws.Normaliser)) },
 		About: func(ws.ID) say.Text {
 			return say.T("the natural log of the normaliser", "规范化因子的自然对数")

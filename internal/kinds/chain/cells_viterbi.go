@@ -71,12 +71,7 @@ func (c *Chain) addDelta(g Algebra) {
 	}
 	c.AddNodes(Nodes{
 		Name: c.InAlgebra(g, "delta"), Stem: prefix + "δ", First: 1, Last: c.N, Vector: say.T("the best paths' values", "各最优路径的值"),
-		Value: func(i, y int) ws.Value {
-			if g.Log {
-				return Score(c.Viterbi().Delta(i, y))
-			}
-			return ws.Number{Wide: c.Viterbi().DeltaWeight(i, y)}
-		},
+		Value: func(i, y int) ws.Value { return c.in(g, ws.Number{Wide: c.Viterbi().DeltaWeight(i, y)}) },
 		Derive: func(i, b int) ws.Expr {
 			if i == 1 {
 				return c.edge(g, 1, crf.Start, b)
@@ -90,6 +85,7 @@ func (c *Chain) addDelta(g Algebra) {
 	c.Sheet.Families[c.InAlgebra(g, "best")] = ws.Family{
 		Stem:    prefix + "best",
 		Resolve: ws.Plainly(c.InAlgebra(g, "best")),
+		Value:   func(ws.ID) ws.Value { return c.in(g, ws.Number{Wide: c.Viterbi().Weight()}) },
 		Derive:  func(ws.ID) ws.Expr { return c.Candidates(ws.OpMax, g, c.N+1, crf.Stop) },
 		About:   func(ws.ID) say.Text { return say.T("the {1} of the best path", "最优路径的{1}", what) },
 	}

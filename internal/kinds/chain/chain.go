@@ -92,12 +92,12 @@ func (c *Chain) compute() (err error) {
 		c.expansion, err = c.Symbols.Expand()
 		return err
 	}
-	c.N = c.Numbers.Len()
+	c.N, c.Numbers = c.Numbers.Len(), c.Numbers.Precise()
 	c.Viterbi = sync.OnceValue(func() *crf.Viterbi {
 		best, _ := c.Numbers.Viterbi() // Infer has found that some path is possible
 		return best
 	})
-	c.Model.Warm = append(c.Model.Warm, func() { c.Viterbi() })
+	c.Model.Warm = append(c.Model.Warm, func() { c.Viterbi().Weight() })
 	c.Posterior, err = c.Numbers.Infer()
 	return err
 }

@@ -2,7 +2,6 @@ package chain_test
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -19,7 +18,7 @@ func TestLegalLeavesOnlyThePathsThatTheSchemeSpells(t *testing.T) {
 			model, total := modeltest.Open(t, head+rest).Model, 0.0
 			for path := range crf.AllPaths(3, len(labels)) {
 				cell := "P(" + labels[path[0]] + "," + labels[path[1]] + "," + labels[path[2]] + ")"
-				p, _ := strconv.ParseFloat(modeltest.Value(t, model, cell, 15), 64)
+				p := modeltest.Number(t, model, cell)
 				if total += p; (p > 0) != (scheme.FirstIllegal(path) == 0) {
 					t.Errorf("%s = %g in\n%s", cell, p, head+rest)
 				}

@@ -60,6 +60,7 @@ func newDecoders(c *chain.Chain) *decoders {
 
 func (d *decoders) search(width int) search {
 	s := search{Beam: d.Numbers.Beam(width)}
+	s.DeltaWeight(1, 0) // multiplies them out here, in the background
 	path := s.Path
 	if path == nil {
 		path = s.Prefix(s.Stuck-1, survivors(s.Beam, d.M, s.Stuck-1)[0])
@@ -133,11 +134,11 @@ func (d *decoders) addBeam() {
 	d.AddNodes(chain.Nodes{
 		Name: "beam", First: 1, Last: d.N, Vector: say.T("the values of a beam of width {1}", "束宽为 {1} 的束搜索的值", say.N(d.width)),
 		Value: func(i, y int) ws.Value {
-			score := d.beam.Get().Delta(i, y)
+			weight := d.beam.Get().DeltaWeight(i, y)
 			if d.Multiplies {
-				return ws.Number{Wide: crf.Exp(score)}
+				return ws.Number{Wide: weight}
 			}
-			return chain.Score(score)
+			return ws.Number{Wide: d.Numbers.LogOf(weight)}
 		},
 		Derive: func(i, b int) ws.Expr {
 			switch stuck := d.beam.Get().Stuck; {

@@ -56,7 +56,7 @@ func (g *model) addDistance(name string, check func(*cell) error, phrase func(po
 			largest, difference := -1.0, ws.Const(0)
 			for row := range p {
 				for value, w := range p[row] {
-					if d := w.Float64() - q[row][value].Float64(); math.Abs(d) > largest+1e-13 {
+					if d := w.Sub(q[row][value]).Float64(); math.Abs(d) > largest*(1+1e-13)+1e-26 {
 						first, second := cells(c.pos, row, value)
 						if largest = math.Abs(d); d < 0 {
 							first, second = second, first

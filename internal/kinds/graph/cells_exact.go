@@ -37,6 +37,11 @@ func (g *model) total(name string, lists ...[]term) ws.ID {
 	return g.id(name, about(inOrder(lists...)...))
 }
 
+// logOf returns the logarithm of a cell, taking what rounding left of 1 for 1.
+func (g *model) logOf(weight ws.ID) ws.Value {
+	return ws.Number{Wide: crf.Settle(g.sheet.Number(weight).Ln(), crf.Float(1))}
+}
+
 func (g *model) exactly(*cell) error { return g.needExact() }
 
 func (g *model) addExact() {
@@ -58,6 +63,7 @@ func (g *model) addExact() {
 	})
 	g.add(family{
 		name: "logZ", stem: "ln Z", check: all(g.nothingMore("logZ"), g.exactly),
+		value:  func(cell) ws.Value { return g.logOf(g.plain("Z")) },
 		derive: func(cell) ws.Expr { return ws.Apply(ws.OpLn, ws.Ref(g.plain("Z"), ws.Normaliser)) },
 		about: func(cell) say.Text {
 			return say.T("the natural log of the normaliser", "规范化因子的自然对数")
@@ -98,6 +104,7 @@ func (g *model) addUnnorm() {
 			id.Name = "score"
 			return id, err
 		},
+		Value:  func(id ws.ID) ws.Value { return g.logOf(g.unnorm(g.assignmentOf(id))) },
 		Derive: func(id ws.ID) ws.Expr { return ws.Apply(ws.OpLn, ws.Ref(g.unnorm(g.assignmentOf(id)), ws.NoRole)) },
 		About:  func(ws.ID) say.Text { return say.T("the log of an assignment's weight", "取值组合权重的对数") },
 	}

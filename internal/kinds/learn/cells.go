@@ -51,6 +51,25 @@ func (s stage) each(name string, about say.Text, value func(f int) float64, deri
 	s.Sheet.Families[name] = features.Family(name, family)
 }
 
+// valued gives a family of one cell a value of any size.
+func (s stage) valued(name string, value func() crf.Wide) {
+	s.Amend(name, func(f *ws.Family) { f.Value = func(ws.ID) ws.Value { return ws.Number{Wide: value()} } })
+}
+
+// eachValued does the same for a family with a cell for each feature.
+func (s stage) eachValued(name string, value func(f int) crf.Wide) {
+	s.Amend(name, func(f *ws.Family) {
+		f.Value = func(id ws.ID) ws.Value { return ws.Number{Wide: value(s.Features.Of(id))} }
+	})
+}
+
+// solvedAs is solved for a value of any size.
+func solvedAs(value crf.Wide, from ...ws.ID) ws.Expr {
+	e := solved(0, from...)
+	e.Value = ws.Number{Wide: value}
+	return e
+}
+
 // addCells gives the model's own sheet after update s.k the objective, its parts, and the update that led there.
 func (l *learner) addCells(s stage) {
 	l.addLoss(s)
@@ -94,21 +113,23 @@ func (l *learner) penalised() bool { return l.knobs.amount(l2ID) > 0 || l.knobs.
 
 func (l *learner) addLoss(s stage) {
 	k := s.k
-	addLikelihood(s, &l.course, func() float64 { return l.point(k).LogLikelihood }, func() ws.Expr {
+	addLikelihood(s, &l.course, func() crf.Wide { return l.assessed(k).get().misfit.Neg() }, func() ws.Expr {
 		return overData(occurring(l.data), func(it *item) ws.Expr { return ln(ws.Ref(l.onPath("P", k, it), ws.Edge)) })
 	})
 	s.single("penalty", say.T("what the loss charges for large weights", "正则化项：对大权值的惩罚"), nil, func() ws.Expr { return l.derivePenalty(k) })
-	s.single("loss", say.T("the training objective, which learning lowers", "损失函数：学习要使它变小"), func() float64 { return l.point(k).Loss }, func() ws.Expr {
+	s.single("loss", say.T("the training objective, which learning lowers", "损失函数：学习要使它变小"), nil, func() ws.Expr {
 		if l.penalised() {
 			return minus(ref(l.at(k, penaltyID)), ref(l.at(k, loglikID)))
 		}
 		return ws.Apply(ws.OpNegate, ref(l.at(k, loglikID)))
 	})
+	s.valued("loss", sync.OnceValue(func() crf.Wide { return l.loss(k, nudge{}) }))
 }
 
 // addLikelihood adds the log-likelihood and its mean.
-func addLikelihood(s stage, c *course, value func() float64, derive func() ws.Expr) {
-	s.single(loglikID.Name, say.T("the log-likelihood of the data", "数据的对数似然"), value, derive)
+func addLikelihood(s stage, c *course, value func() crf.Wide, derive func() ws.Expr) {
+	s.single(loglikID.Name, say.T("the log-likelihood of the data", "数据的对数似然"), nil, derive)
+	s.valued(loglikID.Name, value)
 	s.single(meanID.Name, say.T("the log-likelihood of an average sequence", "平均对数似然"), nil, func() ws.Expr {
 		return over(ref(c.at(s.k, loglikID)), ws.Ref(totalID, ws.Normaliser))
 	})
@@ -163,13 +184,15 @@ func (l *learner) addGradient(s stage) {
 			return overData(l.survey.get().firesOn[f], func(it *item) ws.Expr { return ws.Ref(l.total(f, it, it.y), ws.Previous) })
 		})
 	s.each("expected", say.T("the total of {1} that the model expects over the data", "特征 {1} 在模型下的期望计数"),
-		func(f int) float64 { return l.point(k).Expected[f] }, func(f int) ws.Expr { return l.deriveExpected(k, f) })
+		nil, func(f int) ws.Expr { return l.deriveExpected(k, f) })
+	s.eachValued("expected", func(f int) crf.Wide { return l.expected(k, f) })
 	perSequence := func(name string) func(int) ws.Expr {
 		return func(f int) ws.Expr { return over(l.term(name, k, f), ws.Ref(totalID, ws.Normaliser)) }
 	}
 	s.each("Edata", say.T("the expectation of {1} under the data's P̃(x,y)", "特征 {1} 关于经验分布 P̃(x,y) 的期望"), nil, perSequence("observed"))
 	s.each("Emodel", say.T("the expectation of {1} under P̃(x)P(y|x)", "特征 {1} 关于 P̃(x)P(y|x) 的期望"), nil, perSequence("expected"))
 	s.each("grad", say.T("the slope of the loss along the weight of {1}", "损失函数对 {1} 的权值的偏导数"), nil, func(f int) ws.Expr { return l.deriveGradient(k, f) })
+	s.eachValued("grad", func(f int) crf.Wide { return l.gradient(k, f) })
 }
 
 // deriveExpected is Σ count × E[F|x], with the items that share an x taken together.
@@ -178,7 +201,7 @@ func (l *learner) deriveExpected(k, f int) ws.Expr {
 	firsts := s.reaches[f]
 	switch {
 	case s.leaky:
-		return solved(l.point(k).Expected[f], l.at(k, loglikID))
+		return solvedAs(l.expected(k, f), l.at(k, loglikID))
 	case l.local:
 		var items []*item
 		for _, first := range firsts {
@@ -223,7 +246,7 @@ func (l *learner) deriveGradient(k, f int) ws.Expr {
 		gradient = plus(gradient, times(ref(l2ID), l.term("w", k, f)))
 	}
 	// At w = 0 the slope is that of the side towards which the loss falls, or 0 if it rises on both.
-	switch w, g := l.weights(k)[f], l.point(k).Gradient[f]; {
+	switch w, g := l.weights(k)[f], l.gradient(k, f).Frac; {
 	case l.knobs.amount(l1ID) == 0:
 		return gradient
 	case w > 0 || (w == 0 && g < 0):
@@ -245,12 +268,12 @@ func (l *learner) lossWith(k, f int, by float64) (float64, error) {
 // addCheck adds the central difference that checks a gradient.
 func (l *learner) addCheck(s stage) {
 	for side, name := range []string{"above", "below"} {
-		value := func(f int) float64 { return l.around([2]int{s.k, f}).get()[side] }
+		value := func(f int) crf.Wide { return l.around([2]int{s.k, f}).get()[side] }
 		about := say.T("the loss with the weight of {1} raised by ε", "把 {1} 的权值增加 ε 后的损失")
 		if name == "below" {
 			about = say.T("the loss with the weight of {1} lowered by ε", "把 {1} 的权值减少 ε 后的损失")
 		}
-		s.each(name, about, value, func(f int) ws.Expr { return solved(value(f), l.cell("w", s.k, f), epsilonID) })
+		s.each(name, about, nil, func(f int) ws.Expr { return solvedAs(value(f), l.cell("w", s.k, f), epsilonID) })
 	}
 	s.each("slope", say.T("the slope along the weight of {1}, measured by finite differences", "用有限差分量出的、损失沿 {1} 的权值的斜率"), nil, func(f int) ws.Expr {
 		return over(minus(l.term("above", s.k, f), l.term("below", s.k, f)), times(ws.Const(2), ref(epsilonID)))
@@ -260,7 +283,6 @@ func (l *learner) addCheck(s stage) {
 // addHessian adds H(t1,t2).
 func (l *learner) addHessian(s stage) {
 	names := s.Features.Names
-	hessian := sync.OnceValue(func() func(f, g int) float64 { return l.hessian(s.k).At })
 	pair := func(id ws.ID) (f, g int) {
 		f, _ = names.Index(id.List()[0])
 		g, _ = names.Index(id.List()[1])
@@ -283,7 +305,7 @@ func (l *learner) addHessian(s stage) {
 		},
 		Derive: func(id ws.ID) ws.Expr {
 			f, g := pair(id)
-			return s.outward(solved(hessian()(f, g), l.cell("grad", s.k, f), l.cell("w", s.k, g)))
+			return s.outward(solvedAs(l.curvatures([2]int{s.k, g}).get()[f], l.cell("grad", s.k, f), l.cell("w", s.k, g)))
 		},
 		About: func(id ws.ID) say.Text {
 			f, g := pair(id)

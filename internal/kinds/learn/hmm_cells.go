@@ -1,8 +1,11 @@
 package learn
 
 import (
+	"math"
 	"slices"
+	"sync"
 
+	"crfx/crf"
 	markov "crfx/crf/hmm"
 	"crfx/internal/kinds/hmm"
 	"crfx/internal/say"
@@ -78,7 +81,7 @@ func (e *estimator) deriveEntries(s stage, derive func(entry ws.ID) ws.Expr) {
 func (e *estimator) addCells(h *hmm.HMM, s stage) {
 	k := s.k
 	e.addTallies(h, s)
-	addLikelihood(s, &e.course, func() float64 { return e.trace().at(k).loglik }, func() ws.Expr {
+	addLikelihood(s, &e.course, sync.OnceValue(func() crf.Wide { return e.loglik(k) }), func() ws.Expr {
 		if e.counts() {
 			return e.deriveQ(k, k)
 		}
@@ -97,6 +100,22 @@ func (e *estimator) addCells(h *hmm.HMM, s stage) {
 	}
 	q(qID, k, say.T("the Q function at the new probabilities, its maximum", "Q 函数在新参数处的值，即它的最大值"))
 	q(qOldID, k-1, say.T("the Q function at the old probabilities", "Q 函数在原参数处的值"))
+}
+
+// loglik returns the log-likelihood after update k. Baum–Welch's own errs by about 10⁻¹⁶
+// an observation, so where that could show, each sequence's precise ln Z is added up.
+func (e *estimator) loglik(k int) (sum crf.Wide) {
+	items, observations := occurring(e.data), 0.0
+	for _, it := range items {
+		observations += it.count * float64(len(it.o))
+	}
+	if loglik := e.trace().at(k).loglik; e.counts() || math.Abs(loglik) > observations/10 {
+		return crf.Float(loglik)
+	}
+	for _, it := range items {
+		sum = sum.Add(crf.Written(it.count).Mul(e.chainOf(k, it).Sheet.Number(ws.Named("logZ"))))
+	}
+	return sum
 }
 
 func (e *estimator) addTallies(h *hmm.HMM, s stage) {

@@ -35,6 +35,8 @@ type learner struct {
 
 	trace func() *trace[*update]
 	trials
+	assessed   func(k int) *job[*assessment]
+	curvatures func(updateAndFeature [2]int) *job[[]crf.Wide] // the Hessian's columns
 }
 
 // keys are the top-level keys that only a model which learns has.
@@ -100,6 +102,7 @@ func readLearner(file *modelfile.File, local bool) (*learner, error) {
 	l.start = train.Weights(l.model)
 	l.survey, l.trace = newJob(l.makeSurvey), sync.OnceValue(l.makeTrace)
 	l.settle, l.build = func(k int) (int, error) { return settle(l.trace(), k, l.explain) }, l.inner
+	l.planAssessments()
 	l.planTrials()
 	return l, file.Err()
 }

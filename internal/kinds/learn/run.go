@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"crfx/crf"
 	"crfx/crf/train"
@@ -84,11 +83,19 @@ func (p *problem) makeSurvey() *survey {
 	return s
 }
 
-func (p *problem) apply(model crf.Model, it *item) (in *crf.Instance, err error) {
+func (p *problem) apply(model crf.Model, it *item) (*crf.Instance, error) {
+	return p.applyAs(model, it, func(c *crf.Chain) *crf.Chain { return c })
+}
+
+// applyAs changes the chain of the features before a MEMM normalises it.
+func (p *problem) applyAs(model crf.Model, it *item, change func(*crf.Chain) *crf.Chain) (in *crf.Instance, err error) {
 	if it.x == nil {
 		in, err = model.Unroll(len(it.y))
 	} else {
 		in, err = model.Observe(it.x)
+	}
+	if err == nil {
+		in.Chain = change(in.Chain)
 	}
 	if err == nil && p.local {
 		if in.Chain, err = in.Chain.Local(); err != nil {
@@ -227,10 +234,4 @@ func (l *learner) point(k int) train.Point {
 		return l.survey.get().start
 	}
 	return l.trace().at(k).Point
-}
-
-// hessian returns the second derivatives after update k, or nil if there are too many.
-func (l *learner) hessian(k int) *mat.SymDense {
-	h, _ := l.survey.get().objective.Hessian(l.weights(k))
-	return h
 }

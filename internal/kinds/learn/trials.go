@@ -12,9 +12,9 @@ import (
 
 // trials are the further runs and evaluations behind the lesson's figures. Each is made when its step is first shown.
 type trials struct {
-	around    func(updateAndFeature [2]int) *job[[2]float64] // the loss with a weight ε above and below
-	paths     func(k int) *job[[][]int]                      // the data's best paths after update k
-	opened    *job[bool]                                     // the first chains of the data, which a sum over it names
+	around    func(updateAndFeature [2]int) *job[[2]crf.Wide] // the loss with a weight ε above and below
+	paths     func(k int) *job[[][]int]                       // the data's best paths after update k
+	opened    *job[bool]                                      // the first chains of the data, which a sum over it names
 	checked   *job[bool]
 	profile   func(f int) *job[[][2]float64] // the loss along one weight, around where learning ends
 	optimum   *job[attempt]
@@ -39,9 +39,9 @@ type attempt struct {
 const checkedFeatures = 32
 
 func (l *learner) planTrials() {
-	l.around = jobsBy(func(at [2]int) (losses [2]float64) {
+	l.around = jobsBy(func(at [2]int) (losses [2]crf.Wide) {
 		for side, sign := range []float64{1, -1} {
-			losses[side], _ = l.lossWith(at[0], at[1], sign*l.knobs.amount(epsilonID)) // ε is small beside the weights that learning accepts
+			losses[side] = l.loss(at[0], nudge{at[1], sign * l.knobs.amount(epsilonID)})
 		}
 		return losses
 	})

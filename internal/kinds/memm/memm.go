@@ -102,6 +102,7 @@ func readMatrices(file *modelfile.File) (*chain.Chain, error) {
 
 // build completes a spec with the normalised weights, and adds the cells that lead to them.
 func build(spec chain.Spec, raw weights) (*MEMM, error) {
+	raw.numbers = raw.numbers.Precise()
 	m := &MEMM{raw: raw}
 	var err error
 	switch spec.Numbers, err = raw.numbers.Local(); {

@@ -1,6 +1,8 @@
 package scores
 
 import (
+	"sync"
+
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
@@ -14,13 +16,17 @@ type loss struct {
 	totals *lesson.Later[totals]
 }
 
-// totals holds, for each step a → b between labels, how often the model expects it and how often the gold path has it.
-type totals struct{ expected, observed []float64 }
+// totals holds, for each step a → b between labels, how often the model expects it how often the gold path has it, and the difference.
+type totals struct {
+	expected, slopes []crf.Wide
+	observed         []float64
+}
 
 func newLoss(l *layer) *loss {
 	s := &loss{layer: l}
 	s.totals = lesson.NewLater(l.N*l.M*l.M, func() totals {
-		t, gold := totals{l.Posterior.EdgeTotals().RawMatrix().Data, make([]float64, l.M*l.M)}, l.Chosen()
+		t, gold := totals{observed: make([]float64, l.M*l.M)}, l.Chosen()
+		t.expected, t.slopes = l.Posterior.EdgeSlopes(gold)
 		for k, b := range gold[1:] {
 			t.observed[gold[k]*l.M+b]++
 		}
@@ -43,8 +49,13 @@ func (s *loss) hasGold() bool { return s.file.Get("y").Exists() }
 func (s *loss) goldScore() ws.ID { return s.OnPath("score", s.Chosen()) }
 
 func (s *loss) addLoss() {
+	value := sync.OnceValue(func() ws.Value { return ws.Number{Wide: s.Posterior.Loss(s.Chosen())} })
+	if s.hasGold() {
+		s.Model.Warm = append(s.Model.Warm, func() { value() })
+	}
 	s.Sheet.Families["loss"] = ws.Family{
 		Resolve: ws.Plainly("loss"),
+		Value:   func(ws.ID) ws.Value { return value() },
 		Derive: func(ws.ID) ws.Expr {
 			return ws.Apply(ws.OpDifference, ws.Ref(ws.Named("logZ"), ws.Normaliser), ws.Ref(s.goldScore(), ws.Edge))
 		},
@@ -74,7 +85,7 @@ func (s *loss) expected(a, b int) ws.Value {
 	if a < 0 || b < 0 {
 		return ws.Number{Wide: s.Posterior.Node(s.end(a, b))}
 	}
-	return ws.Float(s.totals.Get().expected[a*s.M+b])
+	return ws.Number{Wide: s.totals.Get().expected[a*s.M+b]}
 }
 
 func (s *loss) deriveExpected(a, b int) ws.Expr {
@@ -90,6 +101,20 @@ func (s *loss) observed(a, b int) ws.Value {
 		return ws.Float(s.isGold(s.end(a, b)))
 	}
 	return ws.Float(s.totals.Get().observed[a*s.M+b])
+}
+
+func (s *loss) byEmission(i, y int) ws.Value {
+	slope := s.Numbers.NewTally()
+	s.Posterior.TallyNode(&slope, i, func(b int) bool { return b == y })
+	slope.Count(-s.isGold(i, y))
+	return ws.Number{Wide: slope.Sum()}
+}
+
+func (s *loss) byTransitionScore(a, b int) ws.Value {
+	if a < 0 || b < 0 {
+		return s.byEmission(s.end(a, b))
+	}
+	return ws.Number{Wide: s.totals.Get().slopes[a*s.M+b]}
 }
 
 // addGradient adds gradᵢ(b) = P(yᵢ=b|x) − [yᵢ=b], and grad(a,b) = expected(a,b) − observed(a,b).
@@ -110,9 +135,10 @@ func (s *loss) addGradient() {
 		func(arrow say.Text) say.Text {
 			return say.T("∂loss by the transition score of {1}", "损失对 {1} 的转移得分的偏导数", arrow)
 		},
-		func(a, b int) ws.Value { return ws.Eval(derive(a, b), s.Sheet.Value) }, derive)
+		s.byTransitionScore, derive)
 	s.AddNodes(chain.Nodes{
 		Name: "grad", First: 1, Last: s.N, Vector: say.T("∂loss by the emissions", "损失对发射得分的偏导数"),
+		Value: s.byEmission,
 		Derive: func(i, y int) ws.Expr {
 			return ws.Apply(ws.OpDifference, ws.Ref(s.Node("P", i, y), ws.Emission), ws.Const(s.isGold(i, y)))
 		},

@@ -5,7 +5,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -20,11 +19,7 @@ import (
 
 func number(t *testing.T, doc *document.Document, cell string) float64 {
 	t.Helper()
-	x, err := strconv.ParseFloat(modeltest.Value(t, doc.Model, cell, 16), 64)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return x
+	return modeltest.Number(t, doc.Model, cell)
 }
 
 func set(t *testing.T, doc *document.Document, name, value string) *document.Document {

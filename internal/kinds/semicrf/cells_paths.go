@@ -10,7 +10,6 @@ import (
 	"crfx/crf"
 	"crfx/crf/semicrf"
 	"crfx/internal/arith"
-	"crfx/internal/kinds/chain"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -94,7 +93,7 @@ func (m *model) addPaths() {
 		Value: func(id ws.ID) ws.Value {
 			score, known := scores.Load(id.Args)
 			if !known {
-				score, _ = scores.LoadOrStore(id.Args, chain.Score(m.lattice.Score(m.pathOf(id.List()))))
+				score, _ = scores.LoadOrStore(id.Args, number(m.lattice.PreciseScore(m.pathOf(id.List()))))
 			}
 			return score.(ws.Value)
 		},

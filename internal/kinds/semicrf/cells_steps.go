@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"crfx/crf/semicrf"
-	"crfx/internal/kinds/chain"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
@@ -90,7 +89,7 @@ func (m *model) stepFamily(name string, what say.Text, value func(a int, s semic
 
 func (m *model) addSteps() {
 	scores := m.stepFamily("W", say.T("score", "得分"),
-		func(a int, s semicrf.Segment) ws.Value { return chain.Score(m.lattice.W(a, s)) },
+		func(a int, s semicrf.Segment) ws.Value { return number(m.lattice.PreciseW(a, s)) },
 		func(a int, s semicrf.Segment) ws.Expr {
 			firing := m.lattice.Firing(a, s)
 			return ws.Over(ws.OpSum, len(firing), func(k int) ws.Expr { return m.features.Term(firing[k]) })

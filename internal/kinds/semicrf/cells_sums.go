@@ -83,7 +83,7 @@ func (m *model) finishing(g chain.Algebra, i, a int) ws.Expr {
 func (m *model) addSums(g chain.Algebra) {
 	stem, value, of := "", number, func(what say.Text) say.Text { return what }
 	if g.Log {
-		stem, value, of = "ln ", func(w crf.Wide) ws.Value { return chain.Score(w.Log()) }, logOf
+		stem, value, of = "ln ", func(w crf.Wide) ws.Value { return number(m.lattice.LogOf(w)) }, logOf
 	}
 	m.AddNodes(chain.Nodes{
 		Name: g.Alpha, Stem: stem + "α", First: 1, Last: m.N, Vector: of(say.T("the forward vector", "前向向量")),

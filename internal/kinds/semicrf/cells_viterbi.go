@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"sync"
 
-	"crfx/crf"
 	"crfx/crf/semicrf"
 	"crfx/internal/kinds/chain"
 	"crfx/internal/say"
@@ -30,13 +29,13 @@ func (m *model) addViterbi() {
 	}
 	for _, f := range []chain.Nodes{{
 		Name: "delta", Stem: "δ", Vector: say.T("the best scores", "各最优切法的得分"),
-		Value: func(i, y int) ws.Value { return chain.Score(m.viterbi.Delta(i, y)) }, Derive: bySize(ws.OpMax, chain.Scores),
+		Value: func(i, y int) ws.Value { return number(m.lattice.LogOf(m.viterbi.DeltaWeight(i, y))) }, Derive: bySize(ws.OpMax, chain.Scores),
 		About: func(i, y int) say.Text {
 			return say.T("the score of the best way to cut up to position {1} whose last segment has label {2}", "切到位置 {1} 为止、最后一段标为 {2} 的最优切法的得分", say.N(i), m.Name(y))
 		},
 	}, {
 		Name: "expdelta", Stem: "exp δ", Vector: say.T("the best weights", "各最优切法的权重"),
-		Value: func(i, y int) ws.Value { return number(crf.Exp(m.viterbi.Delta(i, y))) }, Derive: bySize(ws.OpMax, chain.Weights),
+		Value: func(i, y int) ws.Value { return number(m.viterbi.DeltaWeight(i, y)) }, Derive: bySize(ws.OpMax, chain.Weights),
 		About: func(i, y int) say.Text {
 			return say.T("the weight of the best way to cut up to position {1} whose last segment has label {2}", "切到位置 {1} 为止、最后一段标为 {2} 的最优切法的权重", say.N(i), m.Name(y))
 		},
@@ -91,6 +90,7 @@ func holding(path []semicrf.Segment, i int) int {
 
 func (m *model) addBestPath() {
 	best := m.viterbi.Path
+	m.Model.Warm = append(m.Model.Warm, func() { m.viterbi.DeltaWeight(1, 0) })
 	whole := sync.OnceValue(func() ws.Value { return ws.Path{Labels: m.tokens(best)} })
 	m.Sheet.Families["path"] = ws.Family{
 		Resolve: chain.WholeOrAt("path", m.N),

@@ -1,0 +1,146 @@
+package learn
+
+import (
+	"math"
+	"slices"
+
+	"crfx/crf"
+)
+
+// assessment is the objective at some weights, worked out again on precise chains. The trainer's own
+// float64s steer it well, but have no digits left of a loss near 0 or a gradient near the optimum.
+type assessment struct {
+	misfit   crf.Wide    // −Σ count × ln P(y|x)
+	expected []crf.Tally // by feature
+	slopes   []crf.Tally // expected − observed
+}
+
+// nudge moves one feature's weight. The zero value moves none.
+type nudge struct {
+	feature int
+	by      float64
+}
+
+// assess goes through the data under the weights after update k, on the sequences that keep accepts.
+func (l *learner) assess(k int, moved nudge, keep func(first *item) bool) *assessment {
+	s, all := l.survey.get(), l.featuresFor(k, nil)
+	a := &assessment{expected: make([]crf.Tally, len(all)), slopes: make([]crf.Tally, len(all))}
+	for _, it := range l.data {
+		if alike := s.alike[it.first]; len(alike) == 0 || alike[0] != it || !keep(it.first) {
+			continue
+		}
+		model := crf.Model{Labels: l.model.Labels}
+		for _, f := range s.active[it.first] {
+			model.Features = append(model.Features, all[f])
+		}
+		if moved.by != 0 { // as a feature of its own, since a float64 could not hold the sum
+			twin := all[moved.feature]
+			twin.Weight = moved.by
+			model.Features = append(model.Features, twin)
+		}
+		if !l.assessAlike(a, model, it.first) {
+			a.misfit = crf.Float(math.Inf(1))
+		}
+	}
+	return a
+}
+
+// assessAlike adds the items that share one x. It fails if the weights are too large for a chain.
+func (l *learner) assessAlike(a *assessment, model crf.Model, first *item) bool {
+	s := l.survey.get()
+	in, err := l.applyAs(model, first, (*crf.Chain).Precise)
+	if err != nil {
+		return false
+	}
+	p, err := in.Chain.Infer()
+	if err != nil {
+		return false
+	}
+	for _, it := range s.alike[first] {
+		a.misfit = a.misfit.Add(crf.Written(it.count).Mul(p.Loss(it.y)))
+	}
+	for own, f := range s.active[first] {
+		var firings crf.Tally
+		if !l.local {
+			firings = in.TallyFirings(p, own)
+		}
+		for _, it := range s.alike[first] {
+			if l.local {
+				firings = in.TallyLocalFirings(p, own, it.y, s.leaky)
+			}
+			each, excess := crf.Written(it.count).Mul(crf.Written(model.Features[own].Value)), firings
+			excess.Count(-float64(in.Firings(own, it.y)))
+			a.expected[f].AddTimes(each, firings)
+			a.slopes[f].AddTimes(each, excess)
+		}
+	}
+	return true
+}
+
+func everything(*item) bool { return true }
+
+// planAssessments readies the assessment after each update, and the Hessian's columns.
+func (l *learner) planAssessments() {
+	l.assessed = jobsBy(func(k int) *assessment { return l.assess(k, nudge{}, everything) })
+	l.curvatures = jobsBy(func(at [2]int) []crf.Wide { return l.hessianColumn(at[0], at[1]) })
+}
+
+// loss returns the objective after update k, with a weight moved.
+func (l *learner) loss(k int, moved nudge) crf.Wide {
+	var loss crf.Wide
+	if moved.by == 0 {
+		loss = l.assessed(k).get().misfit
+	} else {
+		loss = l.assess(k, moved, everything).misfit
+	}
+	halfL2, l1 := crf.Written(l.knobs.amount(l2ID)).Div(crf.Float(2)), crf.Written(l.knobs.amount(l1ID))
+	for f, weight := range l.weights(k) {
+		if !l.penalised() || l.forbids(f) {
+			continue
+		}
+		w := crf.Written(weight)
+		if f == moved.feature {
+			w = w.Add(crf.Written(moved.by))
+		}
+		loss = loss.Add(halfL2.Mul(w).Mul(w)).Add(l1.Mul(w.Abs()))
+	}
+	return loss
+}
+
+func (l *learner) expected(k, f int) crf.Wide { return l.assessed(k).get().expected[f].Sum() }
+
+// gradient returns expected − observed + L2 × w ± L1.
+func (l *learner) gradient(k, f int) crf.Wide {
+	if l.forbids(f) {
+		return crf.Wide{}
+	}
+	slope, w, l1 := l.assessed(k).get().slopes[f], crf.Written(l.weights(k)[f]), crf.Written(l.knobs.amount(l1ID))
+	slope.Add(crf.Written(l.knobs.amount(l2ID)).Mul(w))
+	side := w
+	if w.IsZero() { // that towards which the loss falls, if it does
+		if side = slope.Sum().Neg(); side.Abs().Cmp(l1) <= 0 {
+			return crf.Wide{}
+		}
+	}
+	slope.Add(l1.Mul(crf.Float(math.Copysign(1, side.Frac))))
+	return slope.Sum()
+}
+
+// hessianColumn returns how fast each gradient grows with the weight of g, by a central difference. On precise
+// chains a score may move by as little as 10⁻¹⁰, which errs by 10⁻²⁰, and still leave sixteen digits of the change.
+func (l *learner) hessianColumn(k, g int) []crf.Wide {
+	column, value := make([]crf.Wide, len(l.model.Features)), math.Abs(l.model.Features[g].Value)
+	if l.forbids(g) {
+		return column
+	}
+	if value > 0 {
+		h := math.Pow10(-10 - int(math.Round(math.Log10(value))))
+		reached := func(first *item) bool { return slices.Contains(l.survey.get().reaches[g], first) }
+		above, below := l.assess(k, nudge{g, h}, reached), l.assess(k, nudge{g, -h}, reached)
+		for f := range column {
+			column[f] = above.slopes[f].Change(below.slopes[f]).Div(crf.Written(2 * h))
+		}
+	}
+	column[g] = column[g].Add(crf.Written(l.knobs.amount(l2ID)))
+	return column
+}
