@@ -67,8 +67,9 @@ type Potentials struct {
 type Chain struct {
 	n, m int
 	p    Potentials
-	// Whether it comes from [Chain.Precise], and if so whether some input had been rounded before that.
+	// Whether it comes from [Chain.Precise], and if so whether it still has fewer than 30 digits.
 	precise, rounded bool
+	largest          float64 // the size of a precise chain's largest score
 }
 
 // NewChain returns the chain of n positions and m labels with the given factors.

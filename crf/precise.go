@@ -14,6 +14,11 @@ func (c *Chain) Precise() *Chain {
 		if done[f] == nil {
 			done[f] = f.refined()
 			precise.rounded = precise.rounded || done[f].rounded
+			for _, score := range f.scores {
+				if !math.IsInf(score, -1) {
+					precise.largest = max(precise.largest, math.Abs(score))
+				}
+			}
 		}
 		return done[f]
 	}
@@ -26,7 +31,7 @@ func (c *Chain) Precise() *Chain {
 		}
 		series.Factors = factors
 	}
-	precise.precise = true
+	precise.precise, precise.rounded = true, precise.rounded || c.splits()
 	return &precise
 }
 
@@ -151,7 +156,7 @@ func (c *Chain) PreciseScore(path []int) Wide {
 // NewTally returns an empty tally for terms that come from this chain.
 func (c *Chain) NewTally() Tally { return Tally{rounded: c.Rounded()} }
 
-// Rounded reports whether the chain knows some input only to the sixteen digits of a float64.
+// Rounded reports whether the chain has fewer than 30 digits: some input had been rounded, or it is too large to keep them.
 func (c *Chain) Rounded() bool { return c.rounded || !c.precise }
 
 // PreciseW is [Chain.W] with all the digits that the chain has.
@@ -162,4 +167,7 @@ func (c *Chain) PreciseW(i, a, b int) Wide {
 }
 
 // LogOf returns the logarithm of a weight that comes from this chain, taking what rounding left of 1 for 1.
-func (c *Chain) LogOf(weight Wide) Wide { return settle(weight.Ln(), one, c.Rounded()) }
+func (c *Chain) LogOf(weight Wide) Wide {
+	const spare = 1e4 // a score of this size errs within the grain
+	return settle(weight.Ln(), Float(max(1, c.largest/spare)), c.Rounded())
+}

@@ -60,3 +60,25 @@ func TestTheGradientOfAConfidentChain(t *testing.T) {
 		}
 	}
 }
+
+func TestALongChainOfManyLabelsKeepsFifteenDigits(t *testing.T) {
+	// Each row of the matrix is the one above moved on by a label, so all add up to the same, and Z = m × sumⁿ⁻¹.
+	const n, m = 70_000, 16
+	for _, spread := range []float64{1, 1e-9} {
+		weights, sum := make([]crf.Wide, m*m), crf.Wide{}
+		for k := range m {
+			w := crf.Written(0.1).Mul(crf.Float(float64(1 + k*k))).Mul(crf.Written(spread).Pow(int64(k % 3)))
+			for a := range m {
+				weights[a*m+(a+k)%m] = w
+			}
+			sum = sum.Add(w)
+		}
+		start := make([]crf.Wide, m) // all on one label, so that the first rows are uneven
+		start[0] = crf.Float(m)
+		edges := crf.Series{Factors: []*crf.Factor{must(crf.Weights(m, m, weights))}}
+		p := must(must(crf.NewChain(n, m, crf.Potentials{Start: must(crf.Weights(1, m, start)), Edges: edges})).Precise().Infer())
+		if want := sum.Pow(n - 1); !p.Z.Near(want.Mul(crf.Float(m)), 1e-15) || !p.Beta.At(1, 3).Near(want, 1e-15) {
+			t.Errorf("Z / m = %s and β₁ = %s, want %s", p.Z.Div(crf.Float(m)).Text(16), p.Beta.At(1, 3).Text(16), want.Text(16))
+		}
+	}
+}

@@ -26,10 +26,14 @@ func (c *Chain) sum(direction Direction) Table[Wide] {
 }
 
 func newSums(c *Chain, direction Direction) *sums {
+	s := &sums{c: c, direction: direction, in: scratch[float64](c.m)}
 	if c.precise {
-		return &sums{c: c, direction: direction, pairs: scratch[pair](c.m)}
+		s.pairs, s.products = scratch[pair](c.m), scratch[pair](c.m)
 	}
-	return &sums{c: c, direction: direction, in: scratch[float64](c.m)}
+	if c.precise && c.splits() {
+		s.splitter = newSplitter(c.m)
+	}
+	return s
 }
 
 // scratch returns a row that shares no cache line with another goroutine's.
@@ -47,7 +51,9 @@ type sums struct {
 	direction Direction
 	shared    bool      // whether the latest row shares one exponent
 	in        []float64 // scratch: that row's fractions
-	pairs     []pair    // the same in a precise chain
+
+	pairs, products []pair // scratch in a precise chain
+	splitter        *splitter
 }
 
 func (s *sums) First(row []Wide) {
@@ -127,9 +133,15 @@ func (s *sums) stepPrecisely(next, prev []Wide, edge, node *Factor) bool {
 			in[y] = in[y].mul(pair{w, node.lows[y]})
 		}
 	}
+	if s.splitter != nil {
+		s.splitter.multiply(s.products, in, edge, highs, lows)
+	} else {
+		for y := range s.products {
+			s.products[y] = dot(in, highs[y*m:], lows[y*m:])
+		}
+	}
 	exp, within := prev[0].Exp+edge.exp+node.exp, true
-	for y := range next {
-		frac := dot(in, highs[y*m:], lows[y*m:])
+	for y, frac := range s.products {
 		if forward {
 			frac = frac.mul(pair{node.scaled[y], node.lows[y]})
 		}

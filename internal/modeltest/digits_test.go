@@ -233,6 +233,7 @@ func TestLogarithmsNearZeroAndScoresThatCancel(t *testing.T) {
 		{"labels: [a, b]\nlength: 1\nfeatures: [{name: f, label: a, weight: ln(0.3)}, {name: g, label: b, weight: ln(0.7)}]", "logZ", b.of(0)},
 		{"labels: [a, b]\nmatrices: [[[1 - 1e-13, 0], [0, 0]], [[1, 0], [1, 0]]]", "logZ", one.minus(b.read("1e-13")).ln()},
 		{"labels: [a, b]\nmatrices: [[[1 - 0.7 - 0.3, 1], [0, 0]], [[1, 0], [1, 0]]]", "P1(a)", b.of(0)},
+		{"labels: [a]\nemissions: [[300000000.1], [600000000.7], [-900000000.8]]\ntransitions: [[0]]", "logZ", b.of(0)},
 		{sure, "logZ", b.of(3).times(b.read("0.999999999999").ln())},
 		{sure, "loglik", b.of(3).times(b.read("0.999999999999").ln())},
 		{fmt.Sprintf(hmm, "1/3, 2/3", "1, 0"), "logZ", b.of(0)},

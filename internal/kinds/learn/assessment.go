@@ -85,6 +85,9 @@ func (l *learner) planAssessments() {
 	l.curvatures = jobsBy(func(at [2]int) []crf.Wide { return l.hessianColumn(at[0], at[1]) })
 }
 
+// isAssessed reports whether the cells after update k would keep no key waiting, and if not sets about them.
+func (l *learner) isAssessed(k int) bool { return l.work() <= nextToNothing || l.assessed(k).ready() }
+
 // loss returns the objective after update k, with a weight moved.
 func (l *learner) loss(k int, moved nudge) crf.Wide {
 	var loss crf.Wide

@@ -73,7 +73,7 @@ func (l *learner) guarded(title say.Text, ready func() bool, v lesson.View, buil
 		return waiting(title)
 	case l.failure() != nil:
 		build = func(lesson.View) lesson.Step { return l.cannotBeginStep(l.failure()) }
-	case ready != nil && !ready():
+	case !l.isAssessed(0), ready != nil && !ready():
 		return waiting(title)
 	}
 	step := build(v)

@@ -14,7 +14,9 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-func (l *learner) ended() bool { return l.trace().ready(lastUpdate) }
+func (l *learner) ended() bool {
+	return l.trace().ready(lastUpdate) && l.isAssessed(max(0, l.trace().last()))
+}
 
 // resultRuns show where learning ends, and what the model then does.
 func (l *learner) resultRuns() []lesson.Run {

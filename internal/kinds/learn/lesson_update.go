@@ -58,7 +58,7 @@ func (l *learner) updateStep(k int, v lesson.View) lesson.Step {
 	if method.IsPerceptron() {
 		return l.passStep(step, k, v)
 	}
-	if l.work() > nextToNothing && (!l.paths(k-1).ready() || !l.paths(k).ready()) {
+	if l.work() > nextToNothing && (!l.paths(k-1).ready() || !l.paths(k).ready() || !l.isAssessed(k-1) || !l.isAssessed(k)) {
 		return waiting(say.Text{})
 	}
 	f, after := l.focus(v), l.values(say.T("w after", "新权值"), "w", k)
