@@ -3,7 +3,8 @@ package crf
 import (
 	"math"
 	"slices"
-	"sync"
+
+	"crfx/crf/internal/together"
 )
 
 // Viterbi soon forgets how it began: from any start, the rows of δ come to differ
@@ -20,7 +21,7 @@ func (v *Viterbi) sweepInHalves() {
 	half := n / 2 / rebaseEvery * rebaseEvery
 	v.delta = Table[float64]{m: m, cells: make([]float64, n*m)}
 	var guessed *maxima
-	var second sync.WaitGroup
+	var second together.Group
 	second.Go(func() {
 		guessed = newMaxima(v.c)
 		v.delta.fill(guessed, make([]float64, m), half, n-half, Forward)
@@ -63,7 +64,7 @@ func constantGap(row, other []float64) (gap float64, ok bool) {
 func (v *Viterbi) backtrackInHalves() {
 	n, m := v.c.n, v.c.m
 	half := n / 2
-	var first sync.WaitGroup
+	var first together.Group
 	first.Go(func() { v.backtrack(half, 1, make([]float64, m)) })
 	v.backtrack(n, half+1, v.c.p.Stop.scores)
 	first.Wait()

@@ -2,7 +2,8 @@ package crf
 
 import (
 	"slices"
-	"sync"
+
+	"crfx/crf/internal/together"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -30,7 +31,7 @@ func (c *Chain) Infer() (*Posterior, error) {
 
 // both runs two passes over the chain, side by side if it is long enough for that to pay.
 func (c *Chain) both(one, other func()) {
-	var done sync.WaitGroup
+	var done together.Group
 	if worthAGoroutine := c.n*c.m*c.m > 1<<16; worthAGoroutine {
 		done.Go(other)
 	} else {

@@ -12,7 +12,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
+
+	"crfx/crf/internal/together"
 )
 
 // FormatVersion is that of the files that [Model.Write] writes. Such a file is
@@ -102,7 +103,7 @@ func readModel(r io.Reader, named bool) (*Model, error) {
 	m := &Model{Header: about.Header, dictionary: &dictionary{}}
 	d := m.dictionary
 	d.keys = readSlice[uint64](f, about.Attributes, 8)
-	var indexing sync.WaitGroup
+	var indexing together.Group
 	indexing.Go(func() { d.index(len(d.keys)) })
 	defer indexing.Wait()
 	m.layout.Labels, m.layout.First = len(m.Labels), readSlice[int32](f, about.Attributes+1, 4)

@@ -4,8 +4,9 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
+
+	"crfx/crf/internal/together"
 
 	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/floats"
@@ -96,7 +97,7 @@ func (e *evaluator) pass() float64 {
 	if e.packed != nil {
 		e.fillTable()
 	}
-	var others sync.WaitGroup
+	var others together.Group
 	for _, k := range e.workers[1:] {
 		others.Go(func() { work(k) })
 	}

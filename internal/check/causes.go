@@ -89,10 +89,14 @@ func (s *script) explain(a *answer) []outcome {
 	return found
 }
 
-// isTooRounded reports whether the answer is a long number rounded to one digit, which any slip might give as well.
+// isTooRounded reports whether the answer is a long number rounded to one digit, or a tiny one to 0, which any slip might give as well.
 func (a *answer) isTooRounded() bool {
 	n, gaveNumber := a.written.(*number)
 	truth, isNumber := apply(a.scale, a.cell.truth()).(ws.Number)
+	const tiny = 1e-9
+	if given, _ := a.written.value().(ws.Number); gaveNumber && isNumber && given.IsZero() && math.Abs(truth.Float64()) < tiny {
+		return true
+	}
 	return gaveNumber && isNumber && n.digits == 1 && ws.Significant(truth.String()) > 3 && math.Abs(n.ratio(truth.Wide)-1) <= n.halfUnit(1)*min(1, n.mantissa/2)
 }
 

@@ -89,3 +89,11 @@ func TestAnExerciseCarriesItsTablesAndKeepsItsSeed(t *testing.T) {
 		}
 	}
 }
+
+func TestZeroForATinyGradientGetsNoCause(t *testing.T) {
+	run := inCorpusFolder(t)
+	write(t, map[string]string{"sure.yaml": "labels: [B, O]\ny: B O B\nemissions: [[40, -5], [-5, 40], [40, -5]]\ntransitions: [[0.1, 0.2], [0.3, 0.4]]\n"})
+	if got, stderr, _ := run("check sure.yaml -", "grad1(B) = 0\n"); !strings.Contains(got, "e-20") || strings.Contains(got, "You ") {
+		t.Error(got, stderr)
+	}
+}

@@ -84,7 +84,7 @@ func (l *layer) readTable(node modelfile.Node, want expected, path ...string) *t
 	case !node.Exists() || node.IsMap():
 		node.List()
 	case namesFile(node.Text()):
-		n.tensor, err = readFile(l.file.Beside(func() string { return n.tensor.list() }, path...), want)
+		n.tensor, err = readFile(l.file.Beside(func() string { return n.list() }, path...), want)
 	default:
 		err = n.printed(node.Text())
 	}

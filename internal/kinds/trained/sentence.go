@@ -139,7 +139,8 @@ func (s *sentence) addDecisions() {
 		Resolve: func(t ws.Typed) (ws.ID, error) { return ws.At("margin", t.Pos), chain.CheckPosition(t, 1, s.N) },
 		Value: func(id ws.ID) ws.Value {
 			if c := s.rivals[id.Pos-1].Get(); c != nil {
-				return chain.Score(s.Numbers.Score(c.ours) - s.Numbers.Score(c.theirs))
+				ours := s.Numbers.PreciseScore(c.ours)
+				return ws.Number{Wide: crf.Settle(ours.Sub(s.Numbers.PreciseScore(c.theirs)), ours)}
 			}
 			return ws.Float(math.Inf(1))
 		},
