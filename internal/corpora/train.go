@@ -153,7 +153,7 @@ func (s *session) prepare() (err error) {
 	}
 	sentences := read.Sentences
 	s.target = s.output(sentences)
-	if err := cmp.Or(s.checkUsed(read.Reading), s.target.Check()); err != nil {
+	if err := cmp.Or(s.checkUsed(read.Reading), s.target.Refusal()); err != nil {
 		return err
 	}
 	design.Reading, design.Origin = read.Reading, corpus.OriginOf(filepath.Base(s.Corpus), sentences)

@@ -18,6 +18,14 @@ type Output struct {
 
 // Check returns the error that Write would meet, before the work begins.
 func (o Output) Check() error {
+	if err := o.Refusal(); err != nil {
+		return err
+	}
+	return Writable(o.Path)
+}
+
+// Refusal returns why the file that is there may not be replaced, if there is one. It writes nothing.
+func (o Output) Refusal() error {
 	if old, err := os.Stat(o.Path); err == nil && old.Mode().IsRegular() {
 		for _, input := range o.Inputs {
 			if source, err := os.Stat(input); err == nil && os.SameFile(source, old) {
@@ -31,7 +39,7 @@ func (o Output) Check() error {
 				"写入会覆盖这个文件，而它不是用同一输入训练后未经改动的结果。请给 -o 换一个名字，或加上 --force 覆盖它。"))
 		}
 	}
-	return Writable(o.Path)
+	return nil
 }
 
 // Write writes the result, and returns where it went. If a file of the user's has
