@@ -90,6 +90,7 @@ func (m *Model) adopt(old *document.Document) {
 	if k, err := m.model().Lesson(old.Model.Lessons[place.Lesson].Name); err == nil {
 		place.Lesson = k
 	}
+	old.Model.Work.Cancel()
 	m.before, m.compared = old, map[worksheet.ID]bool{}
 	if m.goTo(place); !selected.IsZero() && sheet.Has(selected) {
 		m.selected = selected

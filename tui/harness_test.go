@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -40,8 +39,8 @@ func exploreWith(t testing.TB, keeper *recovery.Keeper, names ...string) *user {
 	u := &user{TB: t, Model: New(options)}
 	u.after = func(time.Duration, func(time.Time) tea.Msg) tea.Cmd { return nil }
 	t.Cleanup(func() {
-		if f, panicked := errors.AsType[fault](u.fault); panicked && !u.expectsFault {
-			t.Errorf("%v\n%s", f, f.stack)
+		if u.fault != nil && !u.expectsFault {
+			t.Error(u.fault)
 		}
 	})
 	return u

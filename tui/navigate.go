@@ -22,6 +22,7 @@ func (m *Model) enter(stop int) {
 }
 
 func (m *Model) begin(stop int) {
+	m.model().Work.Cancel()
 	m.stop, m.panels, m.before, m.broken, m.knob = stop, nil, nil, nil, worksheet.ID{}
 	s := m.stops[stop]
 	if s.Restyle != nil {
@@ -139,6 +140,7 @@ func (m *Model) back() tea.Cmd {
 		return nil
 	}
 	return m.leave(func(m *Model) tea.Cmd {
+		m.model().Work.Cancel()
 		m.stops, m.panels, m.broken = nil, []panel{m.fromGallery}, nil
 		return nil
 	})

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"errors"
 	"os"
 	"os/signal"
 	"syscall"
@@ -42,9 +41,6 @@ func Run(options Options) (Ending, error) {
 	case ending.Signal = <-caught:
 		return ending, nil // a terminal that has hung up cannot be written to, which is no news
 	default:
-	}
-	if errors.Is(err, tea.ErrProgramPanic) {
-		err = errFault(err)
 	}
 	return ending, err
 }

@@ -4,13 +4,13 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"crfx/internal/document"
 	"crfx/internal/lesson"
 	"crfx/internal/recovery"
+	"crfx/internal/task"
 )
 
 func writeFile(t *testing.T, path, text string) {
@@ -48,12 +48,9 @@ func TestAPanicIsShownAndEditsSurviveIt(t *testing.T) {
 	u.send(u.warm()())
 	u.sees("while warming")
 
-	later := lesson.NewLater(1e9, func() int { panic("in the background") })
+	later := task.NewValue(u.model().Work, 1e9, func() int { panic("in the background") })
 	u.model().Lessons[0].Runs[0] = lesson.Once(func(lesson.View) lesson.Step { return lesson.Step{Unasked: later.Get() > 0} }).After(later.Ready)
-	for u.presses("Home"); u.step().Pending; {
-		time.Sleep(time.Millisecond)
-	}
-	u.sees("in the background").presses("Right").seesNo("in the background").presses("Left s Enter")
+	u.presses("Home").sees("in the background").presses("Right").seesNo("in the background").presses("Left s Enter")
 	explore(t, "11.3-edited.yaml").holds("t2", "7")
 }
 

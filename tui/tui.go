@@ -65,7 +65,7 @@ type Model struct {
 	broken   error // why the file as last saved does not load
 	playing  int   // the number of the running autoplay, or 0
 	plays    int
-	polling  bool
+	awaited  <-chan struct{} // the latest change of background work that was waited for
 	queue    []change
 	after    func(time.Duration, func(time.Time) tea.Msg) tea.Cmd // starts a timer
 
@@ -96,17 +96,17 @@ func New(options Options) *Model {
 
 // Init starts the background work.
 func (m *Model) Init() tea.Cmd {
-	commands := []tea.Cmd{m.warm(), m.watch(stamp{}), m.pollIfPending()}
+	commands := []tea.Cmd{m.warm(), m.watch(stamp{}), m.awaitWork()}
 	if m.theme == "" {
 		commands = append(commands, tea.RequestBackgroundColor)
 	}
 	return tea.Batch(commands...)
 }
 
-// Messages of the explorer's own timers.
+// Messages of autoplay's timer, and of background work that has stopped.
 type (
 	autoplayMsg int
-	pollMsg     struct{}
+	workMsg     struct{}
 )
 
 // Update handles one message.
@@ -116,7 +116,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if _, watching := msg.(fileMsg); watching {
 		return m, command
 	}
-	return m, tea.Batch(command, m.pollIfPending())
+	return m, tea.Batch(command, m.awaitWork())
 }
 
 func (m *Model) handle(msg tea.Msg) (command tea.Cmd) {
@@ -141,8 +141,6 @@ func (m *Model) handle(msg tea.Msg) (command tea.Cmd) {
 		command = m.wheel(msg.Mouse())
 	case autoplayMsg:
 		command = m.autoplayStep(int(msg))
-	case pollMsg:
-		m.polling = false
 	case changedMsg:
 		command = m.changed(msg)
 	case fileMsg:
@@ -155,13 +153,26 @@ func (m *Model) handle(msg tea.Msg) (command tea.Cmd) {
 	return command
 }
 
-// pollIfPending asks for another look at a step whose values are still being computed.
-func (m *Model) pollIfPending() tea.Cmd {
-	if m.polling || m.doc() == nil || !m.step().Pending {
+// awaitWork asks for another look at a step that is pending, once some background work has stopped.
+// Where the step waits for nothing, no run need go on.
+func (m *Model) awaitWork() tea.Cmd {
+	if m.doc() == nil {
 		return nil
 	}
-	m.polling = true
-	return m.after(30*time.Millisecond, func(time.Time) tea.Msg { return pollMsg{} })
+	work := m.model().Work
+	changed := work.Changed()
+	switch {
+	case !m.step().Pending:
+		work.Cancel()
+		return nil
+	case changed == m.awaited:
+		return nil
+	}
+	m.awaited = changed
+	return func() tea.Msg {
+		<-changed
+		return workMsg{}
+	}
 }
 
 // doc returns the open document, or nil in the gallery.

@@ -47,7 +47,7 @@ type revision struct {
 
 // at returns the document at a revision that has its text.
 func (d *Document) at(r revision) (*Document, error) {
-	file, err := modelfile.Parse(r.name, r.text)
+	file, err := d.File.Sibling(r.name, r.text)
 	if err != nil {
 		return nil, err
 	}
@@ -233,7 +233,7 @@ func (d *Document) Save(path string, overwrite bool) (*Document, error) {
 	if err := textfile.Write(textfile.Leave{Replace: overwrite}, textfile.File{Path: path, Content: []byte(text)}); err != nil {
 		return nil, err
 	}
-	saved := Document{Name: path, Path: path, Source: text, saved: true}
+	saved := Document{Name: path, Path: path, File: d.File, Source: text, saved: true}
 	r := revision{name: path, text: text, before: d.past.before, opened: true, shelved: d.past.shelved}
 	if text != d.File.Text {
 		return saved.at(r)

@@ -88,6 +88,9 @@ func (d *Document) start(source string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	if d.File != nil {
+		file.Work = d.File.Work
+	}
 	next := *d
 	next.Source = source
 	model, fault := build(file)

@@ -182,7 +182,7 @@ func (p Pen) plotGraph(g lesson.Graph, width, pitch int) (lines []Line, centre i
 		bounds.Max = image.Pt(max(bounds.Max.X, box.Max.X+graphMargin), max(bounds.Max.Y, box.Max.Y+graphMargin))
 	}
 	squares, top, bottom := map[image.Point]Line{}, graphMargin, bounds.Max.Y-graphMargin
-	for e, route := range routesOf(g.Edges, bounds, boxes) {
+	for e, route := range routesOf(g.Work, g.Edges, bounds, boxes) {
 		edge := g.Edges[e]
 		if route == nil && edge.Tone != lesson.Dropped {
 			return nil, 0

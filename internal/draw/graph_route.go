@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"crfx/internal/lesson"
+	"crfx/internal/task"
 )
 
 // heading is a direction of travel across a board.
@@ -220,15 +221,14 @@ func (b *board) claim(last int) (route []stretch) {
 	return route
 }
 
-var recentRoutes lesson.Recent[[][]stretch]
-
 // routesOf is routeAll, remembered.
-func routesOf(edges []lesson.Edge, bounds image.Rectangle, boxes []image.Rectangle) [][]stretch {
+func routesOf(work *task.Group, edges []lesson.Edge, bounds image.Rectangle, boxes []image.Rectangle) [][]stretch {
 	shape := fmt.Append(nil, boxes)
 	for _, edge := range edges {
 		shape = fmt.Append(shape, ",", min(edge.From, edge.To), max(edge.From, edge.To), edge.Added)
 	}
-	return recentRoutes.Get(string(shape), func() [][]stretch { return routeAll(edges, bounds, boxes) })
+	const kept = 64
+	return task.Keep(work, kept, string(shape), func() [][]stretch { return routeAll(edges, bounds, boxes) })
 }
 
 // routeAll finds each edge a route, or nil. Edges that are shut in get another try, ahead of those that shut them in.

@@ -28,7 +28,7 @@ func (p Problem) Paper() *lesson.Model {
 	}
 	questions := textTable(say.Text{}, []say.Text{say.T("no.", "题号"), say.T("find", "求"), say.T("which is", "含义"), say.T("points", "分值")}, rows)
 	questions.Foot = []lesson.Entry{lesson.Label(" "), lesson.Label(" "), {Text: say.T("in all", "合计")}, lesson.Label(points(p.Points()))}
-	return &lesson.Model{Title: p.Model.Title, Note: p.Student.line(), Sheet: ws.NewSheet(), Lessons: []lesson.Lesson{
+	return &lesson.Model{Title: p.Model.Title, Note: p.Student.line(), Sheet: ws.NewSheet(), Work: p.Model.Work, Lessons: []lesson.Lesson{
 		section("model", modelTitle, lesson.Step{Says: p.reading()}, p.statement()),
 		section("questions", say.T("Questions", "问题"), lesson.Step{Says: instructions}, lesson.Step{Figures: []lesson.Figure{questions}}),
 	}}
@@ -56,7 +56,7 @@ func (p Problem) Solution() *lesson.Model {
 			return []lesson.Entry{{Text: say.N(k + 1)}, lesson.Label(m.Sheet.Shown(q.Cell)), lesson.Value(q.Cell), lesson.Label(points(q.Points))}
 		},
 	}
-	solution := &lesson.Model{Title: say.T("{1}: solution", "{1}：解答", m.Title), Note: p.Student.line(), Sheet: m.Sheet}
+	solution := &lesson.Model{Title: say.T("{1}: solution", "{1}：解答", m.Title), Note: p.Student.line(), Sheet: m.Sheet, Work: m.Work}
 	solution.Lessons = []lesson.Lesson{section("answers", say.T("Answers", "答案"), lesson.Step{Figures: []lesson.Figure{answers}})}
 	solution.Lessons = append(solution.Lessons, section("model", modelTitle, p.statement()))
 	needed, untaught := p.working()

@@ -58,6 +58,7 @@ func Build(file *modelfile.File) (*lesson.Model, error) {
 		return nil, err
 	}
 	file.CheckSettings()
+	model.Work = file.Work
 	model.Title, model.Note = file.Get("title").Say(), file.Get("note").Say()
 	if opens := file.Get("lesson"); opens.Exists() {
 		model.Opens = opens.Text()

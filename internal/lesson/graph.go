@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"crfx/internal/say"
+	"crfx/internal/task"
 	"crfx/internal/worksheet"
 )
 
@@ -14,6 +15,8 @@ type Graph struct {
 	Caption say.Text
 	// Objects, if set, is the cell whose value is the nodes marked Object.
 	Objects worksheet.ID
+	// Work keeps the routes of the edges, which are slow to find.
+	Work *task.Group
 }
 
 // Node is a variable of a [Graph].

@@ -2,51 +2,10 @@ package lesson
 
 import (
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
 )
-
-// Later is a value that may take longer than a frame to compute, and that nobody pays for until it is wanted.
-type Later[T any] struct {
-	// Get returns the value, waiting for it if need be.
-	Get func() T
-
-	quick bool
-	start sync.Once
-	done  atomic.Bool
-}
-
-// quickWork is about how many multiplications leave most of a frame free.
-const quickWork = 1_000_000
-
-// NewLater returns the value that compute gives in about so many multiplications.
-func NewLater[T any](work int, compute func() T) *Later[T] {
-	l := &Later[T]{quick: work <= quickWork}
-	l.Get = sync.OnceValue(func() T {
-		defer l.done.Store(true)
-		return compute()
-	})
-	return l
-}
-
-// Ready reports whether Get would answer at once. If not, it sets the work going.
-func (l *Later[T]) Ready() bool {
-	if l.quick || l.done.Load() {
-		return true
-	}
-	l.start.Do(func() { go Quietly(func() { l.Get() }) })
-	return false
-}
-
-// Quietly runs work whose results are kept by [sync.OnceValue]. A panic in it does not end
-// the program: it is raised again for whoever asks for the result, where it can be shown.
-func Quietly(work func()) {
-	defer func() { _ = recover() }()
-	work()
-}
 
 // After returns the run with its steps pending until all that they need is ready.
 func (r Run) After(needs ...func() bool) Run {

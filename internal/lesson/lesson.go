@@ -4,6 +4,7 @@ package lesson
 
 import (
 	"crfx/internal/say"
+	"crfx/internal/task"
 	"crfx/internal/worksheet"
 )
 
@@ -18,6 +19,8 @@ type Model struct {
 	Inputs worksheet.Cells
 	// Notices are doubts about the file that do not stop it from being computed as typed.
 	Notices []say.Text
+	// Work owns what pending steps wait for.
+	Work *task.Group
 	// Warm lists work that some steps need, for the explorer to do ahead in the background.
 	Warm []func()
 }
@@ -95,7 +98,7 @@ type Step struct {
 	Knob worksheet.ID
 	// Scale is the scale on which the step shows its values, if it has the choice.
 	Scale Scale
-	// Pending marks a step whose values are still being computed. It is asked for again shortly.
+	// Pending marks a step whose values are still being computed. It is asked for again when the model's Work changes.
 	Pending bool
 
 	// Focus is Cells.At(Pick), or zero if the step fills no cell. Lesson.Step sets it.

@@ -2,7 +2,6 @@ package lesson
 
 import (
 	"strings"
-	"time"
 
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
@@ -93,11 +92,10 @@ func (m *Model) findIn(p Place, id worksheet.ID, wait bool) (Place, bool) {
 }
 
 // FinishedStep is StepAt for a reader who can wait while a step is pending.
-func (m *Model) FinishedStep(p Place, digits int) Step {
-	for {
-		if step := m.StepAt(p, digits); !step.Pending {
-			return step
-		}
-		time.Sleep(time.Millisecond)
-	}
+func (m *Model) FinishedStep(p Place, digits int) (step Step) {
+	m.Work.Await(func() bool {
+		step = m.StepAt(p, digits)
+		return !step.Pending
+	})
+	return step
 }

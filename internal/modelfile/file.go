@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"crfx/internal/say"
+	"crfx/internal/task"
 	"crfx/internal/worksheet"
 )
 
@@ -29,6 +30,8 @@ type File struct {
 	// Outline says that only the model's inputs are wanted, to set them: a reader then
 	// leaves learning undone, and computes on a stand-in if the model allows nothing.
 	Outline bool
+	// Work owns the background work of the models built from this file and from its edits.
+	Work *task.Group
 
 	tree
 	err          error
@@ -47,7 +50,7 @@ type tree struct {
 
 // Parse reads a model file's text. The name is for messages, and for finding files beside it.
 func Parse(name, text string) (*File, error) {
-	f := &File{Name: name, Text: text, tree: tree{indexes: map[*yaml.Node]map[string]int{}}, usedSettings: map[string]bool{}}
+	f := &File{Name: name, Text: text, Work: task.NewGroup(), tree: tree{indexes: map[*yaml.Node]map[string]int{}}, usedSettings: map[string]bool{}}
 	if strings.Count(text, ",")+strings.Count(text, "- ")+strings.Count(text, ":") > MaxValues {
 		return nil, say.At(name, 0, errTooLarge)
 	}
@@ -77,9 +80,18 @@ func isForbidden(r rune) bool {
 	return (unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t') || r == '\u2028' || r == '\u2029'
 }
 
+// Sibling parses another text of the same document, which shares its background work.
+func (f *File) Sibling(name, text string) (*File, error) {
+	sibling, err := Parse(name, text)
+	if err == nil {
+		sibling.Work = f.Work
+	}
+	return sibling, err
+}
+
 // Detached returns the same file with a record of mistakes and notices of its own, for another goroutine to read.
 func (f *File) Detached() *File {
-	return &File{Name: f.Name, Text: f.Text, tree: f.tree, usedSettings: map[string]bool{}}
+	return &File{Name: f.Name, Text: f.Text, Work: f.Work, tree: f.tree, usedSettings: map[string]bool{}}
 }
 
 // Root returns the file's top level.

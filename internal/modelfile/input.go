@@ -103,20 +103,19 @@ func (f *File) NumberInput(value crf.Wide, notch, least float64, keys ...string)
 		if !value.IsFinite() || !value.FitsFloat64() {
 			return input.Text
 		}
-		// Rounding keeps 0.1 + 0.2 short, and lets a weight come back to exactly 0.
-		return crf.Float(max(least, math.Round((value.Float64()+float64(direction)*notch)*1e12)/1e12)).String()
+		return crf.Float(max(least, nudged(value.Float64(), float64(direction)*notch))).String()
 	}
 	return input
 }
 
 // Whole returns the whole number kept under "set" by a name, or the fallback, and
 // the family of its one cell. Such an input chooses what to look at: a seed, a width.
-func (f *File) Whole(name string, fallback, least, most int, about say.Text) (int, worksheet.Family) {
+func (f *File) Whole(name string, fallback, least, most int, about say.Text) (int, worksheet.Untyped) {
 	value := fallback
 	if node := f.Setting(name); node.Exists() {
 		value = node.Int(least, most)
 	}
-	return value, worksheet.Family{
+	return value, worksheet.Untyped{
 		Resolve: worksheet.Plainly(name),
 		Value:   func(worksheet.ID) worksheet.Value { return worksheet.Float(float64(value)) },
 		About:   func(worksheet.ID) say.Text { return about },
@@ -137,7 +136,7 @@ func (f *File) Whole(name string, fallback, least, most int, about say.Text) (in
 }
 
 // Seed is Whole for the seed of a model's random numbers.
-func (f *File) Seed() (int, worksheet.Family) {
+func (f *File) Seed() (int, worksheet.Untyped) {
 	return f.Whole("seed", 1, 0, math.MaxInt32, say.T("the seed that fixes the random numbers", "确定随机数的种子"))
 }
 

@@ -195,7 +195,7 @@ func (f *File) splice(cuts ...cut) (*File, error) {
 	if text.Len() > textfile.MaxSize {
 		return nil, f.tooLarge()
 	}
-	return Parse(f.Name, text.String())
+	return f.Sibling(f.Name, text.String())
 }
 
 func (f *File) tooLarge() error {

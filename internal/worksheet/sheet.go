@@ -5,14 +5,15 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"crfx/crf"
 	"crfx/internal/say"
 )
 
-// Family is the cells that share a name. Resolve is the only check: the other
+// Untyped is the cells that share a name. Resolve is the only check: the other
 // functions are called with IDs that it would return.
-type Family struct {
+type Untyped struct {
 	// Resolve returns the one ID of what was typed, which may be of another family. See Part for what it may leave unread.
 	Resolve func(Typed) (ID, error)
 	// Value gives the cell's value. If nil, the derivation is evaluated.
@@ -31,6 +32,42 @@ type Family struct {
 	Frozen *Frozen
 	// Misses lists terms that come close to being in the derivation, but are not.
 	Misses func(ID) []Miss
+	Traits
+
+	owns        func(ID) bool
+	needs       func() error
+	reinterpret func(t Typed, usual func(Typed) (ID, error)) (ID, error)
+	remembered  *sync.Map // values by ID, if they are kept
+	overloads   []Untyped
+}
+
+// forms returns the family's first definition and its overloads.
+func (u Untyped) forms() []Untyped { return append([]Untyped{u}, u.overloads...) }
+
+// resolve reads a name that is the family's.
+func (u Untyped) resolve(t Typed) (ID, error) {
+	if u.needs != nil {
+		if err := u.needs(); err != nil {
+			return ID{}, err
+		}
+	}
+	if u.reinterpret != nil {
+		return u.reinterpret(t, u.resolveInAnyForm)
+	}
+	return u.resolveInAnyForm(t)
+}
+
+func (u Untyped) resolveInAnyForm(t Typed) (ID, error) {
+	understood := *t.understood
+	id, refusal := u.Resolve(t)
+	for k := 0; k < len(u.overloads) && refusal != nil; k++ {
+		*t.understood = understood // a form that gave up answers for nothing
+		other, err := u.overloads[k].Resolve(t)
+		if err == nil || (isOtherForm(refusal) && !isOtherForm(err)) {
+			id, refusal = other, err
+		}
+	}
+	return id, refusal
 }
 
 // Frozen says which input keeps a cell from being changed, and why.
@@ -72,7 +109,7 @@ const Outer = "^"
 
 // Sheet is a model's worksheet. A kind of model fills it in while it is built; it does not change afterwards.
 type Sheet struct {
-	Families map[string]Family
+	Families map[string]Untyped
 	// Aliases resolve names that are no family's, such as a feature's bare name. The first that knows one wins.
 	Aliases []func(Typed) (ID, bool)
 	// Implies, if set, reports whether every cell already has these conditions, as with the x of P(y|x).
@@ -81,10 +118,31 @@ type Sheet struct {
 	Scopes []func(scope string) (*Sheet, error)
 	// Variants are other ways to work the sheet, right and wrong, that a marker should know.
 	Variants []Variant
+	// Condition, if set, follows every cell's description, to set a sheet behind @ apart from the one around it.
+	Condition say.Text
+
+	hasNumberedNames bool // whether some family's name ends in a digit, as l2 does
 }
 
+func (s *Sheet) add(name string, family Untyped) {
+	if _, taken := s.Families[name]; taken {
+		panic("worksheet: the family " + name + " is defined twice")
+	}
+	_, digits := cutDigits(name)
+	s.Families[name], s.hasNumberedNames = family, s.hasNumberedNames || digits != ""
+}
+
+// IsDefined reports whether a name is a family's.
+func (s *Sheet) IsDefined(name string) bool {
+	_, defined := s.Families[name]
+	return defined
+}
+
+// Names returns the families' names, sorted.
+func (s *Sheet) Names() []string { return slices.Sorted(maps.Keys(s.Families)) }
+
 // NewSheet returns a sheet with no cells.
-func NewSheet() *Sheet { return &Sheet{Families: map[string]Family{}} }
+func NewSheet() *Sheet { return &Sheet{Families: map[string]Untyped{}} }
 
 // AddScope puts the sheet that open returns behind @name.
 func (s *Sheet) AddScope(name string, open func() *Sheet) {
@@ -94,16 +152,6 @@ func (s *Sheet) AddScope(name string, open func() *Sheet) {
 		}
 		return open(), nil
 	})
-}
-
-// Qualify adds to every cell's description what sets a sheet behind @ apart from the one around it.
-func (s *Sheet) Qualify(condition say.Text) {
-	for name, family := range s.Families {
-		if about := family.About; about != nil {
-			family.About = func(id ID) say.Text { return say.T("{1} ({2})", "{1}（{2}）", about(id), condition) }
-			s.Families[name] = family
-		}
-	}
 }
 
 // Resolve returns the cell that a user named.
@@ -145,6 +193,9 @@ func (s *Sheet) ResolveTyped(t Typed) (ID, error) {
 		id, err := inner.ResolveTyped(t)
 		return id.In(scope), err
 	}
+	if s.hasNumberedNames && t.Digits != "" && len(s.spellings(t.Name+t.Digits)) > 0 {
+		t.Name, t.Digits, t.Pos = t.Name+t.Digits, "", NoPos
+	}
 	var refusal error
 	for _, name := range s.spellings(t.Name) {
 		if name != t.Name && len(t.Args) == 0 { // the user's own symbol p is nearer than the family P
@@ -152,7 +203,7 @@ func (s *Sheet) ResolveTyped(t Typed) (ID, error) {
 				return id, nil
 			}
 		}
-		id, err := s.resolveWhole(t, s.Families[name].Resolve)
+		id, err := s.resolveWhole(t, s.Families[name].resolve)
 		if err == nil {
 			return id, nil
 		}
@@ -169,7 +220,7 @@ func (s *Sheet) ResolveTyped(t Typed) (ID, error) {
 	case !errors.Is(err, errNoAlias):
 		return ID{}, say.Fail("{1}: {2}", "{1}：{2}", say.Quote(t.Text), say.Explain(err))
 	}
-	names := slices.Sorted(maps.Keys(s.Families))
+	names := s.Names()
 	hint := say.T("Its cells are {1}.", "它的单元格有 {1}。", say.Enumerate(names))
 	if _, ok := say.Closest(t.Name, names); ok {
 		hint = say.Suggest(t.Name, names)
@@ -224,20 +275,41 @@ func (s *Sheet) Has(id ID) bool {
 }
 
 // family returns the family that answers for a cell, and the cell's ID within its scope.
-func (s *Sheet) family(id ID) (Family, ID) {
+func (s *Sheet) family(id ID) (Untyped, ID) {
 	if id.Scope != "" {
 		s, _ = s.scope(id.Scope)
 	}
-	return s.Families[id.Name], id.In("")
+	family, own := s.Families[id.Name], id.In("")
+	for _, overload := range family.overloads {
+		if overload.owns(own) {
+			return overload, own
+		}
+	}
+	return family, own
 }
 
 // Value returns a cell's value.
 func (s *Sheet) Value(id ID) Value {
 	family, own := s.family(id)
-	if family.Value == nil {
+	if family.remembered == nil {
+		return s.compute(family, own, id)
+	}
+	known, ok := family.remembered.Load(id)
+	if !ok {
+		known, _ = family.remembered.LoadOrStore(id, s.compute(family, own, id))
+	}
+	value, _ := known.(Value)
+	return value
+}
+
+func (s *Sheet) compute(family Untyped, own, id ID) Value {
+	var value Value
+	if family.Value != nil {
+		value = family.Value(own)
+	}
+	if value == nil {
 		return Eval(s.Derive(id), s.Value)
 	}
-	value := family.Value(own)
 	if grid, ok := value.(Grid); ok && id.Scope != "" {
 		return Grid{grid.Rows, grid.Cols, func(r, c int) ID { return grid.Cell(r, c).In(id.Scope) }}
 	}
@@ -291,7 +363,13 @@ func (s *Sheet) Shown(id ID) string {
 // About says in a phrase what a cell is.
 func (s *Sheet) About(id ID) say.Text {
 	family, own := s.family(id)
-	return family.About(own)
+	if id.Scope != "" {
+		s, _ = s.scope(id.Scope)
+	}
+	if s.Condition.IsZero() {
+		return family.About(own)
+	}
+	return say.T("{1} ({2})", "{1}（{2}）", family.About(own), s.Condition)
 }
 
 // Input returns how to change a cell, or nil if it is not an input.
@@ -307,7 +385,8 @@ func (s *Sheet) Frozen(id ID) *Frozen {
 	if id.Scope != "" {
 		return nil
 	}
-	return s.Families[id.Name].Frozen
+	family, _ := s.family(id)
+	return family.Frozen
 }
 
 // Misses returns the terms that come close to being in a cell's derivation.

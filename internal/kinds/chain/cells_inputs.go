@@ -33,7 +33,7 @@ func (c *Chain) addChosenPath() {
 		return c.Viterbi().Path
 	})
 	names := sync.OnceValue(func() []string { return c.Names(c.Chosen()) })
-	c.Sheet.Families["y"] = ws.Family{
+	c.Sheet.Families["y"] = ws.Untyped{
 		Resolve: WholeOrAt("y", c.N),
 		Value: func(id ws.ID) ws.Value {
 			if id.Pos == ws.NoPos {
@@ -95,7 +95,7 @@ const editableWords = 200
 
 // AddSentence adds the input x, by which the user retypes the observations.
 func (c *Chain) AddSentence() {
-	c.Sheet.Families["x"] = ws.Family{
+	c.Sheet.Families["x"] = ws.Untyped{
 		Resolve: ws.Plainly("x"),
 		Value:   func(ws.ID) ws.Value { return ws.Path{Labels: c.Words} },
 		About:   func(ws.ID) say.Text { return say.T("the observation sequence", "观测序列") },

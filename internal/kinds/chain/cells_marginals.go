@@ -56,7 +56,7 @@ func (c *Chain) addMarginals() {
 			return ws.Number{Wide: c.Posterior.Prob(path)}
 		}, derivePath)
 
-	of := func(id ws.ID) ws.Family {
+	of := func(id ws.ID) ws.Untyped {
 		switch {
 		case id.Pos == ws.NoPos:
 			return path
@@ -69,7 +69,7 @@ func (c *Chain) addMarginals() {
 	if c.Symbols != nil {
 		value = c.remembered(value)
 	}
-	c.Sheet.Families["P"] = ws.Family{
+	c.Sheet.Families["P"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			if err := c.readConditions(&t); err != nil {
 				return ws.ID{}, err
@@ -128,7 +128,7 @@ func showProbability(id ws.ID) string {
 func (c *Chain) AddMarginalPath(name string, about func(ws.ID) say.Text) func() []int {
 	path := sync.OnceValue(c.Posterior.MarginalPath)
 	names := sync.OnceValue(func() []string { return c.Names(path()) })
-	c.Sheet.Families[name] = ws.Family{
+	c.Sheet.Families[name] = ws.Untyped{
 		Resolve: WholeOrAt(name, c.N),
 		Value: func(id ws.ID) ws.Value {
 			if id.Pos == ws.NoPos {

@@ -95,8 +95,8 @@ func (c *Chain) checkLength(path []int) error {
 }
 
 // PathFamily returns a family with a cell for each whole path.
-func (c *Chain) PathFamily(name string, about say.Text, value func(path []int) ws.Value, derive func(path []int) ws.Expr) ws.Family {
-	return ws.Family{
+func (c *Chain) PathFamily(name string, about say.Text, value func(path []int) ws.Value, derive func(path []int) ws.Expr) ws.Untyped {
+	return ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			path, err := c.ReadPath(t)
 			if err != nil {

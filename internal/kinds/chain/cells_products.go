@@ -54,7 +54,7 @@ func (c *Chain) addProducts() {
 	grid := func(i int) ws.Grid {
 		return ws.Grid{Rows: len(rows), Cols: c.M, Cell: func(r, b int) ws.ID { return c.product(i, rows[r], b) }}
 	}
-	c.Sheet.Families["product"] = ws.Family{
+	c.Sheet.Families["product"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) { return c.resolveProduct(t, len(rows) == c.M) },
 		Shown:   func(id ws.ID) string { return ws.ID{Pos: ws.NoPos, Args: id.Args}.Spelled(productName(id.Pos)) },
 		Value: func(id ws.ID) ws.Value {

@@ -92,7 +92,7 @@ func (c *Chain) addSums() {
 			},
 		})
 	}
-	c.Sheet.Families["Z"] = ws.Family{
+	c.Sheet.Families["Z"] = ws.Untyped{
 		Resolve: ws.Plainly("Z"),
 		Value:   func(ws.ID) ws.Value { return c.z() },
 		Derive:  func(ws.ID) ws.Expr { return c.DeriveZ(Weights) },
@@ -100,7 +100,7 @@ func (c *Chain) addSums() {
 			return say.T("the normaliser, or total weight of all paths", "规范化因子，即所有路径的权重之和")
 		},
 	}
-	c.Sheet.Families["logZ"] = ws.Family{
+	c.Sheet.Families["logZ"] = ws.Untyped{
 		Stem:    "ln Z",
 		Resolve: ws.Plainly("logZ"),
 		Value:   func(ws.ID) ws.Value { return ws.Number{Wide: c.logZ()} },

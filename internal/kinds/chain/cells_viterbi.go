@@ -82,7 +82,7 @@ func (c *Chain) addDelta(g Algebra) {
 			return say.T("the {1} of the best path up to label {2} at position {3}", "到位置 {3} 标记 {2} 为止的最优路径的{1}", what, c.Name(y), say.N(i))
 		},
 	})
-	c.Sheet.Families[c.InAlgebra(g, "best")] = ws.Family{
+	c.Sheet.Families[c.InAlgebra(g, "best")] = ws.Untyped{
 		Stem:    prefix + "best",
 		Resolve: ws.Plainly(c.InAlgebra(g, "best")),
 		Value:   func(ws.ID) ws.Value { return c.in(g, ws.Number{Wide: c.Viterbi().Weight()}) },
@@ -93,7 +93,7 @@ func (c *Chain) addDelta(g Algebra) {
 
 func (c *Chain) addBestPath() {
 	names := sync.OnceValue(func() []string { return c.Names(c.Viterbi().Path) })
-	c.Sheet.Families["path"] = ws.Family{
+	c.Sheet.Families["path"] = ws.Untyped{
 		Resolve: WholeOrAt("path", c.N),
 		Shown:   func(id ws.ID) string { return id.Spelled("y") + "*" },
 		Value: func(id ws.ID) ws.Value {

@@ -135,21 +135,21 @@ func (c *Chain) explain(err error) error {
 // needNumbers makes families refuse their cells until the symbols have values.
 func (c *Chain) needNumbers(names ...string) {
 	for _, name := range names {
-		c.Sheet.Families[name] = ws.Family{Resolve: func(ws.Typed) (ws.ID, error) {
+		c.Sheet.Families[name] = ws.Untyped{Resolve: func(ws.Typed) (ws.ID, error) {
 			return ws.ID{}, say.Fail("this needs numbers. Give every symbol a value with --set NAME=VALUE.", "这需要具体数值。请用 --set 名字=数值 给每个符号赋值。")
 		}}
 	}
 }
 
 // Amend changes a family that the chain already has.
-func (c *Chain) Amend(name string, change func(*ws.Family)) {
+func (c *Chain) Amend(name string, change func(*ws.Untyped)) {
 	family := c.Sheet.Families[name]
 	change(&family)
 	c.Sheet.Families[name] = family
 }
 
 // AddInput adds a family whose one cell is an input.
-func (c *Chain) AddInput(name string, family ws.Family) {
+func (c *Chain) AddInput(name string, family ws.Untyped) {
 	c.Sheet.Families[name] = family
 	c.Model.Inputs = c.Model.Inputs.Then(ws.Listed(ws.Named(name)))
 }

@@ -91,7 +91,7 @@ func (k Constraint) Features(m int) (features []crf.Feature) {
 // Attach gives a chain the cell legal, and for a model without features the cell illegal.
 func (k Constraint) Attach(c *Chain) {
 	word := map[bool]string{true: "yes", false: "no"}
-	c.Sheet.Families["legal"] = ws.Family{
+	c.Sheet.Families["legal"] = ws.Untyped{
 		Resolve: ws.Plainly("legal"),
 		Value:   func(ws.ID) ws.Value { return ws.Phrase{Plain: word[k.On]} },
 		About: func(ws.ID) say.Text {
@@ -112,7 +112,7 @@ func (k Constraint) Attach(c *Chain) {
 		c.Model.Inputs = c.Model.Inputs.Then(ws.Listed(ws.Named("legal")))
 	}
 	if k.On && c.Features == nil {
-		c.Sheet.Families["illegal"] = ws.Family{
+		c.Sheet.Families["illegal"] = ws.Untyped{
 			Resolve: ws.Plainly("illegal"),
 			Value:   func(ws.ID) ws.Value { return ws.Number{Wide: crf.Float(math.Inf(-1))} },
 			About: func(ws.ID) say.Text {

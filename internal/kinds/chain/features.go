@@ -58,8 +58,8 @@ func FromFeatures(file *modelfile.File, labels *ws.Names, x []string, n int, fea
 		return nil, err
 	}
 	f.Attach(c)
-	c.Amend("W", func(w *ws.Family) { w.Misses = f.Misses })
-	c.Amend("score", func(score *ws.Family) {
+	c.Amend("W", func(w *ws.Untyped) { w.Misses = f.Misses })
+	c.Amend("score", func(score *ws.Untyped) {
 		if c.N <= spelledOut {
 			score.Derive = func(id ws.ID) ws.Expr { return f.deriveTotalScore(c.PathOf(id)) }
 		}
@@ -103,7 +103,7 @@ func ExplainFeatures(err error) error {
 
 // AddWeights adds the inputs w, which also go by their features' names. It needs only All and Names.
 func (f *Features) AddWeights(c *Chain, describe func(k int) say.Text) {
-	c.Sheet.Families["w"] = f.Family("w", ws.Family{
+	c.Sheet.Families["w"] = f.Family("w", ws.Untyped{
 		Value: func(id ws.ID) ws.Value { return ws.Float(f.All[f.Of(id)].Weight) },
 		About: func(id ws.ID) say.Text { return describe(f.Of(id)) },
 		Input: func(id ws.ID) *ws.Input {
@@ -128,7 +128,7 @@ func (f *Features) AddWeights(c *Chain, describe func(k int) say.Text) {
 func (f *Features) Attach(c *Chain) {
 	f.c, c.Features = c, f
 	f.AddWeights(c, f.Describe)
-	c.Sheet.Families["E"] = f.Family("E", ws.Family{
+	c.Sheet.Families["E"] = f.Family("E", ws.Untyped{
 		Value: c.remembered(func(id ws.ID) ws.Value {
 			return ws.Number{Wide: f.Instance.Expectation(c.Posterior, f.Of(id))}
 		}),
@@ -171,7 +171,7 @@ func (f *Features) Of(id ws.ID) int {
 }
 
 // Family completes a family that has one cell for each feature.
-func (f *Features) Family(name string, family ws.Family) ws.Family {
+func (f *Features) Family(name string, family ws.Untyped) ws.Untyped {
 	family.Resolve = func(t ws.Typed) (ws.ID, error) {
 		if t.Pos != ws.NoPos || len(t.Args) == 0 {
 			return ws.ID{}, say.Fail("it takes a feature's name, as in {1}(t1)", "它要带特征名，如 {1}(t1)", say.S(name))
@@ -266,7 +266,7 @@ func (f *Features) addTotals() {
 		id.Args = id.Args[len(ws.Quote(id.List()[0]))+1:]
 		return c.PathOf(id)
 	}
-	c.Sheet.Families["F"] = ws.Family{
+	c.Sheet.Families["F"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			if t.Lead == "" && len(t.Args) > 0 && t.Args[0].Key == "" {
 				t.Lead, t.Args = t.Args[0].Value, t.Args[1:]

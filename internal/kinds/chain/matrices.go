@@ -193,7 +193,7 @@ func (t *Typed) Derive(i, a, b int) ws.Expr {
 
 // Attach makes the named family of steps editable as the typed entries, and adds a cell for each symbol.
 func (t *Typed) Attach(c *Chain, family string) {
-	c.Amend(family, func(entries *ws.Family) {
+	c.Amend(family, func(entries *ws.Untyped) {
 		entries.Input = func(id ws.ID) *ws.Input {
 			pair := c.LabelsOf(id)
 			if len(pair) != 2 {
@@ -222,7 +222,7 @@ func (t *Typed) Attach(c *Chain, family string) {
 
 func (t *Typed) addSymbols(sheet *ws.Sheet) {
 	names := ws.NewNames(say.T("symbol", "符号"), t.symbols)
-	sheet.Families["symbol"] = ws.Family{
+	sheet.Families["symbol"] = ws.Untyped{
 		Resolve: func(typed ws.Typed) (ws.ID, error) {
 			k, err := names.Find(append(typed.Values(), "")[0])
 			return ws.Named("symbol", t.symbols[k]), err

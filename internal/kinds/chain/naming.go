@@ -203,7 +203,7 @@ func (c *Chain) AddNodes(f Nodes) {
 	grid := func(id ws.ID) ws.Grid {
 		return ws.Grid{Rows: 1, Cols: c.M, Cell: func(_, y int) ws.ID { return c.Node(f.Name, id.Pos, y) }}
 	}
-	c.Sheet.Families[f.Name] = ws.Family{
+	c.Sheet.Families[f.Name] = ws.Untyped{
 		Stem:    f.Stem,
 		Resolve: c.ResolveNode(f.Name, f.First, f.Last),
 		Value: func(id ws.ID) ws.Value {
@@ -243,11 +243,11 @@ type Steps struct {
 }
 
 // StepFamily returns such a family, with a cell for each whole matrix too.
-func (c *Chain) StepFamily(f Steps) ws.Family {
+func (c *Chain) StepFamily(f Steps) ws.Untyped {
 	grid := func(id ws.ID) ws.Grid {
 		return ws.Grid{Rows: c.M, Cols: c.M, Cell: func(a, b int) ws.ID { return c.Step(f.Name, id.Pos, a, b) }}
 	}
-	return ws.Family{
+	return ws.Untyped{
 		Resolve: c.ResolveStep(f.Name),
 		Value: func(id ws.ID) ws.Value {
 			if pair := c.LabelsOf(id); len(pair) == 2 {

@@ -3,8 +3,8 @@ package decoders
 import (
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
-	"crfx/internal/lesson"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -12,9 +12,9 @@ import (
 type decoders struct {
 	*chain.Chain
 	width, k       int
-	best, marginal *lesson.Later[outcome]
-	greedy, beam   *lesson.Later[search]
-	ranked         *lesson.Later[[]outcome]
+	best, marginal *task.Value[outcome]
+	greedy, beam   *task.Value[search]
+	ranked         *task.Value[[]outcome]
 }
 
 // search is a beam search with its outcome.
@@ -33,7 +33,7 @@ const (
 
 func newDecoders(c *chain.Chain) *decoders {
 	d := &decoders{Chain: c}
-	var width, k ws.Family
+	var width, k ws.Untyped
 	d.width, width = c.File.Whole("width", min(2, c.M), 1, c.M, say.T("how many labels beam search keeps at each position", "束宽：束搜索在每个位置保留的标记个数"))
 	most := min(max(mostRankedEntries/(c.N*c.M), 1), mostRanked)
 	d.k, k = c.File.Whole("kbest", min(5, most), 1, most, say.T("k, the number of best paths to list", "k：列出多少条最优路径"))
@@ -42,11 +42,11 @@ func newDecoders(c *chain.Chain) *decoders {
 	c.Sheet.Aliases = append(c.Sheet.Aliases, func(t ws.Typed) (ws.ID, bool) { return ws.Named("kbest"), t.Text == "k" })
 
 	marginal := c.AddMarginalPath("marginal", AboutPath(c, say.T("the path of the likeliest labels", "由各位置概率最大的标记连成的路径")))
-	d.best = lesson.NewLater(sweep(c), func() outcome { return judge(c, c.Viterbi().Path) })
-	d.marginal = lesson.NewLater(sweep(c), func() outcome { return judge(c, marginal()) })
-	d.greedy = lesson.NewLater(sweep(c), func() search { return d.search(1) })
-	d.beam = lesson.NewLater(sweep(c), func() search { return d.search(d.width) })
-	d.ranked = lesson.NewLater(2*d.k*sweep(c), func() (ranked []outcome) {
+	d.best = task.NewValue(c.File.Work, sweep(c), func() outcome { return judge(c, c.Viterbi().Path) })
+	d.marginal = task.NewValue(c.File.Work, sweep(c), func() outcome { return judge(c, marginal()) })
+	d.greedy = task.NewValue(c.File.Work, sweep(c), func() search { return d.search(1) })
+	d.beam = task.NewValue(c.File.Work, sweep(c), func() search { return d.search(d.width) })
+	d.ranked = task.NewValue(c.File.Work, 2*d.k*sweep(c), func() (ranked []outcome) {
 		for _, r := range c.Numbers.KBest(d.k) {
 			ranked = append(ranked, judge(c, r.Path))
 		}
@@ -99,7 +99,7 @@ func (d *decoders) addGreedy() {
 		}
 		return labels
 	}
-	d.Sheet.Families["greedy"] = ws.Family{
+	d.Sheet.Families["greedy"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			id, err := chain.WholeOrAt("greedy", d.N)(t)
 			if err == nil && id.Pos != ws.NoPos && id.Pos > len(d.greedy.Get().path) {
@@ -153,7 +153,7 @@ func (d *decoders) addBeam() {
 			return say.T("δ of label {1} at position {2}, over the paths that a beam of width {3} has kept", "位置 {2} 标记 {1} 的 δ，只考虑束宽为 {3} 时保留的路径", d.Name(y), say.N(i), say.N(d.width))
 		},
 	})
-	d.Sheet.Families["beampath"] = ws.Family{
+	d.Sheet.Families["beampath"] = ws.Untyped{
 		Resolve: ws.Plainly("beampath"),
 		Value:   func(ws.ID) ws.Value { return d.beam.Get().value },
 		Derive: func(ws.ID) ws.Expr {
@@ -168,7 +168,7 @@ func (d *decoders) addBeam() {
 
 // addRanks adds rank₁…rankₖ, the k best paths.
 func (d *decoders) addRanks() {
-	d.Sheet.Families["rank"] = ws.Family{
+	d.Sheet.Families["rank"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			switch {
 			case t.Pos < 1 || t.Pos > d.k || len(t.Args) > 0:

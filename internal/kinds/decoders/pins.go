@@ -10,9 +10,9 @@ import (
 
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
-	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -27,7 +27,7 @@ type pins struct {
 	*chain.Chain
 	// allowed gives each pinned position's labels. While the file sets none, it is one pin to show what they do.
 	allowed func() map[int][]int
-	pinned  *lesson.Later[pinned]
+	pinned  *task.Value[pinned]
 }
 
 // pinned is the chain under the pins, or the position at which its last path dies.
@@ -50,7 +50,7 @@ func newPins(c *chain.Chain) *pins {
 		}
 		return given
 	})
-	p.pinned = lesson.NewLater(4*sweep(c), p.compute)
+	p.pinned = task.NewValue(c.File.Work, 4*sweep(c), p.compute)
 	c.Sheet.Scopes = append(c.Sheet.Scopes, func(scope string) (*ws.Sheet, error) {
 		if scope != pinnedScope {
 			return nil, nil
@@ -135,7 +135,7 @@ func (p *pins) compute() (under pinned) {
 		return pinned{dies: dead.Position}
 	}
 	under.Chain, _ = chain.New(spec) // some path is possible
-	under.Sheet.Qualify(say.T("given {1}", "已知 {1}", p.conditions()))
+	under.Sheet.Condition = say.T("given {1}", "已知 {1}", p.conditions())
 	under.best = judge(p.Chain, under.Viterbi().Path)
 	for k, y := range p.Viterbi().Path {
 		if y != under.best.path[k] && p.allows(k+1, y) {
@@ -168,7 +168,7 @@ func (p *pins) spell(labels []int) string {
 }
 
 func (p *pins) addCells() {
-	p.Sheet.Families["pin"] = ws.Family{
+	p.Sheet.Families["pin"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) { return ws.At("pin", t.Pos), chain.CheckPosition(t, 1, p.N) },
 		Value:   func(id ws.ID) ws.Value { return ws.Phrase{Plain: p.spell(p.allowed()[id.Pos])} },
 		About: func(id ws.ID) say.Text {
@@ -177,7 +177,7 @@ func (p *pins) addCells() {
 		Input: p.input,
 	}
 	p.Model.Inputs = p.Model.Inputs.Then(ws.Cells{N: p.N, At: func(k int) ws.ID { return ws.At("pin", k+1) }})
-	p.Sheet.Families["evidence"] = ws.Family{
+	p.Sheet.Families["evidence"] = ws.Untyped{
 		Resolve: ws.Plainly("evidence"),
 		Derive: func(ws.ID) ws.Expr {
 			obeying := ws.Ref(ws.Named("Z").In(pinnedScope), ws.Edge)

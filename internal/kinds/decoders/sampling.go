@@ -6,8 +6,8 @@ import (
 
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
-	"crfx/internal/lesson"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -15,8 +15,8 @@ import (
 type sampler struct {
 	*chain.Chain
 	seed  int
-	first *lesson.Later[sample]
-	tally *lesson.Later[tally]
+	first *task.Value[sample]
+	tally *task.Value[tally]
 }
 
 // sample is a path with the roll that chose each of its labels.
@@ -46,13 +46,13 @@ var stages = []int{10, 100, 1000, mostDraws}
 
 func newSampler(c *chain.Chain) *sampler {
 	s := &sampler{Chain: c}
-	var seed ws.Family
+	var seed ws.Untyped
 	s.seed, seed = c.File.Seed()
 	if _, has := c.Sheet.Families["seed"]; !has {
 		c.AddInput("seed", seed)
 	}
 	const perChance = 20 // a Wide's arithmetic, in multiplications
-	s.first = lesson.NewLater(perChance*c.N*c.M, func() sample {
+	s.first = task.NewValue(c.File.Work, perChance*c.N*c.M, func() sample {
 		d, dice := sample{path: c.Posterior.Sample(s.dice()), rolls: make([]float64, c.N)}, s.dice()
 		for k := range d.rolls {
 			d.rolls[k] = dice.Roll()
@@ -60,7 +60,7 @@ func newSampler(c *chain.Chain) *sampler {
 		d.value = ws.Path{Labels: c.Names(d.path)}
 		return d
 	})
-	s.tally = lesson.NewLater(perChance*mostDraws*c.N*c.M, s.count)
+	s.tally = task.NewValue(c.File.Work, perChance*mostDraws*c.N*c.M, s.count)
 	s.addDraw()
 	s.addShares()
 	return s
@@ -123,7 +123,7 @@ func (s *sampler) addDraw() {
 			return say.T("the chance of label {1} at position {2}, given the sample so far", "给定已抽出的部分，位置 {2} 取标记 {1} 的概率", s.Name(b), say.N(i))
 		},
 	})
-	s.Sheet.Families["dice"] = ws.Family{
+	s.Sheet.Families["dice"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) { return ws.At("dice", t.Pos), chain.CheckPosition(t, 1, s.N) },
 		Value:   func(id ws.ID) ws.Value { return ws.Float(s.first.Get().rolls[id.Pos-1]) },
 		About: func(id ws.ID) say.Text {
@@ -136,7 +136,7 @@ func (s *sampler) addDraw() {
 		}
 		return ws.Choice{Tied: s.Names(s.first.Get().path[id.Pos-1 : id.Pos])}
 	}
-	s.Sheet.Families["sample"] = ws.Family{
+	s.Sheet.Families["sample"] = ws.Untyped{
 		Resolve: chain.WholeOrAt("sample", s.N),
 		Value:   value,
 		Derive: func(id ws.ID) ws.Expr {
@@ -170,7 +170,7 @@ func outcomeKey(labels []int) string {
 
 // addShares adds share₁₀₀(1,2,1): the share of the first 100 draws that came out so.
 func (s *sampler) addShares() {
-	s.Sheet.Families["share"] = ws.Family{
+	s.Sheet.Families["share"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			example := s.tally.Get().likeliest[0]
 			if t.Pos < 1 || t.Pos > mostDraws || len(t.Args) != len(example) {

@@ -5,19 +5,19 @@ import (
 
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
-	"crfx/internal/lesson"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
 // stability holds the forward algorithm as float64 computes it, plainly and with rescaling.
 type stability struct {
 	*chain.Chain
-	plain, scaled *lesson.Later[*crf.Float64Pass]
+	plain, scaled *task.Value[*crf.Float64Pass]
 }
 
 func newStability(c *chain.Chain) *stability {
-	s := &stability{c, lesson.NewLater(2*sweep(c), c.Numbers.PlainForward), lesson.NewLater(2*sweep(c), c.Numbers.RescaledForward)}
+	s := &stability{c, task.NewValue(c.File.Work, 2*sweep(c), c.Numbers.PlainForward), task.NewValue(c.File.Work, 2*sweep(c), c.Numbers.RescaledForward)}
 	s.addTotal("total", say.T("the true sum of α", "α 之和的真值"), "alpha", nil)
 	s.addPlain()
 	s.addScaled()
@@ -56,11 +56,11 @@ func (s *stability) addFloats(name string, what say.Text, value func(i, y int) f
 }
 
 // addTotal adds the sum of a family's column at each position. With a pass, it is that pass's own, and goes on to stop.
-func (s *stability) addTotal(name string, what say.Text, of string, pass *lesson.Later[*crf.Float64Pass]) {
+func (s *stability) addTotal(name string, what say.Text, of string, pass *task.Value[*crf.Float64Pass]) {
 	column := func(i int) ws.Expr {
 		return ws.OverLabels(ws.OpSum, s.Labels.All, func(y int) ws.Expr { return ws.Ref(s.Node(of, i, y), ws.Previous) })
 	}
-	family := ws.Family{
+	family := ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) { return ws.At(name, t.Pos), chain.CheckPosition(t, 1, s.N) },
 		Derive:  func(id ws.ID) ws.Expr { return column(id.Pos) },
 		About:   func(id ws.ID) say.Text { return say.T("{1} at position {2}", "位置 {2} 上{1}", what, say.N(id.Pos)) },
@@ -78,7 +78,7 @@ func (s *stability) addPlain() {
 		func(i, y int) ws.Expr { return s.onward("float", i, y) })
 	s.addTotal("floattotal", say.T("the sum of α in plain float64", "α 之和（直接用 float64 计算）"), "float", s.plain)
 	z := func() float64 { return s.plain.Get().Sums[s.N] }
-	s.Sheet.Families["floatZ"] = ws.Family{
+	s.Sheet.Families["floatZ"] = ws.Untyped{
 		Resolve: ws.Plainly("floatZ"),
 		Value:   func(ws.ID) ws.Value { return ws.Float(z()) },
 		Derive:  func(ws.ID) ws.Expr { return s.inFloat64(z(), s.onward("float", s.N+1, crf.Stop)) },
@@ -111,7 +111,7 @@ func (s *stability) addScaled() {
 		}
 		return ws.Apply(ws.OpQuotient, grown, ws.Ref(ws.At("scale", i), ws.Normaliser))
 	})
-	s.Sheet.Families["scaledlogZ"] = ws.Family{
+	s.Sheet.Families["scaledlogZ"] = ws.Untyped{
 		Resolve: ws.Plainly("scaledlogZ"),
 		Value:   func(ws.ID) ws.Value { return chain.Score(s.scaled.Get().LogZ) },
 		Derive: func(ws.ID) ws.Expr {

@@ -90,7 +90,7 @@ func (g *model) addUnnorm() {
 		}
 		return g.unnorm(assigning(g.given, c.args)), nil
 	}
-	g.sheet.Families["unnorm"] = ws.Family{
+	g.sheet.Families["unnorm"] = ws.Untyped{
 		Resolve: resolve,
 		Value:   func(id ws.ID) ws.Value { return ws.Number{Wide: g.m.Weight(g.assignmentOf(id))} },
 		Derive:  func(id ws.ID) ws.Expr { return times(g.weigh(upTo(len(g.factors)), g.assignmentOf(id))...) },
@@ -98,7 +98,7 @@ func (g *model) addUnnorm() {
 			return say.T("the unnormalised probability of {1}", "{1} 的非规范化概率", g.said(termsAt(upTo(g.m.Len()), g.assignmentOf(id))...))
 		},
 	}
-	g.sheet.Families["score"] = ws.Family{
+	g.sheet.Families["score"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			id, err := resolve(t)
 			id.Name = "score"

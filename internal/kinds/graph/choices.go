@@ -24,7 +24,7 @@ type choices struct {
 	asked      *test // nil if the lesson is to pick a test
 	damping    float64
 	seed       int
-	seedCell   ws.Family
+	seedCell   ws.Untyped
 	otherChain bool // whether Gibbs sampling starts elsewhere, with other random numbers
 }
 

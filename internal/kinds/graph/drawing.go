@@ -24,7 +24,7 @@ type drawing struct {
 // draw returns the graph, or the part of a large one that lies around a variable.
 // Marriages are in it but not drawn, and what is given is marked.
 func (g *model) draw(centre int) *drawing {
-	d := &drawing{Graph: lesson.Graph{Key: map[lesson.Mark]say.Text{}}, g: g}
+	d := &drawing{Graph: lesson.Graph{Work: g.file.Work, Key: map[lesson.Mark]say.Text{}}, g: g}
 	if g.m.Len() <= wholeUpTo {
 		d.variables = upTo(g.m.Len())
 	} else {
@@ -93,7 +93,7 @@ func (d *drawing) arrange() []place {
 	default:
 		s.moves = min(1500*s.nodes, 300_000/max(1, len(edges)))
 	}
-	return s.layOut()
+	return s.layOut(g.file.Work)
 }
 
 // mark gives variables a mark, and says in the key what it means.

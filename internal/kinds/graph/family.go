@@ -50,7 +50,7 @@ func (g *model) add(f family) {
 		}
 		return f.value(c)
 	}
-	added := ws.Family{
+	added := ws.Untyped{
 		Stem: f.stem,
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			if f.message {

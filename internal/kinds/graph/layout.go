@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"crfx/internal/lesson"
+	"crfx/internal/task"
 )
 
 // place is a node's column and row on the coarse grid of a drawing.
@@ -20,10 +20,11 @@ type sketch struct {
 	moves       int // how many to try
 }
 
-var recentLayouts lesson.Recent[[]place]
-
 // layOut places the nodes on a grid. It anneals from a fixed seed, so a graph always looks the same.
-func (s sketch) layOut() []place { return recentLayouts.Get(fmt.Sprint(s), s.anneal) }
+func (s sketch) layOut(work *task.Group) []place {
+	const kept = 64
+	return task.Keep(work, kept, fmt.Sprint(s), s.anneal)
+}
 
 // arrangement is nodes on a grid, to be moved about until their edges are short and straight, and seldom cross.
 type arrangement struct {

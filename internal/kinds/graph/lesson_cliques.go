@@ -97,7 +97,7 @@ func (g *model) factorsLesson() lesson.Lesson {
 	runs := slices.Concat([]lesson.Run{lesson.Once(g.theorem).Quoted()}, g.checked(
 		lesson.Run{First: 1, Last: len(g.maximalCliques()), Step: g.potentialStep, Locate: lesson.PositionIn("psiC")},
 		lesson.Once(g.productStep).Filling("unnorm"), lesson.Once(g.normaliserStep).Filling("Z"), lesson.Once(g.probabilityStep).Filling("P"),
-	), []lesson.Run{lesson.Once(chainStep)})
+	), []lesson.Run{lesson.Once(g.chainStep)})
 	return lesson.Lesson{Name: "factors", Title: say.T("Factors", "因子分解"), Runs: runs}
 }
 
@@ -200,9 +200,9 @@ func (g *model) probabilityStep(v lesson.View) lesson.Step {
 }
 
 // chainStep is the same for every graph: it leads on to the lessons on the linear chain.
-func chainStep(lesson.View) lesson.Step {
+func (g *model) chainStep(lesson.View) lesson.Step {
 	const length = 5
-	chain := lesson.Graph{Key: map[lesson.Mark]say.Text{lesson.Subject: say.T("one maximal clique", "一个最大团")}}
+	chain := lesson.Graph{Work: g.file.Work, Key: map[lesson.Mark]say.Text{lesson.Subject: say.T("one maximal clique", "一个最大团")}}
 	for i := range length {
 		chain.Nodes = append(chain.Nodes, lesson.Node{Name: "Y" + strconv.Itoa(i+1), Col: i})
 		if i > 0 {

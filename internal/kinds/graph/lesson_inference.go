@@ -2,6 +2,7 @@ package graph
 
 import (
 	"crfx/internal/lesson"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -23,7 +24,7 @@ func (g *model) inferenceLessons() (lessons []lesson.Lesson) {
 // inBackground makes a large model's lesson wait, without holding up a key, until the numbers behind it are known.
 func (g *model) inBackground(l lesson.Lesson) lesson.Lesson {
 	const passes = 5000 // over the tables, in the longest of the runs
-	rehearsed := lesson.NewLater(passes*g.work(), func() bool {
+	rehearsed := task.NewValue(g.file.Work, passes*g.work(), func() bool {
 		g.rehearse(l)
 		return true
 	})

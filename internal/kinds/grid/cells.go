@@ -50,7 +50,7 @@ type pixels struct {
 }
 
 func (m *model) addPixels(f pixels) {
-	family := ws.Family{
+	family := ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			i, err := m.findPixel(t.Values())
 			if err != nil || f.first == ws.NoPos {
@@ -70,7 +70,7 @@ func (m *model) addPixels(f pixels) {
 }
 
 // addCount adds a family with one cell at each position from first to last.
-func (m *model) addCount(name string, first, last int, family ws.Family) {
+func (m *model) addCount(name string, first, last int, family ws.Untyped) {
 	family.Resolve = func(t ws.Typed) (ws.ID, error) {
 		if len(t.Args) > 0 {
 			return ws.ID{}, say.Fail("it takes nothing in brackets", "它不带括号里的参数")
@@ -85,7 +85,7 @@ func weight(key string) ws.Expr { return ws.Ref(ws.Named(key), ws.Feature) }
 func (m *model) addInputs(times float64) {
 	for _, s := range settings {
 		value := m.numbers[s.key]
-		family := ws.Family{
+		family := ws.Untyped{
 			Resolve: ws.Plainly(s.key),
 			Value:   func(ws.ID) ws.Value { return ws.Float(value) },
 			About:   func(ws.ID) say.Text { return s.about },
@@ -100,7 +100,7 @@ func (m *model) addInputs(times float64) {
 		m.sheet.Families[s.key] = family
 	}
 	typed := func(i int) string { return m.at("", 0, i).Args }
-	m.sheet.Families["pixel"] = ws.Family{
+	m.sheet.Families["pixel"] = ws.Untyped{
 		Resolve: ws.Plainly("pixel"),
 		Value:   func(ws.ID) ws.Value { return ws.Phrase{Plain: typed(m.focus())} },
 		About: func(ws.ID) say.Text {
@@ -148,7 +148,7 @@ func (s *spec) findFocus() int {
 func (m *model) addScores() {
 	agreement := func(id ws.ID) (withX, withNeighbours float64) { return m.crf.Agreement(m.icm.after(id.Pos)) }
 	label := func(sweep, i int) ws.Expr { return ws.Ref(m.at("icm", sweep, i), ws.Previous) }
-	m.addCount("fit", 0, maxSweeps, ws.Family{
+	m.addCount("fit", 0, maxSweeps, ws.Untyped{
 		Value: func(id ws.ID) ws.Value { withX, _ := agreement(id); return ws.Float(withX) },
 		Derive: func(id ws.ID) ws.Expr {
 			return ws.Over(ws.OpSum, len(m.x.Pixels), func(i int) ws.Expr { return times(ws.Ref(m.at("x", ws.NoPos, i), ws.Emission), label(id.Pos, i)) })
@@ -157,7 +157,7 @@ func (m *model) addScores() {
 			return say.T("Σ xᵢyᵢ: the pixels that agree with what was seen, less those that do not", "Σ xᵢyᵢ：与观测一致的像素数减去不一致的像素数")
 		},
 	})
-	m.addCount("agree", 0, maxSweeps, ws.Family{
+	m.addCount("agree", 0, maxSweeps, ws.Untyped{
 		Value: func(id ws.ID) ws.Value { _, withNeighbours := agreement(id); return ws.Float(withNeighbours) },
 		Derive: func(id ws.ID) ws.Expr {
 			across := m.x.Rows * (m.x.Cols - 1)
@@ -173,7 +173,7 @@ func (m *model) addScores() {
 			return say.T("Σ yᵢyⱼ: the pairs of neighbours that agree, less those that do not", "Σ yᵢyⱼ：取值相同的相邻像素对数减去不同的对数")
 		},
 	})
-	m.addCount("score", 0, maxSweeps, ws.Family{
+	m.addCount("score", 0, maxSweeps, ws.Untyped{
 		Derive: func(id ws.ID) ws.Expr {
 			return ws.Apply(ws.OpSum, times(weight("trust"), ws.Ref(ws.At("fit", id.Pos), ws.Emission)), times(weight("smoothing"), ws.Ref(ws.At("agree", id.Pos), ws.Edge)))
 		},

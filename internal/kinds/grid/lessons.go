@@ -6,6 +6,7 @@ import (
 	"crfx/crf/grid"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -16,7 +17,7 @@ func (m *model) lessons(weak, strong func() *model) []lesson.Lesson {
 	cleaning := func(name string, title say.Text, pick func(*model) *method, pixel func(lesson.View) lesson.Step) lesson.Lesson {
 		swept := func(of func() *model) func() bool {
 			const variants = 3 // all in one frame
-			return lesson.NewLater(variants*shownSweeps*pick(m).work, func() grid.Picture { return pick(of()).after(shownSweeps) }).Ready
+			return task.NewValue(m.file.Work, variants*shownSweeps*pick(m).work, func() grid.Picture { return pick(of()).after(shownSweeps) }).Ready
 		}
 		own := swept(func() *model { return m })
 		return lesson.Lesson{Name: name, Title: title, Runs: []lesson.Run{
@@ -65,7 +66,7 @@ func (m *model) pictureStep(v lesson.View) lesson.Step {
 
 func (m *model) gridStep(lesson.View) lesson.Step {
 	const side = 3
-	patch := lesson.Graph{Key: map[lesson.Mark]say.Text{lesson.Subject: say.T("a pixel", "一个像素"), lesson.Object: say.T("its blanket", "它的马尔可夫毯")}}
+	patch := lesson.Graph{Work: m.file.Work, Key: map[lesson.Mark]say.Text{lesson.Subject: say.T("a pixel", "一个像素"), lesson.Object: say.T("its blanket", "它的马尔可夫毯")}}
 	for i := range side * side {
 		node := lesson.Node{Name: "y" + strconv.Itoa(i+1), Row: i / side, Col: i % side}
 		if i%2 == 1 {

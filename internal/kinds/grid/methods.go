@@ -39,7 +39,7 @@ func (m *model) addMethods() {
 	m.addPixels(pixels{name: "blur", first: 1, value: m.blur, derive: m.everyone, about: func(sweep int, pixel say.Text) say.Text {
 		return say.T("Σ kᵢⱼ yⱼ over all pixels but {1}, going into sweep {2}", "第 {2} 遍开始时，除 {1} 外所有像素的 Σ kᵢⱼ yⱼ", pixel, say.N(sweep))
 	}})
-	m.addCount("k", 1, 2*maxSide*maxSide, ws.Family{
+	m.addCount("k", 1, 2*maxSide*maxSide, ws.Untyped{
 		Derive: func(id ws.ID) ws.Expr {
 			width := weight("width")
 			return ws.Apply(ws.OpExp, ws.Apply(ws.OpQuotient, ws.Const(-float64(id.Pos)), ws.Apply(ws.OpProduct, ws.Const(2), width, width)))
@@ -81,7 +81,7 @@ func (m *model) addMethod(name string, sweep func(grid.Picture) grid.Picture, ar
 	})
 	differences := func(suffix string, first int, other func(sweep int) grid.Picture, en, zh string) {
 		count := func(id ws.ID) ws.Value { return ws.Float(float64(w.after(id.Pos).Differences(other(id.Pos)))) }
-		m.addCount(name+suffix, first, maxSweeps, ws.Family{
+		m.addCount(name+suffix, first, maxSweeps, ws.Untyped{
 			Value: count, About: func(id ws.ID) say.Text { return say.T(en, zh, say.N(id.Pos)) },
 			Derive: func(id ws.ID) ws.Expr {
 				var cells []ws.Expr

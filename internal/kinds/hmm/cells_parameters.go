@@ -50,7 +50,7 @@ func (h *HMM) addParameters() {
 			return h.File.NumberInput(crf.Float(t.Value(i, col)), 0.05, 0, keys...)
 		}
 		h.Entries = h.Entries.Then(h.AddTable(t))
-		h.Amend(t.Name, func(f *ws.Family) {
+		h.Amend(t.Name, func(f *ws.Untyped) {
 			f.Shown = func(id ws.ID) string {
 				if args := id.List(); len(args) > 0 && stem != "" {
 					return h.indexed(stem, args[:states], args[states:]...)
@@ -105,7 +105,7 @@ func (h *HMM) addEmissions() {
 			return say.T("the probability that state {1} shows {2}, the observation at time {3}", "状态 {1} 产生时刻 {3} 的观测 {2} 的概率", h.Name(j), h.symbol(h.O[t-1]), say.N(t))
 		},
 	})
-	h.Amend("emit", func(f *ws.Family) {
+	h.Amend("emit", func(f *ws.Untyped) {
 		f.Shown = func(id ws.ID) string {
 			o := "o" + say.Sub(id.Pos)
 			_, taken := h.Alphabet.Index(o)

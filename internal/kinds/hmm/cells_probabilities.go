@@ -23,7 +23,7 @@ func (h *HMM) addProbabilities() {
 	h.recast("P", nil, func(t, i int) say.Text {
 		return say.T("the probability of state {1} at time {2}, given all of O", "给定整个 O，时刻 {2} 处于状态 {1} 的概率", h.Name(i), say.N(t))
 	})
-	h.Amend("P", func(f *ws.Family) {
+	h.Amend("P", func(f *ws.Untyped) {
 		old := *f
 		f.Resolve = func(t ws.Typed) (ws.ID, error) { return h.resolveProbability(t, old.Resolve) }
 		f.Shown = h.showProbability
@@ -47,16 +47,16 @@ func (h *HMM) addProbabilities() {
 			return old.About(id)
 		}
 	})
-	h.Sheet.Families["gamma"] = ws.Family{Resolve: h.ResolveNode("P", 1, h.N)}
+	h.Sheet.Families["gamma"] = ws.Untyped{Resolve: h.ResolveNode("P", 1, h.N)}
 	h.addXi()
-	h.Amend("unnorm", func(f *ws.Family) {
+	h.Amend("unnorm", func(f *ws.Untyped) {
 		f.Shown = func(id ws.ID) string { return "P(O," + h.showPath(id) + ")" }
 		f.Derive = func(id ws.ID) ws.Expr { return h.joint(h.PathOf(id)) }
 		f.About = func(ws.ID) say.Text {
 			return say.T("the probability of this path and the observations together", "这条路径与观测序列同时出现的概率")
 		}
 	})
-	h.Amend("score", func(f *ws.Family) {
+	h.Amend("score", func(f *ws.Untyped) {
 		f.Derive = func(id ws.ID) ws.Expr { return factor(chain.Scores, h.OnPath("unnorm", h.PathOf(id)), ws.Edge) }
 	})
 }
@@ -81,7 +81,7 @@ func (h *HMM) addXi() {
 	grid := func(id ws.ID) ws.Grid {
 		return ws.Grid{Rows: h.M, Cols: h.M, Cell: func(i, j int) ws.ID { return h.Xi(id.Pos, i, j) }}
 	}
-	h.Sheet.Families["xi"] = ws.Family{
+	h.Sheet.Families["xi"] = ws.Untyped{
 		Stem: "ξ",
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			if h.N == 1 {

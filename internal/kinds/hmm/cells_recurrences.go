@@ -83,7 +83,7 @@ func (h *HMM) deriveBeta(g chain.Algebra, t, i int) ws.Expr {
 
 // recast gives the cells of a chain's family at times 1…T the book's derivation and words.
 func (h *HMM) recast(name string, derive func(t, i int) ws.Expr, about func(t, i int) say.Text) {
-	h.Amend(name, func(f *ws.Family) {
+	h.Amend(name, func(f *ws.Untyped) {
 		old := *f
 		own := func(id ws.ID) bool { return id.Pos >= 1 && id.Pos <= h.N && len(id.List()) == 1 }
 		f.Derive = func(id ws.ID) ws.Expr {
@@ -103,7 +103,7 @@ func (h *HMM) recast(name string, derive func(t, i int) ws.Expr, about func(t, i
 
 // restate gives a cell that is alone in its family another name, derivation and description.
 func (h *HMM) restate(name, shown string, derive func() ws.Expr, about say.Text) {
-	h.Amend(name, func(f *ws.Family) {
+	h.Amend(name, func(f *ws.Untyped) {
 		f.Stem, f.About = shown, func(ws.ID) say.Text { return about }
 		if derive != nil {
 			f.Derive = func(ws.ID) ws.Expr { return derive() }
@@ -141,7 +141,7 @@ func (h *HMM) addRecurrences() {
 	}, func(t, i int) say.Text {
 		return say.T("where the best path to state {1} at time {2} comes from", "时刻 {2} 到达状态 {1} 的最优路径来自哪个状态", h.Name(i), say.N(t))
 	})
-	h.Amend("path", func(f *ws.Family) {
+	h.Amend("path", func(f *ws.Untyped) {
 		derive := f.Derive
 		f.Shown = func(id ws.ID) string { return sequenceName(id) + "*" }
 		f.About = decoders.AboutPath(h.Chain, say.T("the best path", "最优路径"))
@@ -152,17 +152,17 @@ func (h *HMM) addRecurrences() {
 			return derive(id)
 		}
 	})
-	h.Amend("y", func(f *ws.Family) {
+	h.Amend("y", func(f *ws.Untyped) {
 		f.Shown, f.About = sequenceName, decoders.AboutPath(h.Chain, say.T("the chosen path", "选定的路径"))
 	})
 	h.restateSteps()
-	h.Amend("x", func(f *ws.Family) { f.Stem = "O" })
+	h.Amend("x", func(f *ws.Untyped) { f.Stem = "O" })
 	h.Sheet.Aliases = append(h.Sheet.Aliases, h.booksName)
 }
 
 // restateSteps words M, and the mistake of a β that holds its own observation, as chapter 10 would.
 func (h *HMM) restateSteps() {
-	h.Amend("M", func(f *ws.Family) {
+	h.Amend("M", func(f *ws.Untyped) {
 		about := f.About
 		f.About = func(id ws.ID) say.Text {
 			pair := h.LabelsOf(id)

@@ -27,7 +27,7 @@ type HMM struct {
 	// subscripts says that every state is named by one digit, so that a₁₂ can be read.
 	subscripts    bool
 	seed          int
-	seedCell      ws.Family
+	seedCell      ws.Untyped
 	approximation func() []int
 }
 

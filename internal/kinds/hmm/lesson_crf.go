@@ -34,12 +34,12 @@ func (h *HMM) asCRF() *chain.Chain {
 		model.Features[k].Name = featureName(h.Entries.At(k))
 	}
 	c, _ := chain.FromFeatures(h.File, h.Labels, h.Words, h.N, model.Features)
-	c.Amend("w", func(w *ws.Family) {
+	c.Amend("w", func(w *ws.Untyped) {
 		w.Derive = func(id ws.ID) ws.Expr {
 			return factor(chain.Scores, h.Entries.At(c.Features.Of(id)).In(ws.Outer), ws.Feature)
 		}
 	})
-	c.Sheet.Qualify(say.T("in the equivalent CRF", "在等价的 CRF 中"))
+	c.Sheet.Condition = say.T("in the equivalent CRF", "在等价的 CRF 中")
 	return c
 }
 

@@ -52,14 +52,14 @@ func (g generation) addDraws(name string, noun say.Text, rolls []float64, at fun
 	resolve := func(name string) func(ws.Typed) (ws.ID, error) {
 		return func(t ws.Typed) (ws.ID, error) { return ws.At(name, t.Pos), chain.CheckPosition(t, 1, len(rolls)) }
 	}
-	g.Sheet.Families[name+"roll"] = ws.Family{
+	g.Sheet.Families[name+"roll"] = ws.Untyped{
 		Resolve: resolve(name + "roll"),
 		Value:   func(id ws.ID) ws.Value { return ws.Float(rolls[id.Pos-1]) },
 		About: func(id ws.ID) say.Text {
 			return say.T("the random number, fixed by the seed, that chooses the {1} at time {2}", "决定时刻 {2} {1}的随机数，由种子确定", noun, say.N(id.Pos))
 		},
 	}
-	g.Sheet.Families[name] = ws.Family{
+	g.Sheet.Families[name] = ws.Untyped{
 		Resolve: resolve(name),
 		Derive:  func(id ws.ID) ws.Expr { return at(id.Pos).Derivation() },
 		About: func(id ws.ID) say.Text {

@@ -51,7 +51,7 @@ func (h *HMM) AddTable(t Table) ws.Cells {
 		}
 		return i, col
 	}
-	h.Sheet.Families[t.Name] = ws.Family{
+	h.Sheet.Families[t.Name] = ws.Untyped{
 		Resolve: func(typed ws.Typed) (ws.ID, error) { return h.resolveEntry(t, typed) },
 		Value: func(id ws.ID) ws.Value {
 			if id.Args == "" {

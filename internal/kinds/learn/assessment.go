@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"crfx/crf"
+	"crfx/internal/task"
 )
 
 // assessment is the objective at some weights, worked out again on precise chains. The trainer's own
@@ -23,7 +24,7 @@ type nudge struct {
 
 // assess goes through the data under the weights after update k, on the sequences that keep accepts.
 func (l *learner) assess(k int, moved nudge, keep func(first *item) bool) *assessment {
-	s, all := l.survey.get(), l.featuresFor(k, nil)
+	s, all := l.survey.Get(), l.featuresFor(k, nil)
 	a := &assessment{expected: make([]crf.Tally, len(all)), slopes: make([]crf.Tally, len(all))}
 	for _, it := range l.data {
 		if alike := s.alike[it.first]; len(alike) == 0 || alike[0] != it || !keep(it.first) {
@@ -47,7 +48,7 @@ func (l *learner) assess(k int, moved nudge, keep func(first *item) bool) *asses
 
 // assessAlike adds the items that share one x. It fails if the weights are too large for a chain.
 func (l *learner) assessAlike(a *assessment, model crf.Model, first *item) bool {
-	s := l.survey.get()
+	s := l.survey.Get()
 	in, err := l.applyAs(model, first, (*crf.Chain).Precise)
 	if err != nil {
 		return false
@@ -81,18 +82,18 @@ func everything(*item) bool { return true }
 
 // planAssessments readies the assessment after each update, and the Hessian's columns.
 func (l *learner) planAssessments() {
-	l.assessed = jobsBy(func(k int) *assessment { return l.assess(k, nudge{}, everything) })
-	l.curvatures = jobsBy(func(at [2]int) []crf.Wide { return l.hessianColumn(at[0], at[1]) })
+	l.assessed = task.Values(l.file.Work, func(k int) *assessment { return l.assess(k, nudge{}, everything) })
+	l.curvatures = task.Values(l.file.Work, func(at [2]int) []crf.Wide { return l.hessianColumn(at[0], at[1]) })
 }
 
 // isAssessed reports whether the cells after update k would keep no key waiting, and if not sets about them.
-func (l *learner) isAssessed(k int) bool { return l.work() <= nextToNothing || l.assessed(k).ready() }
+func (l *learner) isAssessed(k int) bool { return l.work() <= nextToNothing || l.assessed(k).Ready() }
 
 // loss returns the objective after update k, with a weight moved.
 func (l *learner) loss(k int, moved nudge) crf.Wide {
 	var loss crf.Wide
 	if moved.by == 0 {
-		loss = l.assessed(k).get().misfit
+		loss = l.assessed(k).Get().misfit
 	} else {
 		loss = l.assess(k, moved, everything).misfit
 	}
@@ -110,14 +111,14 @@ func (l *learner) loss(k int, moved nudge) crf.Wide {
 	return loss
 }
 
-func (l *learner) expected(k, f int) crf.Wide { return l.assessed(k).get().expected[f].Sum() }
+func (l *learner) expected(k, f int) crf.Wide { return l.assessed(k).Get().expected[f].Sum() }
 
 // gradient returns expected − observed + L2 × w ± L1.
 func (l *learner) gradient(k, f int) crf.Wide {
 	if l.forbids(f) {
 		return crf.Wide{}
 	}
-	slope, w, l1 := l.assessed(k).get().slopes[f], crf.Written(l.weights(k)[f]), crf.Written(l.knobs.amount(l1ID))
+	slope, w, l1 := l.assessed(k).Get().slopes[f], crf.Written(l.weights(k)[f]), crf.Written(l.knobs.amount(l1ID))
 	slope.Add(crf.Written(l.knobs.amount(l2ID)).Mul(w))
 	side := w
 	if w.IsZero() { // that towards which the loss falls, if it does
@@ -138,7 +139,7 @@ func (l *learner) hessianColumn(k, g int) []crf.Wide {
 	}
 	if value > 0 {
 		h := math.Pow10(-10 - int(math.Round(math.Log10(value))))
-		reached := func(first *item) bool { return slices.Contains(l.survey.get().reaches[g], first) }
+		reached := func(first *item) bool { return slices.Contains(l.survey.Get().reaches[g], first) }
 		above, below := l.assess(k, nudge{g, h}, reached), l.assess(k, nudge{g, -h}, reached)
 		for f := range column {
 			column[f] = above.slopes[f].Change(below.slopes[f]).Div(crf.Written(2 * h))

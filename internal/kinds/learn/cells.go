@@ -41,7 +41,7 @@ func (l *learner) forbids(f int) bool { return math.IsInf(l.model.Features[f].We
 // each adds a family with a cell for each feature, whose name is {1} in about. Without a value, its derivation is evaluated.
 func (s stage) each(name string, about say.Text, value func(f int) float64, derive func(f int) ws.Expr) {
 	features := s.Features
-	family := ws.Family{
+	family := ws.Untyped{
 		Derive: func(id ws.ID) ws.Expr { return s.outward(derive(features.Of(id))) },
 		About:  func(id ws.ID) say.Text { return say.T(about.EN, about.ZH, say.S(id.List()[0])) },
 	}
@@ -53,12 +53,12 @@ func (s stage) each(name string, about say.Text, value func(f int) float64, deri
 
 // valued gives a family of one cell a value of any size.
 func (s stage) valued(name string, value func() crf.Wide) {
-	s.Amend(name, func(f *ws.Family) { f.Value = func(ws.ID) ws.Value { return ws.Number{Wide: value()} } })
+	s.Amend(name, func(f *ws.Untyped) { f.Value = func(ws.ID) ws.Value { return ws.Number{Wide: value()} } })
 }
 
 // eachValued does the same for a family with a cell for each feature.
 func (s stage) eachValued(name string, value func(f int) crf.Wide) {
-	s.Amend(name, func(f *ws.Family) {
+	s.Amend(name, func(f *ws.Untyped) {
 		f.Value = func(id ws.ID) ws.Value { return ws.Number{Wide: value(s.Features.Of(id))} }
 	})
 }
@@ -85,7 +85,7 @@ func (l *learner) addCells(s stage) {
 		l.addUpdate(s)
 		return
 	}
-	s.Amend("w", func(w *ws.Family) {
+	s.Amend("w", func(w *ws.Untyped) {
 		w.About = func(id ws.ID) say.Text { return l.describe(s.Features.Of(id)) }
 		w.Input = func(id ws.ID) *ws.Input {
 			f := s.Features.Of(id)
@@ -113,7 +113,7 @@ func (l *learner) penalised() bool { return l.knobs.amount(l2ID) > 0 || l.knobs.
 
 func (l *learner) addLoss(s stage) {
 	k := s.k
-	addLikelihood(s, &l.course, func() crf.Wide { return l.assessed(k).get().misfit.Neg() }, func() ws.Expr {
+	addLikelihood(s, &l.course, func() crf.Wide { return l.assessed(k).Get().misfit.Neg() }, func() ws.Expr {
 		return overData(occurring(l.data), func(it *item) ws.Expr { return ln(ws.Ref(l.onPath("P", k, it), ws.Edge)) })
 	})
 	s.single("penalty", say.T("what the loss charges for large weights", "正则化项：对大权值的惩罚"), nil, func() ws.Expr { return l.derivePenalty(k) })
@@ -179,9 +179,9 @@ func (l *learner) sites(c *chain.Chain, f int) []int {
 func (l *learner) addGradient(s stage) {
 	k := s.k
 	s.each("observed", say.T("the total of {1} over the data", "特征 {1} 在数据中的观测计数"),
-		func(f int) float64 { return l.survey.get().objective.Data.Observed()[f] },
+		func(f int) float64 { return l.survey.Get().objective.Data.Observed()[f] },
 		func(f int) ws.Expr {
-			return overData(l.survey.get().firesOn[f], func(it *item) ws.Expr { return ws.Ref(l.total(f, it, it.y), ws.Previous) })
+			return overData(l.survey.Get().firesOn[f], func(it *item) ws.Expr { return ws.Ref(l.total(f, it, it.y), ws.Previous) })
 		})
 	s.each("expected", say.T("the total of {1} that the model expects over the data", "特征 {1} 在模型下的期望计数"),
 		nil, func(f int) ws.Expr { return l.deriveExpected(k, f) })
@@ -197,7 +197,7 @@ func (l *learner) addGradient(s stage) {
 
 // deriveExpected is Σ count × E[F|x], with the items that share an x taken together.
 func (l *learner) deriveExpected(k, f int) ws.Expr {
-	s := l.survey.get()
+	s := l.survey.Get()
 	firsts := s.reaches[f]
 	switch {
 	case s.leaky:
@@ -261,14 +261,14 @@ func (l *learner) deriveGradient(k, f int) ws.Expr {
 func (l *learner) lossWith(k, f int, by float64) (float64, error) {
 	weights := slices.Clone(l.weights(k))
 	weights[f] += by
-	p, err := l.survey.get().objective.At(weights)
+	p, err := l.survey.Get().objective.At(weights)
 	return p.Loss, err
 }
 
 // addCheck adds the central difference that checks a gradient.
 func (l *learner) addCheck(s stage) {
 	for side, name := range []string{"above", "below"} {
-		value := func(f int) crf.Wide { return l.around([2]int{s.k, f}).get()[side] }
+		value := func(f int) crf.Wide { return l.around([2]int{s.k, f}).Get()[side] }
 		about := say.T("the loss with the weight of {1} raised by ε", "把 {1} 的权值增加 ε 后的损失")
 		if name == "below" {
 			about = say.T("the loss with the weight of {1} lowered by ε", "把 {1} 的权值减少 ε 后的损失")
@@ -288,7 +288,7 @@ func (l *learner) addHessian(s stage) {
 		g, _ = names.Index(id.List()[1])
 		return f, g
 	}
-	s.Sheet.Families["H"] = ws.Family{
+	s.Sheet.Families["H"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			if len(names.All) > train.MaxNewton {
 				return ws.ID{}, say.Fail("the Hessian is computed for at most {1} weights", "权值不超过 {1} 个时才计算海塞矩阵", say.N(train.MaxNewton))
@@ -305,7 +305,7 @@ func (l *learner) addHessian(s stage) {
 		},
 		Derive: func(id ws.ID) ws.Expr {
 			f, g := pair(id)
-			return s.outward(solvedAs(l.curvatures([2]int{s.k, g}).get()[f], l.cell("grad", s.k, f), l.cell("w", s.k, g)))
+			return s.outward(solvedAs(l.curvatures([2]int{s.k, g}).Get()[f], l.cell("grad", s.k, f), l.cell("w", s.k, g)))
 		},
 		About: func(id ws.ID) say.Text {
 			f, g := pair(id)
@@ -316,7 +316,7 @@ func (l *learner) addHessian(s stage) {
 
 // addMargins adds margin(1): how far a test sequence's best path outscores its true one.
 func (l *learner) addMargins(s stage) {
-	s.Sheet.Families["margin"] = ws.Family{
+	s.Sheet.Families["margin"] = ws.Untyped{
 		Resolve: numbered("margin", len(l.test)),
 		Derive: func(id ws.ID) ws.Expr {
 			number, _ := strconv.Atoi(id.Args)

@@ -13,8 +13,8 @@ var largestTotalID = ws.Named("S")
 
 // addUpdate derives the weights after update s.k from those before, and adds that update's own cells.
 func (l *learner) addUpdate(s stage) {
-	k, u, method := s.k, l.trace().at(s.k), l.method()
-	s.Amend("w", func(w *ws.Family) {
+	k, u, method := s.k, l.trace().At(s.k), l.method()
+	s.Amend("w", func(w *ws.Untyped) {
 		w.Input = nil
 		w.About = func(id ws.ID) say.Text {
 			return say.T("the weight of {1} after {2}", "{1} 在 {2}之后的权值", say.S(id.List()[0]), updates(k))
@@ -30,12 +30,12 @@ func (l *learner) addUpdate(s stage) {
 			}
 			return solved(u.Step, l.at(k-1, lossID))
 		})
-		s.Amend(stepID.Name, func(f *ws.Family) { f.Stem = "η" })
+		s.Amend(stepID.Name, func(f *ws.Untyped) { f.Stem = "η" })
 		s.Sheet.Aliases = append(s.Sheet.Aliases, eta)
 	}
 	switch {
 	case method.IsScaling():
-		s.Amend("change", func(f *ws.Family) { f.Stem = "δ" })
+		s.Amend("change", func(f *ws.Untyped) { f.Stem = "δ" })
 		s.Sheet.Aliases = append(s.Sheet.Aliases, s.delta)
 		if method == train.GIS {
 			s.single("S", say.T("the most that all features add up to on any path", "任一路径上所有特征之和的最大值"), func() float64 { return u.S }, func() ws.Expr { return ws.Expr{} })
@@ -56,7 +56,7 @@ func (s stage) delta(t ws.Typed) (ws.ID, bool) {
 }
 
 func (l *learner) change(k, f int) float64 {
-	switch u := l.trace().at(k); {
+	switch u := l.trace().At(k); {
 	case l.forbids(f):
 		return 0
 	case l.method().IsScaling():
@@ -81,14 +81,14 @@ func (l *learner) deriveChange(k, f int) ws.Expr {
 
 // stepSize refers to the setting if update k used it, and otherwise to the step that the update found.
 func (l *learner) stepSize(k int) ws.Expr {
-	if l.trace().at(k).Step == l.knobs.amount(stepID) {
+	if l.trace().At(k).Step == l.knobs.amount(stepID) {
 		return ws.Ref(stepID, ws.Normaliser)
 	}
 	return ws.Ref(l.at(k, stepID), ws.Normaliser)
 }
 
 func (l *learner) deriveWeight(k, f int) ws.Expr {
-	u, method, before := l.trace().at(k), l.method(), l.term("w", k-1, f)
+	u, method, before := l.trace().At(k), l.method(), l.term("w", k-1, f)
 	var rule ws.Expr
 	switch {
 	case l.forbids(f):
@@ -118,7 +118,7 @@ func (l *learner) deriveWeight(k, f int) ws.Expr {
 // unaveraged returns a perceptron's own weights after update k, and their family.
 func (l *learner) unaveraged(k int) ([]float64, string) {
 	if k > 0 && l.method() == train.AveragedPerceptron {
-		return l.trace().at(k).Current, "current"
+		return l.trace().At(k).Current, "current"
 	}
 	return l.weights(k), "w"
 }
@@ -126,7 +126,7 @@ func (l *learner) unaveraged(k int) ([]float64, string) {
 // corrections returns the mistakes of pass k that moved feature f's weight.
 func (l *learner) corrections(k, f int) (moved []train.Mistake) {
 	weights, _ := l.unaveraged(k - 1)
-	for _, mistake := range l.trace().at(k).Mistakes {
+	for _, mistake := range l.trace().At(k).Mistakes {
 		if chain.Score(mistake.Weights[f]-weights[f]) != ws.Float(0) && !l.forbids(f) {
 			moved = append(moved, mistake)
 		}
@@ -139,7 +139,7 @@ func (l *learner) corrections(k, f int) (moved []train.Mistake) {
 func (l *learner) deriveCorrected(k, f int) ws.Expr {
 	_, family := l.unaveraged(k - 1)
 	before, mistakes := l.term(family, k-1, f), l.corrections(k, f)
-	if weights, _ := l.unaveraged(k); !l.trace().at(k).detailed && !l.forbids(f) {
+	if weights, _ := l.unaveraged(k); !l.trace().At(k).detailed && !l.forbids(f) {
 		return solved(weights[f], before.Ref)
 	}
 	if len(mistakes) == 0 {
@@ -153,7 +153,7 @@ func (l *learner) deriveCorrected(k, f int) ws.Expr {
 
 // deriveAverage is the mean of the perceptron's weight after every sequence so far.
 func (l *learner) deriveAverage(k, f int) ws.Expr {
-	u, items := l.trace().at(k), occurring(l.data)
+	u, items := l.trace().At(k), occurring(l.data)
 	if !u.detailed {
 		return solved(u.Weights[f], l.cell("w", k-1, f), l.cell("current", k, f))
 	}

@@ -165,7 +165,7 @@ func (c *course) fileFor(on *item) *modelfile.File {
 	if on.y != nil {
 		text = "y: " + modelfile.WordList(c.names(on.y))
 	}
-	file, _ := modelfile.Parse(c.file.Name, text) // WordList writes valid YAML
+	file, _ := c.file.Sibling(c.file.Name, text) // WordList writes valid YAML
 	return file
 }
 
@@ -195,7 +195,7 @@ func (c *course) freeze(names ...string) {
 		"这是 {1}之后的参数，不能直接修改。把 after 设为 0，就可以修改学习的初值。", updates(c.shown))}
 	for _, name := range names {
 		if _, has := c.root.Sheet.Families[name]; has {
-			c.root.Amend(name, func(f *ws.Family) { f.Input, f.Frozen = nil, frozen })
+			c.root.Amend(name, func(f *ws.Untyped) { f.Input, f.Frozen = nil, frozen })
 		}
 	}
 	var kept []ws.ID
@@ -230,7 +230,7 @@ func (s stage) outward(e ws.Expr) ws.Expr {
 
 // single adds a family of one cell. Without a value, its derivation is evaluated.
 func (s stage) single(name string, about say.Text, value func() float64, derive func() ws.Expr) {
-	family := ws.Family{
+	family := ws.Untyped{
 		Resolve: ws.Plainly(name),
 		Derive:  func(ws.ID) ws.Expr { return s.outward(derive()) },
 		About:   func(ws.ID) say.Text { return about },
@@ -244,7 +244,7 @@ func (s stage) single(name string, about say.Text, value func() float64, derive 
 // guard makes families refuse their cells if learning cannot begin.
 func (s stage) guard(failure func() error, names ...string) {
 	for _, name := range names {
-		s.Amend(name, func(f *ws.Family) {
+		s.Amend(name, func(f *ws.Untyped) {
 			resolve := f.Resolve
 			f.Resolve = func(t ws.Typed) (ws.ID, error) {
 				id, err := resolve(t)

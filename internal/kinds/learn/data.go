@@ -124,7 +124,7 @@ func (c *course) addCounts() {
 		number, _ := strconv.Atoi(id.Args)
 		return c.data[number-1]
 	}
-	c.root.Sheet.Families["count"] = ws.Family{
+	c.root.Sheet.Families["count"] = ws.Untyped{
 		Resolve: numbered("count", len(c.data)),
 		Value:   func(id ws.ID) ws.Value { return ws.Float(of(id).count) },
 		About: func(id ws.ID) say.Text {

@@ -6,6 +6,7 @@ import (
 
 	"crfx/internal/lesson"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -17,11 +18,11 @@ const nextToNothing = 45_000
 
 // stepped returns how many updates get a step. Where they cost next to nothing they are
 // made now, so that a method which finishes early leaves no idle steps.
-func stepped[T any](c *course, run func() *trace[T], workEach int) int {
+func stepped[T any](c *course, run func() *task.Stream[T, ending], workEach int) int {
 	const most = 100
 	count := min(int(c.knobs.get(iterationsID).number), most)
 	if cheap := min(count, nextToNothing/workEach); cheap > 0 {
-		if made := len(run().upTo(cheap)) - 1; made < cheap {
+		if made := len(run().UpTo(cheap)) - 1; made < cheap {
 			return made
 		}
 	}

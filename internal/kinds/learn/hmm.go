@@ -18,6 +18,7 @@ import (
 	"crfx/internal/kinds/hmm"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -32,7 +33,7 @@ type estimator struct {
 	course
 	estimation
 	h     *hmm.HMM // with the file's parameters
-	trace func() *trace[*round]
+	trace func() *task.Stream[*round, ending]
 }
 
 // estimation is all that decides how an HMM learns. A paused run holds it, so it holds no sheets.
@@ -55,7 +56,7 @@ func WithHMM(h *hmm.HMM) (*chain.Chain, error) {
 		return nil, err
 	}
 	if showAfter(&e.course, e.trace); e.shown > 0 {
-		if h, err = h.With(e.trace().at(e.shown).params); err != nil {
+		if h, err = h.With(e.trace().At(e.shown).params); err != nil {
 			return nil, err
 		}
 	}
@@ -68,8 +69,6 @@ func WithHMM(h *hmm.HMM) (*chain.Chain, error) {
 	h.Model.Lessons = append(h.Model.Lessons, learning)
 	return h.Chain, nil
 }
-
-var latestEstimation latest[*round]
 
 func readEstimator(h *hmm.HMM) (*estimator, error) {
 	file := h.File
@@ -94,10 +93,10 @@ func readEstimator(h *hmm.HMM) (*estimator, error) {
 		}
 	}
 	e.readKnobs()
-	e.trace = sync.OnceValue(func() *trace[*round] {
+	e.trace = sync.OnceValue(func() *task.Stream[*round, ending] {
 		key := fnv.New64a()
 		_, _ = fmt.Fprint(key, file.Name, m.data[0].line, e.start, e.sequences(), m.knobs.method(), m.knobs.amount(iterationsID), m.knobs.amount(smoothingID))
-		return latestEstimation.get(key.Sum64(), e.record)
+		return keptRun(file, key.Sum64(), e.record)
 	})
 	e.settle, e.build = func(k int) (int, error) { return settle(e.trace(), k, e.explain) }, e.inner
 	return e, file.Err()
@@ -203,8 +202,8 @@ func distance(a, b markov.Model) (most float64) {
 
 // failure says why learning cannot begin, if it cannot.
 func (e *estimator) failure() error {
-	if len(e.trace().upTo(0)) == 0 {
-		return e.trace().end.err
+	if len(e.trace().UpTo(0)) == 0 {
+		return e.trace().Ending().err
 	}
 	return nil
 }
@@ -228,7 +227,7 @@ func (e *estimator) explain(end ending, n int) say.Text {
 func (e *estimator) inner(k int, on *item) (*chain.Chain, error) {
 	params, o := e.start, e.h.O
 	if k > 0 {
-		params = e.trace().at(k).params
+		params = e.trace().At(k).params
 	}
 	if on != nil {
 		o = on.o

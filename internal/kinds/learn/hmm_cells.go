@@ -56,14 +56,14 @@ func (e *estimator) place(entry ws.ID) (i, col int) {
 // used returns how often the data uses an entry under the model after update k.
 func (e *estimator) used(k int, entry ws.ID) float64 {
 	i, col := e.place(entry)
-	return lookUp(markov.Model(e.trace().at(k).counts), entry.Name, i, col)
+	return lookUp(markov.Model(e.trace().At(k).counts), entry.Name, i, col)
 }
 
 // deriveEntries gives the sheet's probabilities a derivation, so that they are no longer inputs.
 func (e *estimator) deriveEntries(s stage, derive func(entry ws.ID) ws.Expr) {
 	for _, name := range tableNames {
 		if _, has := s.Sheet.Families[name]; has {
-			s.Amend(name, func(f *ws.Family) {
+			s.Amend(name, func(f *ws.Untyped) {
 				whole := f.Derive
 				f.Input = nil
 				f.Derive = func(id ws.ID) ws.Expr {
@@ -96,7 +96,7 @@ func (e *estimator) addCells(h *hmm.HMM, s stage) {
 	}
 	e.deriveEntries(s, func(entry ws.ID) ws.Expr { return e.deriveEstimate(k, entry) })
 	q := func(id ws.ID, model int, about say.Text) {
-		s.single(id.Name, about, func() float64 { return e.trace().at(k - 1).counts.Q(e.trace().at(model).params).Sum() }, func() ws.Expr { return e.deriveQ(k-1, model) })
+		s.single(id.Name, about, func() float64 { return e.trace().At(k - 1).counts.Q(e.trace().At(model).params).Sum() }, func() ws.Expr { return e.deriveQ(k-1, model) })
 	}
 	q(qID, k, say.T("the Q function at the new probabilities, its maximum", "Q 函数在新参数处的值，即它的最大值"))
 	q(qOldID, k-1, say.T("the Q function at the old probabilities", "Q 函数在原参数处的值"))
@@ -109,7 +109,7 @@ func (e *estimator) loglik(k int) (sum crf.Wide) {
 	for _, it := range items {
 		observations += it.count * float64(len(it.o))
 	}
-	if loglik := e.trace().at(k).loglik; e.counts() || math.Abs(loglik) > observations/10 {
+	if loglik := e.trace().At(k).loglik; e.counts() || math.Abs(loglik) > observations/10 {
 		return crf.Float(loglik)
 	}
 	for _, it := range items {
@@ -135,7 +135,7 @@ func (e *estimator) addTallies(h *hmm.HMM, s stage) {
 		}
 		h.AddTable(hmm.Table{
 			Name: "n" + name, Columns: columns, Whole: say.T("the counts behind {1}", "{1} 对应的计数", say.S(name)),
-			Value:  func(i, col int) float64 { return lookUp(markov.Model(e.trace().at(s.k).counts), name, i, col) },
+			Value:  func(i, col int) float64 { return lookUp(markov.Model(e.trace().At(s.k).counts), name, i, col) },
 			Derive: func(i, col int) ws.Expr { return s.outward(e.deriveTally(s.k, name, i, col)) },
 			About: func(i, col int) say.Text {
 				if columns == nil {

@@ -42,12 +42,12 @@ func (e *estimator) once(title say.Text, k int, build func(lesson.View) lesson.S
 	run := lesson.Once(func(v lesson.View) lesson.Step {
 		var step lesson.Step
 		switch {
-		case !e.trace().ready(k):
+		case !e.trace().Ready(k):
 			return waiting(title)
 		case e.failure() != nil:
 			step = e.cannotBeginStep(e.failure())
-		case k == 1 && len(e.trace().upTo(1)) == 1: // the file's model has converged
-			step = lesson.Step{Says: e.explain(*e.trace().end, 0)}
+		case k == 1 && len(e.trace().UpTo(1)) == 1: // the file's model has converged
+			step = lesson.Step{Says: e.explain(e.trace().Ending(), 0)}
 		default:
 			step = build(v)
 		}
@@ -58,7 +58,7 @@ func (e *estimator) once(title say.Text, k int, build func(lesson.View) lesson.S
 		if slices.Contains(tableNames, id.Name) && id.Scope != "1" {
 			return -1
 		}
-		return filling(func() { e.trace().upTo(k) }, families...)(id)
+		return filling(func() { e.trace().UpTo(k) }, families...)(id)
 	}
 	return run
 }
@@ -161,7 +161,7 @@ func (e *estimator) tallyStep(v lesson.View) lesson.Step {
 }
 
 func (e *estimator) qStep(v lesson.View) lesson.Step {
-	before, after := e.trace().at(0), e.trace().at(1)
+	before, after := e.trace().At(0), e.trace().At(1)
 	old, best := before.counts.Q(before.params), before.counts.Q(after.params)
 	parts := [][2]float64{{old.Pi, best.Pi}, {old.A + old.End, best.A + best.End}, {old.B, best.B}}
 	names := heads(say.T("starts", "初始状态"), say.T("moves", "状态转移"), say.T("observations", "观测"))
@@ -223,7 +223,7 @@ func (e *estimator) likelihoodChange(k int, v lesson.View) say.Text {
 }
 
 func (e *estimator) curve(k int) lesson.Curve {
-	return progressCurve(say.T("log-likelihood", "对数似然"), k, func(k int) float64 { return e.trace().at(k).loglik })
+	return progressCurve(say.T("log-likelihood", "对数似然"), k, func(k int) float64 { return e.trace().At(k).loglik })
 }
 
 func (e *estimator) updateStep(k int, v lesson.View) lesson.Step {
@@ -253,7 +253,7 @@ func (e *estimator) historyStep(count int, v lesson.View) lesson.Step {
 	for symbol := range min(symbols, len(e.h.Alphabet.All)) {
 		shown = append(shown, e.h.B(0, symbol))
 	}
-	rows := len(e.trace().upTo(count))
+	rows := len(e.trace().UpTo(count))
 	table := lesson.Table{Head: heads(say.T("after", "更新"), v.Name(e.likelihood(0).In(""))), Rows: rows, At: func(k int) []lesson.Entry {
 		entries := []lesson.Entry{lesson.Remark(say.N(k)), lesson.Value(e.likelihood(k))}
 		for _, entry := range shown {
@@ -270,7 +270,7 @@ func (e *estimator) historyStep(count int, v lesson.View) lesson.Step {
 }
 
 func (e *estimator) endStep(lesson.View) lesson.Step {
-	n, end := e.trace().last(), *e.trace().end
+	n, end := lastOf(e.trace()), e.trace().Ending()
 	step := lesson.Step{
 		Cells: ws.Listed(afterID), Figures: []lesson.Figure{e.tables(lesson.View{}, "", e.after(n))},
 		More: []lesson.Figure{e.pathsTable(n, occurring(e.data), 0)}, Says: say.Sentences(e.explain(end, n), e.takeAlong()),

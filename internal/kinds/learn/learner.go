@@ -13,6 +13,7 @@ import (
 	"crfx/internal/kinds/memm"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -33,10 +34,10 @@ type learner struct {
 	allPairs   bool
 	experiment *experiment
 
-	trace func() *trace[*update]
+	trace func() *task.Stream[*update, ending]
 	trials
-	assessed   func(k int) *job[*assessment]
-	curvatures func(updateAndFeature [2]int) *job[[]crf.Wide] // the Hessian's columns
+	assessed   func(k int) *task.Value[*assessment]
+	curvatures func(updateAndFeature [2]int) *task.Value[[]crf.Wide] // the Hessian's columns
 }
 
 // keys are the top-level keys that only a model which learns has.
@@ -101,7 +102,7 @@ func readLearner(file *modelfile.File, local bool) (*learner, error) {
 			say.N(size), sequences(len(l.data)+len(l.test)), say.N(mostPairings), useACorpus)
 	}
 	l.start = train.Weights(l.model)
-	l.survey, l.trace = newJob(l.makeSurvey), sync.OnceValue(l.makeTrace)
+	l.survey, l.trace = task.NewValue(l.file.Work, task.Unknown, l.makeSurvey), sync.OnceValue(l.makeTrace)
 	l.settle, l.build = func(k int) (int, error) { return settle(l.trace(), k, l.explain) }, l.inner
 	l.planAssessments()
 	l.planTrials()
@@ -186,7 +187,7 @@ func (l *learner) weights(k int) []float64 {
 	if k == 0 {
 		return l.start
 	}
-	return l.trace().at(k).Weights
+	return l.trace().At(k).Weights
 }
 
 // featuresFor returns the features with their weights after update k. An item of a large
@@ -201,7 +202,7 @@ func (l *learner) featuresFor(k int, on *item) (features []crf.Feature) {
 		}
 	}
 	if on != nil && len(weights) > many && l.failure() == nil {
-		for _, f := range l.survey.get().active[on.first] {
+		for _, f := range l.survey.Get().active[on.first] {
 			add(f)
 		}
 		return features
@@ -241,38 +242,38 @@ func (l *learner) inner(k int, on *item) (*chain.Chain, error) {
 		l.addCells(s)
 		return c, nil
 	}
-	c.Amend("w", func(w *ws.Family) {
+	c.Amend("w", func(w *ws.Untyped) {
 		w.Derive = func(id ws.ID) ws.Expr { return s.outward(ws.Ref(l.at(k, id), ws.Feature)) }
 	})
 	return c, nil
 }
 
 // showAfter follows the setting "after", as far as learning goes.
-func showAfter[T any](c *course, run func() *trace[T]) {
+func showAfter[T any](c *course, run func() *task.Stream[T, ending]) {
 	after := c.knobs.get(afterID)
 	wanted := int(after.number)
 	if after.word != "" {
 		wanted = lastUpdate
 	}
 	if wanted > 0 && !c.file.Outline {
-		c.shown = max(0, len(run().upTo(wanted))-1)
+		c.shown = max(0, len(run().UpTo(wanted))-1)
 		after.word, after.number = "", float64(c.shown)
 	}
 }
 
 // settle is a course's settle, for a run whose endings explain words.
-func settle[T any](t *trace[T], k int, explain func(end ending, updates int) say.Text) (int, error) {
+func settle[T any](t *task.Stream[T, ending], k int, explain func(end ending, updates int) say.Text) (int, error) {
 	if k == 0 {
 		return 0, nil
 	}
-	last := len(t.upTo(k)) - 1
+	last := len(t.UpTo(k)) - 1
 	switch {
 	case last == k:
 		return k, nil
-	case t.end.err != nil:
-		return 0, t.end.err
-	case t.end.outcome == train.Converged || t.end.outcome == train.Separable || (k == lastUpdate && last > 0):
+	case t.Ending().err != nil:
+		return 0, t.Ending().err
+	case t.Ending().outcome == train.Converged || t.Ending().outcome == train.Separable || (k == lastUpdate && last > 0):
 		return last, nil
 	}
-	return 0, &say.Error{Text: say.Sentences(say.T("learning does not get that far.", "学习进行不到那一步。"), explain(*t.end, last))}
+	return 0, &say.Error{Text: say.Sentences(say.T("learning does not get that far.", "学习进行不到那一步。"), explain(t.Ending(), last))}
 }

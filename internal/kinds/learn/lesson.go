@@ -12,7 +12,7 @@ import (
 
 // lesson goes from the data to the gradient, through the updates to what was learned, and on to what can go wrong.
 func (l *learner) lesson() lesson.Lesson {
-	l.root.Model.Warm = append(l.root.Model.Warm, func() { l.survey.get() }, func() { l.trace() })
+	l.root.Model.Warm = append(l.root.Model.Warm, func() { l.survey.Get() }, func() { l.trace() })
 	count := stepped(&l.course, l.trace, l.workEach())
 	if count < 0 && l.failure() != nil {
 		return learnLesson([]lesson.Run{l.once(say.T("the data", "数据"), nil, nil)})
@@ -24,8 +24,8 @@ func (l *learner) lesson() lesson.Lesson {
 	runs = append(runs,
 		l.once(say.T("the data", "数据"), nil, l.dataStep, "count"),
 		lesson.Run{Last: len(l.templates) - 1, Step: l.templateStep}.Quoted(),
-		l.once(say.T("the loss", "损失函数"), l.opened.ready, l.lossStep, "loglik", "penalty", "loss", "meanloglik"),
-		l.once(say.T("what the data has", "数据中有多少"), l.opened.ready, l.observedStep, "observed"),
+		l.once(say.T("the loss", "损失函数"), l.opened.Ready, l.lossStep, "loglik", "penalty", "loss", "meanloglik"),
+		l.once(say.T("what the data has", "数据中有多少"), l.opened.Ready, l.observedStep, "observed"),
 		l.once(say.T("what the model expects", "模型期望多少"), nil, l.expectedStep, "expected"),
 	)
 	if !l.local {
@@ -34,7 +34,7 @@ func (l *learner) lesson() lesson.Lesson {
 	runs = append(runs,
 		l.once(say.T("the two expectations", "两种期望"), nil, l.meansStep, "Edata", "Emodel"),
 		l.once(say.T("the gradient", "梯度"), nil, l.gradientStep, "grad"),
-		l.once(say.T("checking the gradient", "检验梯度"), l.checked.ready, l.checkStep, "slope"),
+		l.once(say.T("checking the gradient", "检验梯度"), l.checked.Ready, l.checkStep, "slope"),
 		l.once(say.T("the method", "学习方法"), nil, l.methodStep, "method", "step", "l", "iterations", "batch"),
 		updateRun(1, count, l.trace, l.updateStep, l.endStep, "w"),
 	)
@@ -60,16 +60,14 @@ func (l *learner) workEach() int {
 func (l *learner) once(title say.Text, ready func() bool, build func(lesson.View) lesson.Step, families ...string) lesson.Run {
 	run := lesson.Once(func(v lesson.View) lesson.Step { return l.guarded(title, ready, v, build) })
 	run.Locate = filling(func() {
-		for l.failure() == nil && ready != nil && !ready() {
-			pause()
-		}
+		l.file.Work.Await(func() bool { return l.failure() != nil || ready == nil || ready() })
 	}, families...)
 	return run
 }
 
 func (l *learner) guarded(title say.Text, ready func() bool, v lesson.View, build func(lesson.View) lesson.Step) lesson.Step {
 	switch {
-	case !l.survey.ready():
+	case !l.survey.Ready():
 		return waiting(title)
 	case l.failure() != nil:
 		build = func(lesson.View) lesson.Step { return l.cannotBeginStep(l.failure()) }
@@ -81,7 +79,7 @@ func (l *learner) guarded(title say.Text, ready func() bool, v lesson.View, buil
 	return step
 }
 
-func (l *learner) order() []int { return l.survey.get().order }
+func (l *learner) order() []int { return l.survey.Get().order }
 
 // focus returns the feature that the reader has picked.
 func (l *learner) focus(v lesson.View) int { return l.order()[v.Among(len(l.order()))] }
@@ -103,7 +101,7 @@ func (l *learner) values(head say.Text, name string, k int) column {
 
 // bars draws observed or expected totals, all on the scale of the largest at the start.
 func (l *learner) bars(name string, k int) column {
-	full := l.survey.get().largest
+	full := l.survey.Get().largest
 	return column{at: func(f int) lesson.Entry { return lesson.Entry{Cell: l.cell(name, k, f), Bar: full} }}
 }
 
@@ -196,7 +194,7 @@ func (l *learner) expectedStep(v lesson.View) lesson.Step {
 // marginalsStep opens each feature's expectation in the first sequence where it can fire.
 func (l *learner) marginalsStep(v lesson.View) lesson.Step {
 	where := func(f int) *item {
-		if reaches := l.survey.get().reaches[f]; reaches != nil {
+		if reaches := l.survey.Get().reaches[f]; reaches != nil {
 			return reaches[0]
 		}
 		return &item{own: true}
@@ -246,7 +244,7 @@ var gradientHead = say.T("gradient", "梯度")
 
 // urge says which way the gradient after update k sends a weight.
 func (l *learner) urge(v lesson.View, k, f int) say.Text {
-	gap := l.point(k).Expected[f] - l.survey.get().objective.Data.Observed()[f]
+	gap := l.point(k).Expected[f] - l.survey.Get().objective.Data.Observed()[f]
 	switch g := v.Sheet.Number(l.cell("grad", k, f)).Float64(); {
 	case l.forbids(f):
 		return say.T("{1} weighs -inf, which is a rule and is never learned.", "{1} 的权值是 -inf，这是硬性规则，不参与学习。", l.name(f))

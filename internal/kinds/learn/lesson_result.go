@@ -15,7 +15,7 @@ import (
 )
 
 func (l *learner) ended() bool {
-	return l.trace().ready(lastUpdate) && l.isAssessed(max(0, l.trace().last()))
+	return l.trace().Ready(lastUpdate) && l.isAssessed(max(0, lastOf(l.trace())))
 }
 
 // resultRuns show where learning ends, and what the model then does.
@@ -35,7 +35,7 @@ func (l *learner) resultRuns() []lesson.Run {
 }
 
 func (l *learner) endStep(lesson.View) lesson.Step {
-	n, end := l.lastUpdate(), *l.trace().end
+	n, end := l.lastUpdate(), l.trace().Ending()
 	step := lesson.Step{Cells: ws.Listed(afterID), Says: say.Sentences(l.explain(end, n), l.takeAlong())}
 	if n > 0 {
 		step.Figures = []lesson.Figure{l.lossCurve(n)}
@@ -49,7 +49,7 @@ func (l *learner) endStep(lesson.View) lesson.Step {
 
 // gap returns the most that a feature's two counts differ after update k.
 func (l *learner) gap(k int) float64 {
-	return floats.Distance(l.survey.get().objective.Data.Observed(), l.point(k).Expected, math.Inf(1))
+	return floats.Distance(l.survey.Get().objective.Data.Observed(), l.point(k).Expected, math.Inf(1))
 }
 
 func (l *learner) meetingStep(v lesson.View) lesson.Step {
@@ -61,7 +61,7 @@ func (l *learner) meetingStep(v lesson.View) lesson.Step {
 	case gap < 1e-4*total(l.data):
 		says = say.T("The two counts have met, to within {1}. That is the maximum-entropy condition: of all models that expect each feature as often as the data has it, this one assumes the least.",
 			"两种计数相遇了，相差不超过 {1}。这正是最大熵模型的约束条件：在所有使期望计数等于观测计数的模型中，这一个的熵最大，假设最少。", rough(gap))
-	case l.penalised() && l.trace().end.outcome == train.Converged && !l.method().IsPerceptron():
+	case l.penalised() && l.trace().Ending().outcome == train.Converged && !l.method().IsPerceptron():
 		says = say.T("Without a penalty the two counts would meet, which is the maximum-entropy condition. With one they stop up to {1} apart, where the data's pull on a weight equals the penalty's pull back to 0.",
 			"没有正则化时两种计数会相等，这就是最大熵模型的约束条件。有了正则化，它们最多相差 {1}：此时数据对权值的拉力，恰与正则化项把它拉回 0 的力相抵。", rough(gap))
 	}
@@ -76,7 +76,7 @@ func (l *learner) fitStep(v lesson.View) lesson.Step {
 	row := v.Among(len(items))
 	it := items[row]
 	step := lesson.Step{Cells: ws.Cells{N: len(items), At: func(j int) ws.ID { return l.onPath("P", n, items[j]) }}}
-	alike := l.survey.get().alike
+	alike := l.survey.Get().alike
 	if len(alike) == len(items) {
 		step.Figures, step.More = []lesson.Figure{l.pathsTable(n, items, row)}, []lesson.Figure{l.chanceTable(n)}
 		step.Says = say.T("The labels of sequence {1} had the probability {2} at the start, and now have {3}. Doing well on what it has seen is easy for a model; unseen sequences are the test.",
@@ -128,7 +128,7 @@ func (l *learner) unseenStep(it *item, v lesson.View) lesson.Step {
 		return step
 	}
 	var votes []vote
-	for _, f := range l.survey.get().active[it.first] {
+	for _, f := range l.survey.Get().active[it.first] {
 		own, _ := l.within(c, f)
 		if more, w := c.Features.Instance.Total(own, best)-c.Features.Instance.Total(own, it.y), l.weights(n)[f]; more != 0 && w != 0 {
 			votes = append(votes, vote{f, w * more})

@@ -16,15 +16,15 @@ import (
 func (l *learner) trialRuns() []lesson.Run {
 	title := say.T("one valley", "凸性：只有一个谷底")
 	convexity := lesson.Once(func(v lesson.View) lesson.Step {
-		return l.guarded(title, func() bool { return l.ended() && l.profile(l.focus(v)).ready() }, v, l.convexStep)
+		return l.guarded(title, func() bool { return l.ended() && l.profile(l.focus(v)).Ready() }, v, l.convexStep)
 	}).Quoted()
 	return []lesson.Run{
 		convexity,
-		l.once(say.T("other starts", "换一个起点"), l.starts.ready, l.startsStep),
-		l.once(say.T("the methods compared", "各方法的比较"), l.race.ready, l.raceStep),
-		l.once(say.T("what each method costs", "各方法的代价"), l.race.ready, l.costStep),
-		l.once(say.T("too large a step", "步长太大"), l.strides.ready, l.stridesStep),
-		l.once(say.T("penalties", "正则化"), l.penalties.ready, l.penaltiesStep),
+		l.once(say.T("other starts", "换一个起点"), l.starts.Ready, l.startsStep),
+		l.once(say.T("the methods compared", "各方法的比较"), l.race.Ready, l.raceStep),
+		l.once(say.T("what each method costs", "各方法的代价"), l.race.Ready, l.costStep),
+		l.once(say.T("too large a step", "步长太大"), l.strides.Ready, l.stridesStep),
+		l.once(say.T("penalties", "正则化"), l.penalties.Ready, l.penaltiesStep),
 	}
 }
 
@@ -35,13 +35,13 @@ func (l *learner) convexStep(v lesson.View) lesson.Step {
 		step.Says = l.urge(v, n, f)
 		return step
 	}
-	points := l.profile(f).get()
+	points := l.profile(f).Get()
 	line := lesson.Series{N: len(points), At: func(j int) (x, y float64) { return points[j][0], points[j][1] }}
 	line.Marked = 1 + slices.IndexFunc(points, func(p [2]float64) bool { return p[0] == l.weights(n)[f] })
 	step.Figures = []lesson.Figure{lesson.Curve{Title: lossHead, XLabel: v.Name(ws.Named("w", l.model.Features[f].Name)), Series: []lesson.Series{line}}}
 	step.Says = say.T("Hold the other weights and move that of {1} from where learning left it (@). The loss is convex: along any line it has one valley, so there is no false bottom to get stuck in.",
 		"固定其他权值，让 {1} 的权值从学到的位置（@）向两边移动。损失是凸函数：沿任何一条直线都只有一个谷底，不会陷入局部极小。", l.name(f))
-	if l.survey.get().leaky {
+	if l.survey.Get().leaky {
 		step.Says = say.T("Hold the other weights and move that of {1} from where learning left it (@). A MEMM with stop weights or dead ends need not have a convex loss.",
 			"固定其他权值，让 {1} 的权值从学到的位置（@）向两边移动。有终止权值或走不通的路时，MEMM 的损失未必是凸函数。", l.name(f))
 	}
@@ -49,7 +49,7 @@ func (l *learner) convexStep(v lesson.View) lesson.Step {
 }
 
 func (l *learner) startsStep(v lesson.View) lesson.Step {
-	attempts := l.starts.get()
+	attempts := l.starts.Get()
 	if len(attempts) < 2 {
 		return lesson.Step{Says: say.T("These features' values are too large to start from random weights.", "这些特征的取值太大，无法从随机权值开始。")}
 	}
@@ -84,9 +84,9 @@ func (l *learner) startsStep(v lesson.View) lesson.Step {
 }
 
 func (l *learner) raceStep(lesson.View) lesson.Step {
-	lowest := l.optimum.get().result.Loss
+	lowest := l.optimum.Get().result.Loss
 	curve := lesson.Curve{Title: say.T("loss above the lowest", "高出最小损失的部分"), XLabel: updateHead, LogY: true}
-	for _, a := range l.race.get() {
+	for _, a := range l.race.Get() {
 		if len(a.losses) > 1 {
 			curve.Series = append(curve.Series, series(say.S(string(a.Method)), min(len(a.losses), 1+2*steppedUpdates), func(k int) float64 {
 				return max(a.losses[k]-lowest, nearEnough)
@@ -99,7 +99,7 @@ func (l *learner) raceStep(lesson.View) lesson.Step {
 }
 
 func (l *learner) costStep(lesson.View) lesson.Step {
-	attempts, lowest, most := l.race.get(), l.optimum.get().result.Loss, 1.0
+	attempts, lowest, most := l.race.Get(), l.optimum.Get().result.Loss, 1.0
 	for _, a := range attempts {
 		most = max(most, float64(a.result.Passes))
 	}
@@ -130,7 +130,7 @@ func (l *learner) costStep(lesson.View) lesson.Step {
 }
 
 func (l *learner) stridesStep(v lesson.View) lesson.Step {
-	attempts := l.strides.get()
+	attempts := l.strides.Get()
 	curve := lesson.Curve{Title: lossHead, XLabel: updateHead}
 	// A run that flies off would flatten the others, so the plot has a ceiling.
 	start := l.point(0).Loss
@@ -152,7 +152,7 @@ func (l *learner) stridesStep(v lesson.View) lesson.Step {
 }
 
 func (l *learner) penaltiesStep(v lesson.View) lesson.Step {
-	attempts := l.penalties.get()
+	attempts := l.penalties.Get()
 	titles := heads(say.T("no penalty", "无正则化"), say.T("l2 = {1}", "l2 = {1}", show(v, attempts[1].L2)), say.T("l1 = {1}", "l1 = {1}", show(v, attempts[2].L1)))
 	var columns []column
 	foot, zeros := []lesson.Entry{lesson.Remark(say.T("exactly 0", "恰为 0 的个数"))}, 0
@@ -177,8 +177,8 @@ func (l *learner) penaltiesStep(v lesson.View) lesson.Step {
 func (l *learner) experimentRuns() []lesson.Run {
 	return []lesson.Run{
 		l.once(say.T("the experiment", "实验"), nil, l.drawStep, "seed"),
-		l.once(say.T("CRF against MEMM", "CRF 对 MEMM"), l.contest.ready, l.contestStep),
-		l.once(say.T("where they disagree", "两者的分歧"), l.contest.ready, l.disagreementStep),
+		l.once(say.T("CRF against MEMM", "CRF 对 MEMM"), l.contest.Ready, l.contestStep),
+		l.once(say.T("where they disagree", "两者的分歧"), l.contest.Ready, l.disagreementStep),
 	}
 }
 
@@ -193,7 +193,7 @@ func (l *learner) drawStep(lesson.View) lesson.Step {
 }
 
 func (l *learner) contestStep(lesson.View) lesson.Step {
-	both, tested, labels := l.contest.get(), total(l.test), 0.0
+	both, tested, labels := l.contest.Get(), total(l.test), 0.0
 	for _, it := range l.test {
 		labels += it.count * float64(len(it.y))
 	}
@@ -213,7 +213,7 @@ func (l *learner) contestStep(lesson.View) lesson.Step {
 }
 
 func (l *learner) disagreementStep(lesson.View) lesson.Step {
-	both := l.contest.get()
+	both := l.contest.Get()
 	disputed := slices.DeleteFunc(slices.Clone(l.test[:min(len(both[0].paths), len(both[1].paths))]), func(it *item) bool {
 		return slices.Equal(both[0].paths[it.number-1], both[1].paths[it.number-1])
 	})

@@ -10,21 +10,22 @@ import (
 	"crfx/crf/train"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
 // updateRun has a step for each update from first to last. They fill cells of the given families.
 // A large model's steps are counted before it has learned, so any past its last update show the end.
-func updateRun[T any](first, last int, run func() *trace[T], build func(k int, v lesson.View) lesson.Step, end func(lesson.View) lesson.Step, families ...string) lesson.Run {
+func updateRun[T any](first, last int, run func() *task.Stream[T, ending], build func(k int, v lesson.View) lesson.Step, end func(lesson.View) lesson.Step, families ...string) lesson.Run {
 	return lesson.Run{
 		First: first, Last: last,
 		Step: func(k int, v lesson.View) lesson.Step {
 			title := say.T("update {1} of {2}", "第 {1} / {2} 次更新", say.N(k), say.N(last))
-			if !run().ready(k) {
+			if !run().Ready(k) {
 				return waiting(title)
 			}
 			var step lesson.Step
-			if made := len(run().upTo(k)) - 1; made < k {
+			if made := len(run().UpTo(k)) - 1; made < k {
 				step, title = end(v), say.T("ended after {1}", "{1}后已结束", updates(max(0, made)))
 			} else {
 				step = build(k, v)
@@ -50,7 +51,7 @@ func (l *learner) lossCurve(k int) lesson.Curve {
 const detailedUpdates = 2
 
 func (l *learner) updateStep(k int, v lesson.View) lesson.Step {
-	u, method := l.trace().at(k), l.method()
+	u, method := l.trace().At(k), l.method()
 	step := lesson.Step{Cells: l.cells("w", k), Knob: l2ID, Abreast: true}
 	if l.uses(stepID) {
 		step.Knob = stepID
@@ -58,7 +59,7 @@ func (l *learner) updateStep(k int, v lesson.View) lesson.Step {
 	if method.IsPerceptron() {
 		return l.passStep(step, k, v)
 	}
-	if l.work() > nextToNothing && (!l.paths(k-1).ready() || !l.paths(k).ready() || !l.isAssessed(k-1) || !l.isAssessed(k)) {
+	if l.work() > nextToNothing && (!l.paths(k-1).Ready() || !l.paths(k).Ready() || !l.isAssessed(k-1) || !l.isAssessed(k)) {
 		return waiting(say.Text{})
 	}
 	f, after := l.focus(v), l.values(say.T("w after", "新权值"), "w", k)
@@ -76,7 +77,7 @@ func (l *learner) updateStep(k int, v lesson.View) lesson.Step {
 	switch {
 	case k <= detailedUpdates && workings != nil && method.IsScaling():
 		step.Figures, step.Under = step.Figures[:1], workings[0]
-	case len(l.survey.get().alike) > 1 && (k > detailedUpdates || workings == nil):
+	case len(l.survey.Get().alike) > 1 && (k > detailedUpdates || workings == nil):
 		step.Under = l.pathsTable(k, occurring(l.data), row)
 	}
 	step.Asking = []lesson.Figure{l.table(v, columns[0], l.values(observedHead, "observed", k-1), l.values(expectedHead, "expected", k-1), after)}
@@ -128,13 +129,13 @@ func (l *learner) wayLeft(k int) say.Text {
 
 // pathsChange sums up the data's best paths after update k, and picks the row of their table most worth seeing.
 func (l *learner) pathsChange(k int) (row int, says say.Text) {
-	items, before, now := occurring(l.data), l.paths(k-1).get(), l.paths(k).get()
+	items, before, now := occurring(l.data), l.paths(k-1).Get(), l.paths(k).Get()
 	if before == nil || now == nil {
 		return 0, says
 	}
 	differs := func(it *item) bool { return !slices.Equal(now[it.number-1], before[it.number-1]) }
 	wrong := func(it *item) bool { return !slices.Equal(now[it.number-1], it.y) }
-	if len(l.survey.get().alike) == 1 {
+	if len(l.survey.Get().alike) == 1 {
 		return 0, say.T("The best path is {1}.", "最优路径是 {1}。", l.labelled(now[items[0].number-1]).Text)
 	}
 	if row = slices.IndexFunc(items, wrong); row < 0 {
@@ -165,7 +166,7 @@ func (l *learner) hessianFigure(k int) lesson.Figure {
 
 // scalingWorkings writes out the equation that gives δ for feature f.
 func (l *learner) scalingWorkings(k, f int, v lesson.View) ([]lesson.Figure, say.Text) {
-	u, delta := l.trace().at(k), l.cell("change", k, f)
+	u, delta := l.trace().At(k), l.cell("change", k, f)
 	observed := v.Val(l.cell("observed", k, f))
 	switch {
 	case l.forbids(f):
@@ -195,7 +196,7 @@ func (l *learner) scalingWorkings(k, f int, v lesson.View) ([]lesson.Figure, say
 
 // batchWorkings follows feature f through the batches of pass k.
 func (l *learner) batchWorkings(k, f int) []lesson.Figure {
-	batches := l.trace().at(k).Batches
+	batches := l.trace().At(k).Batches
 	if batches == nil {
 		return nil
 	}
@@ -214,7 +215,7 @@ func (l *learner) batchWorkings(k, f int) []lesson.Figure {
 
 // passStep shows a perceptron's pass: each wrong path against the right one, and the weights that they moved.
 func (l *learner) passStep(step lesson.Step, k int, v lesson.View) lesson.Step {
-	u := l.trace().at(k)
+	u := l.trace().At(k)
 	// The weights that moved come first.
 	moved := slices.DeleteFunc(slices.Clone(l.order()), func(f int) bool { return l.change(k, f) == 0 })
 	features := append(moved, slices.DeleteFunc(slices.Clone(l.order()), func(f int) bool { return l.change(k, f) != 0 })...)
@@ -228,7 +229,7 @@ func (l *learner) passStep(step lesson.Step, k int, v lesson.View) lesson.Step {
 		if pass == 0 {
 			return math.NaN() // which a curve leaves out
 		}
-		return float64(l.trace().at(pass).Wrong)
+		return float64(l.trace().At(pass).Wrong)
 	})}
 	if u.Wrong == 0 {
 		step.Figures = []lesson.Figure{l.pathsTable(k, occurring(l.data), 0)}

@@ -14,7 +14,9 @@ import (
 	"crfx/crf"
 	"crfx/crf/train"
 	"crfx/internal/kinds/chain"
+	"crfx/internal/modelfile"
 	"crfx/internal/say"
+	"crfx/internal/task"
 )
 
 // problem is all that decides how a CRF or MEMM learns. A paused run holds it, so it holds no sheets.
@@ -23,7 +25,7 @@ type problem struct {
 	model   crf.Model // with the file's weights
 	local   bool      // whether it is a MEMM
 	threads int
-	survey  *job[*survey]
+	survey  *task.Value[*survey]
 }
 
 func (p *problem) method() train.Method { return train.Method(p.given.knobs.method()) }
@@ -138,7 +140,7 @@ func (s *survey) visit(in *crf.Instance, it *item, learned bool) error {
 }
 
 // failure says why learning cannot begin, if it cannot.
-func (p *problem) failure() error { return p.survey.get().err }
+func (p *problem) failure() error { return p.survey.Get().err }
 
 func (p *problem) cannotBegin(err error) error {
 	if large, ok := errors.AsType[*train.TooLargeError](err); ok {
@@ -171,7 +173,7 @@ func (p *problem) settings() train.Settings {
 
 // run learns by the file's settings, reporting the start and each update.
 func (p *problem) run(ctx context.Context, explain bool, report func(*train.Update) bool) ending {
-	s := p.survey.get()
+	s := p.survey.Get()
 	if s.err != nil {
 		return ending{err: s.err}
 	}
@@ -190,6 +192,21 @@ func (p *problem) run(ctx context.Context, explain bool, report func(*train.Upda
 	return ending{outcome: result.Outcome, features: result.Features}
 }
 
+// ending is why a run has no more updates.
+type ending struct {
+	outcome  train.Outcome
+	features []int // those that the outcome is about
+	err      error // if the run could not begin
+}
+
+// keptRun returns the run of a key. One run is kept across edits, so that another sentence, or another update to look at, learns nothing again.
+func keptRun[T any](file *modelfile.File, key uint64, run func(yield func(T) bool) ending) *task.Stream[T, ending] {
+	return task.Keep(file.Work, 1, key, func() *task.Stream[T, ending] { return task.NewStream(file.Work, run) })
+}
+
+// lastOf waits for a run to end, and returns the number of its last update. Update 0 is the start.
+func lastOf[T any](run *task.Stream[T, ending]) int { return len(run.UpTo(lastUpdate)) - 1 }
+
 // update is a train.Update that lasts.
 type update struct {
 	train.Update
@@ -200,9 +217,7 @@ type update struct {
 // keptNumbers bounds the memory of a trace: the weights of all its updates, and apart from those their details.
 const keptNumbers = 4_000_000
 
-var latestRun latest[*update]
-
-func (l *learner) makeTrace() *trace[*update] {
+func (l *learner) makeTrace() *task.Stream[*update, ending] {
 	key := fnv.New64a()
 	_, _ = fmt.Fprintf(key, "%q %v %#v %#v %v %v %v %v", l.file.Name, l.model, examples(l.data), examples(l.test), l.local, l.settings(), l.knobs.amount(l2ID), l.knobs.amount(l1ID))
 	for _, feature := range l.model.Features { // %v runs words together
@@ -210,7 +225,7 @@ func (l *learner) makeTrace() *trace[*update] {
 			_, _ = fmt.Fprintf(key, "%q", test.Words)
 		}
 	}
-	return latestRun.get(key.Sum64(), l.record)
+	return keptRun(l.file, key.Sum64(), l.record)
 }
 
 // record runs for a trace, and stops when that is full.
@@ -231,7 +246,7 @@ func (p *problem) record(yield func(*update) bool) ending {
 // point returns the objective after update k.
 func (l *learner) point(k int) train.Point {
 	if k == 0 {
-		return l.survey.get().start
+		return l.survey.Get().start
 	}
-	return l.trace().at(k).Point
+	return l.trace().At(k).Point
 }

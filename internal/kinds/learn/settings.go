@@ -203,7 +203,7 @@ func (all knobs) addTo(c *chain.Chain) {
 	ids := make([]ws.ID, len(all))
 	for place, k := range all {
 		ids[place] = k.id
-		c.Sheet.Families[k.id.Name] = ws.Family{
+		c.Sheet.Families[k.id.Name] = ws.Untyped{
 			Stem: k.stem, Resolve: ws.Plainly(k.id.Name),
 			About: func(id ws.ID) say.Text { return all.get(id).about },
 			Input: func(id ws.ID) *ws.Input { return all.get(id).input() },
@@ -221,7 +221,7 @@ func (all knobs) addTo(c *chain.Chain) {
 	}
 	c.Sheet.Aliases = append(c.Sheet.Aliases, eta)
 	// The penalties are L1 and L2 on screen, because the book's λ₁ and λ₂ are weights.
-	c.Amend(l2ID.Name, func(f *ws.Family) {
+	c.Amend(l2ID.Name, func(f *ws.Untyped) {
 		f.Shown = func(id ws.ID) string { return strings.ToUpper(id.String()) }
 		f.Resolve = func(t ws.Typed) (ws.ID, error) {
 			if (t.Pos != 1 && t.Pos != 2) || len(t.Args) > 0 {

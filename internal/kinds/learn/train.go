@@ -82,7 +82,7 @@ func trainWeights(ctx context.Context, file, into *modelfile.File, local bool, t
 	if l.derived != nil && !hasWeights {
 		changes = append(changes, modelfile.Change{Keys: []string{"weights"}, Value: "{" + strings.Join(named, ",") + "}"})
 	}
-	return written(into, changes, say.Sentences(ending, lossSummary(l.survey.get().start.Loss, last.Loss)))
+	return written(into, changes, say.Sentences(ending, lossSummary(l.survey.Get().start.Loss, last.Loss)))
 }
 
 func nothingWritten(file *modelfile.File, why say.Text) error {

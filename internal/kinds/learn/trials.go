@@ -8,21 +8,22 @@ import (
 
 	"crfx/crf"
 	"crfx/crf/train"
+	"crfx/internal/task"
 )
 
 // trials are the further runs and evaluations behind the lesson's figures. Each is made when its step is first shown.
 type trials struct {
-	around    func(updateAndFeature [2]int) *job[[2]crf.Wide] // the loss with a weight ε above and below
-	paths     func(k int) *job[[][]int]                       // the data's best paths after update k
-	opened    *job[bool]                                      // the first chains of the data, which a sum over it names
-	checked   *job[bool]
-	profile   func(f int) *job[[][2]float64] // the loss along one weight, around where learning ends
-	optimum   *job[attempt]
-	starts    *job[[]attempt]
-	race      *job[[]attempt]
-	strides   *job[[]attempt]
-	penalties *job[[]attempt]
-	contest   *job[[2]contestant]
+	around    func(updateAndFeature [2]int) *task.Value[[2]crf.Wide] // the loss with a weight ε above and below
+	paths     func(k int) *task.Value[[][]int]                       // the data's best paths after update k
+	opened    *task.Value[bool]                                      // the first chains of the data, which a sum over it names
+	checked   *task.Value[bool]
+	profile   func(f int) *task.Value[[][2]float64] // the loss along one weight, around where learning ends
+	optimum   *task.Value[attempt]
+	starts    *task.Value[[]attempt]
+	race      *task.Value[[]attempt]
+	strides   *task.Value[[]attempt]
+	penalties *task.Value[[]attempt]
+	contest   *task.Value[[2]contestant]
 }
 
 // attempt is one run of a trial.
@@ -39,34 +40,34 @@ type attempt struct {
 const checkedFeatures = 32
 
 func (l *learner) planTrials() {
-	l.around = jobsBy(func(at [2]int) (losses [2]crf.Wide) {
+	l.around = task.Values(l.file.Work, func(at [2]int) (losses [2]crf.Wide) {
 		for side, sign := range []float64{1, -1} {
 			losses[side] = l.loss(at[0], nudge{at[1], sign * l.knobs.amount(epsilonID)})
 		}
 		return losses
 	})
-	l.paths = jobsBy(func(k int) [][]int {
-		paths, _ := l.survey.get().objective.BestPaths(l.weights(k))
+	l.paths = task.Values(l.file.Work, func(k int) [][]int {
+		paths, _ := l.survey.Get().objective.BestPaths(l.weights(k))
 		return paths
 	})
-	l.opened = newJob(func() bool {
+	l.opened = task.NewValue(l.file.Work, task.Unknown, func() bool {
 		const named = 200 // about as many terms as a screen looks at
 		for _, it := range l.data[:min(len(l.data), named)] {
 			l.chainOf(0, it)
 		}
 		return true
 	})
-	l.checked = newJob(func() bool {
-		order := l.survey.get().order
+	l.checked = task.NewValue(l.file.Work, task.Unknown, func() bool {
+		order := l.survey.Get().order
 		for _, f := range order[:min(len(order), checkedFeatures)] {
-			l.around([2]int{0, f}).get()
+			l.around([2]int{0, f}).Get()
 		}
 		return true
 	})
-	l.profile = jobsBy(l.lossAlong)
-	l.optimum = newJob(func() attempt { return l.try(l.plan(train.LBFGS), nil) })
-	l.starts, l.race, l.strides, l.penalties = newJob(l.tryStarts), newJob(l.tryMethods), newJob(l.tryStrides), newJob(l.tryPenalties)
-	l.contest = newJob(l.runContest)
+	l.profile = task.Values(l.file.Work, l.lossAlong)
+	l.optimum = task.NewValue(l.file.Work, task.Unknown, func() attempt { return l.try(l.plan(train.LBFGS), nil) })
+	l.starts, l.race, l.strides, l.penalties = task.NewValue(l.file.Work, task.Unknown, l.tryStarts), task.NewValue(l.file.Work, task.Unknown, l.tryMethods), task.NewValue(l.file.Work, task.Unknown, l.tryStrides), task.NewValue(l.file.Work, task.Unknown, l.tryPenalties)
+	l.contest = task.NewValue(l.file.Work, task.Unknown, l.runContest)
 }
 
 // work is about how many multiplications one pass over the data takes.
@@ -77,7 +78,7 @@ func (m *material) affordable() int { return min(max(20_000_000/m.work(), 2*step
 
 // plan returns a run by a method's own settings, from the file's weights.
 func (l *learner) plan(method train.Method) attempt {
-	return attempt{Objective: l.survey.get().objective, Settings: train.Settings{Method: method, Iterations: l.affordable()}, start: slices.Clone(l.start)}
+	return attempt{Objective: l.survey.Get().objective, Settings: train.Settings{Method: method, Iterations: l.affordable()}, start: slices.Clone(l.start)}
 }
 
 // try makes a run, until its loss is good enough if that is given.
@@ -89,7 +90,7 @@ func (l *learner) try(a attempt, enough func(loss float64) bool) attempt {
 	return a
 }
 
-func (l *learner) lastUpdate() int { return max(0, l.trace().last()) }
+func (l *learner) lastUpdate() int { return max(0, lastOf(l.trace())) }
 
 func (l *learner) lossAlong(f int) (points [][2]float64) {
 	const reach, each = 3.0, 15
@@ -106,7 +107,7 @@ func (l *learner) lossAlong(f int) (points [][2]float64) {
 // tryStarts runs from the file's weights and from two random points.
 func (l *learner) tryStarts() []attempt {
 	const spread, compared = 2, 50
-	attempts := []attempt{l.optimum.get()}
+	attempts := []attempt{l.optimum.Get()}
 	for stream := range uint64(2) {
 		a, dice := l.plan(train.LBFGS), crf.NewDice(1, stream)
 		for f := range a.start {
@@ -145,7 +146,7 @@ const nearEnough = 1e-6
 
 // tryMethods runs each method that lowers the loss, except those that would take long on this data.
 func (l *learner) tryMethods() (attempts []attempt) {
-	lowest, size := l.optimum.get().result.Loss, len(l.model.Features)
+	lowest, size := l.optimum.Get().result.Loss, len(l.model.Features)
 	slow := map[train.Method]bool{train.Newton: size > 300 || l.work() > 50_000, train.BFGS: size > 1000, train.IIS: l.work() > 10_000}
 	for _, method := range []train.Method{train.GD, train.SGD, train.GIS, train.IIS, train.Newton, train.BFGS, train.LBFGS} {
 		if a := l.plan(method); !slow[method] {

@@ -44,12 +44,12 @@ func (m *MEMM) addWeights() {
 		},
 	})
 	local := m.StepFamily(chain.Steps{Matrix: say.T("the local probabilities", "局部概率"), About: m.AboutStep(say.T("the local probability", "局部概率"))})
-	m.Amend("M", func(f *ws.Family) { f.About = local.About })
+	m.Amend("M", func(f *ws.Untyped) { f.About = local.About })
 }
 
 // addRowSums gives Z a position and a label for the local normalisers.
 func (m *MEMM) addRowSums() {
-	m.Amend("Z", func(f *ws.Family) {
+	m.Amend("Z", func(f *ws.Untyped) {
 		whole := *f
 		f.Resolve = func(t ws.Typed) (ws.ID, error) {
 			if t.Pos == ws.NoPos {

@@ -69,7 +69,7 @@ func FromFeatures(file *modelfile.File, labels *ws.Names, x []string, n int, fea
 		return nil, err
 	}
 	f.Attach(m.Chain)
-	m.Amend("raw", func(raw *ws.Family) { raw.Misses = f.Misses })
+	m.Amend("raw", func(raw *ws.Untyped) { raw.Misses = f.Misses })
 	m.addLessons()
 	return m.Chain, nil
 }
@@ -135,7 +135,7 @@ func (m *MEMM) addGlobal() {
 		spec.Numbers, spec.Padding = m.raw.numbers, m.raw.padding
 		spec.Origin = func(i, a, b int) ws.Expr { return ws.Ref(m.Step("raw", i, a, b).In(ws.Outer), ws.Edge) }
 		c, _ := chain.New(spec) // it forbids the same paths as the MEMM, which has been built
-		c.Sheet.Qualify(say.T("in the CRF with the same weights", "在权重相同的 CRF 中"))
+		c.Sheet.Condition = say.T("in the CRF with the same weights", "在权重相同的 CRF 中")
 		return c
 	})
 	m.Sheet.AddScope(crfScope, func() *ws.Sheet { return m.global().Sheet })

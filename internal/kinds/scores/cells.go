@@ -108,9 +108,9 @@ func (l *layer) pairAt(k int) (a, b int) {
 }
 
 // pairFamily returns a family with a cell for each transition, and one for the matrix of those between labels.
-func (l *layer) pairFamily(name string, matrix say.Text, about func(arrow say.Text) say.Text, value func(a, b int) ws.Value, derive func(a, b int) ws.Expr) ws.Family {
+func (l *layer) pairFamily(name string, matrix say.Text, about func(arrow say.Text) say.Text, value func(a, b int) ws.Value, derive func(a, b int) ws.Expr) ws.Untyped {
 	grid := ws.Grid{Rows: l.M, Cols: l.M, Cell: func(a, b int) ws.ID { return l.pair(name, a, b) }}
-	return ws.Family{
+	return ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			if t.Pos == ws.NoPos && len(t.Args) == 0 {
 				return ws.Named(name), nil
@@ -155,7 +155,7 @@ func (l *layer) addScores() {
 		},
 		func(a, b int) ws.Value { return ws.Float(l.trans(a, b)) }, func(int, int) ws.Expr { return ws.Expr{} })
 	for _, name := range []string{"emit", "trans"} {
-		l.Amend(name, func(f *ws.Family) { f.Input = l.input })
+		l.Amend(name, func(f *ws.Untyped) { f.Input = l.input })
 	}
 	emissions := ws.Cells{N: l.N * l.M, At: func(k int) ws.ID { return l.Node("emit", 1+k/l.M, k%l.M) }}
 	l.Model.Inputs = l.pairs("trans").Then(emissions).Then(l.Model.Inputs)

@@ -7,6 +7,7 @@ import (
 	"crfx/internal/kinds/decoders"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -16,7 +17,7 @@ func (l *layer) modelLesson() lesson.Lesson {
 		lesson.Once(l.emissionsStep).Filling("emit"), lesson.Once(l.transitionsStep).Filling("trans"), lesson.Once(l.sumStep).Filling("W"),
 	}
 	if l.constraint.Scheme != "" {
-		paths := lesson.NewLater(2*l.N*l.M*l.M, l.bothPaths)
+		paths := task.NewValue(l.file.Work, 2*l.N*l.M*l.M, l.bothPaths)
 		runs = append(runs, lesson.Once(func(lesson.View) lesson.Step { return l.constraintStep(paths.Get()) }).After(paths.Ready).Filling("legal"))
 	}
 	return lesson.Lesson{Name: "model", Title: say.T("Model", "模型"), Runs: runs}

@@ -5,15 +5,15 @@ import (
 
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
-	"crfx/internal/lesson"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
 // loss is −ln P(y|x) of the gold path, with its gradient.
 type loss struct {
 	*layer
-	totals *lesson.Later[totals]
+	totals *task.Value[totals]
 }
 
 // totals holds, for each step a → b between labels, how often the model expects it how often the gold path has it, and the difference.
@@ -24,7 +24,7 @@ type totals struct {
 
 func newLoss(l *layer) *loss {
 	s := &loss{layer: l}
-	s.totals = lesson.NewLater(l.N*l.M*l.M, func() totals {
+	s.totals = task.NewValue(l.file.Work, l.N*l.M*l.M, func() totals {
 		t, gold := totals{observed: make([]float64, l.M*l.M)}, l.Chosen()
 		t.expected, t.slopes = l.Posterior.EdgeSlopes(gold)
 		for k, b := range gold[1:] {
@@ -36,7 +36,7 @@ func newLoss(l *layer) *loss {
 	s.addGradient()
 	for _, name := range []string{"loss", "grad", "observed"} {
 		if !s.hasGold() {
-			l.Sheet.Families[name] = ws.Family{Resolve: func(ws.Typed) (ws.ID, error) {
+			l.Sheet.Families[name] = ws.Untyped{Resolve: func(ws.Typed) (ws.ID, error) {
 				return ws.ID{}, say.Fail("this needs the gold labels. Give them as \"y\" in the file, or with --set y='…'.", "这需要正确的标记序列。请在文件中用 “y” 给出，或使用 --set y='…'。")
 			}}
 		}
@@ -53,7 +53,7 @@ func (s *loss) addLoss() {
 	if s.hasGold() {
 		s.Model.Warm = append(s.Model.Warm, func() { value() })
 	}
-	s.Sheet.Families["loss"] = ws.Family{
+	s.Sheet.Families["loss"] = ws.Untyped{
 		Resolve: ws.Plainly("loss"),
 		Value:   func(ws.ID) ws.Value { return value() },
 		Derive: func(ws.ID) ws.Expr {
@@ -147,13 +147,13 @@ func (s *loss) addGradient() {
 		},
 	})
 	emissions := s.Sheet.Families["grad"]
-	of := func(position int) ws.Family {
+	of := func(position int) ws.Untyped {
 		if position == ws.NoPos {
 			return transitions
 		}
 		return emissions
 	}
-	s.Sheet.Families["grad"] = ws.Family{
+	s.Sheet.Families["grad"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) { return of(t.Pos).Resolve(t) },
 		Value:   func(id ws.ID) ws.Value { return of(id.Pos).Value(id) },
 		Derive:  func(id ws.ID) ws.Expr { return of(id.Pos).Derive(id) },

@@ -20,7 +20,7 @@ func (m *model) covering(first, last, y int) (segments []semicrf.Segment) {
 
 // addMarginals adds P: of a segment, of a position's label or two neighbours', and of a whole segmentation.
 func (m *model) addMarginals() {
-	m.Sheet.Families["P"] = ws.Family{
+	m.Sheet.Families["P"] = ws.Untyped{
 		Resolve: m.resolveProbability,
 		Value: func(id ws.ID) ws.Value {
 			if id.Args == "" {
@@ -124,7 +124,7 @@ func (m *model) addFeatures() {
 	f := m.features
 	f.AddWeights(m.Chain, m.describe)
 	m.AddSentence()
-	m.Sheet.Families["E"] = f.Family("E", ws.Family{
+	m.Sheet.Families["E"] = f.Family("E", ws.Untyped{
 		Value: func(id ws.ID) ws.Value { return number(m.posterior.Expectation(f.Of(id))) },
 		Derive: func(id ws.ID) ws.Expr {
 			feature, sites := &f.All[f.Of(id)], m.lattice.Sites(f.Of(id))

@@ -89,7 +89,7 @@ func (m *model) steps(path []semicrf.Segment) []semicrf.Step {
 
 func (m *model) addPaths() {
 	var scores sync.Map // by the segmentation's name
-	m.Sheet.Families["score"] = ws.Family{
+	m.Sheet.Families["score"] = ws.Untyped{
 		Resolve: m.resolvePath("score"),
 		Value: func(id ws.ID) ws.Value {
 			score, known := scores.Load(id.Args)
@@ -106,7 +106,7 @@ func (m *model) addPaths() {
 			return say.T("the sum of this segmentation's scores", "这种切分的各段得分之和")
 		},
 	}
-	m.Sheet.Families["unnorm"] = ws.Family{
+	m.Sheet.Families["unnorm"] = ws.Untyped{
 		Resolve: m.resolvePath("unnorm"),
 		Derive: func(id ws.ID) ws.Expr {
 			id.Name = "score"
@@ -116,7 +116,7 @@ func (m *model) addPaths() {
 			return say.T("this segmentation's unnormalised probability", "这种切分的非规范化概率")
 		},
 	}
-	m.Sheet.Families["F"] = ws.Family{
+	m.Sheet.Families["F"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) {
 			t.Understood(ws.Lead)
 			k, err := m.features.Names.Find(t.Lead)
@@ -152,7 +152,7 @@ func (m *model) addChosen() {
 			m.chosen = path
 		}
 	}
-	m.Sheet.Families["y"] = ws.Family{
+	m.Sheet.Families["y"] = ws.Untyped{
 		Resolve: ws.Plainly("y"),
 		Value:   func(ws.ID) ws.Value { return ws.Path{Labels: m.tokens(m.chosen)} },
 		About:   func(ws.ID) say.Text { return say.T("the chosen segmentation", "选定的切分") },
@@ -177,7 +177,7 @@ func (m *model) addChosen() {
 		},
 	}
 	longest := m.lattice.Model.Longest
-	m.Sheet.Families["longest"] = ws.Family{
+	m.Sheet.Families["longest"] = ws.Untyped{
 		Resolve: ws.Plainly("longest"),
 		Value:   func(ws.ID) ws.Value { return ws.Float(float64(longest)) },
 		About:   func(ws.ID) say.Text { return say.T("the most words in a segment", "片段的最大长度") },

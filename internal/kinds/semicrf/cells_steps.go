@@ -48,7 +48,7 @@ func (m *model) resolveSegment(name string, t ws.Typed, counts ...int) (ws.ID, e
 }
 
 // stepFamily is W or M: a cell for each segment and the label before it, and a matrix for each stretch of positions.
-func (m *model) stepFamily(name string, what say.Text, value func(a int, s semicrf.Segment) ws.Value, derive func(a int, s semicrf.Segment) ws.Expr) ws.Family {
+func (m *model) stepFamily(name string, what say.Text, value func(a int, s semicrf.Segment) ws.Value, derive func(a int, s semicrf.Segment) ws.Expr) ws.Untyped {
 	grid := func(id ws.ID) ws.Grid {
 		if id.Pos > m.N {
 			return ws.Grid{Rows: m.M, Cols: 1, Cell: func(a, _ int) ws.ID { return m.on(name, m.lattice.Stop(), a) }}
@@ -58,7 +58,7 @@ func (m *model) stepFamily(name string, what say.Text, value func(a int, s semic
 			return m.on(name, semicrf.Segment{First: id.Pos, Last: id.End, Label: b}, rows[a])
 		}}
 	}
-	return ws.Family{
+	return ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) { return m.resolveSegment(name, t, 2) },
 		Value: func(id ws.ID) ws.Value {
 			if id.Args == "" {

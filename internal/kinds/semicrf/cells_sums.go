@@ -103,7 +103,7 @@ func (m *model) addSums(g chain.Algebra) {
 			return of(say.T("the total weight of the ways on after a segment with label {2} ends at position {1}", "标为 {2} 的片段在位置 {1} 结束之后，其余部分所有切法的权重之和", say.N(i), m.Name(y)))
 		},
 	})
-	m.Sheet.Families[g.Z] = ws.Family{
+	m.Sheet.Families[g.Z] = ws.Untyped{
 		Stem: stem + "Z", Resolve: ws.Plainly(g.Z),
 		Value: func(ws.ID) ws.Value { return value(m.posterior.Z()) },
 		Derive: func(ws.ID) ws.Expr {

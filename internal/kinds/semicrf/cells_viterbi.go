@@ -67,12 +67,12 @@ func (m *model) addViterbi() {
 		f.First, f.Last = 1, m.N
 		m.AddNodes(f)
 	}
-	m.Sheet.Families["best"] = ws.Family{
+	m.Sheet.Families["best"] = ws.Untyped{
 		Resolve: ws.Plainly("best"),
 		Derive:  func(ws.ID) ws.Expr { return m.bestThrough(ws.OpMax, chain.Scores, m.lattice.Stop()) },
 		About:   func(ws.ID) say.Text { return say.T("the score of the best segmentation", "最优切分的得分") },
 	}
-	m.Sheet.Families["expbest"] = ws.Family{
+	m.Sheet.Families["expbest"] = ws.Untyped{
 		Stem: "exp best", Resolve: ws.Plainly("expbest"),
 		Derive: func(ws.ID) ws.Expr { return m.bestThrough(ws.OpMax, chain.Weights, m.lattice.Stop()) },
 		About:  func(ws.ID) say.Text { return say.T("the weight of the best segmentation", "最优切分的权重") },
@@ -92,7 +92,7 @@ func (m *model) addBestPath() {
 	best := m.viterbi.Path
 	m.Model.Warm = append(m.Model.Warm, func() { m.viterbi.DeltaWeight(1, 0) })
 	whole := sync.OnceValue(func() ws.Value { return ws.Path{Labels: m.tokens(best)} })
-	m.Sheet.Families["path"] = ws.Family{
+	m.Sheet.Families["path"] = ws.Untyped{
 		Resolve: chain.WholeOrAt("path", m.N),
 		Shown:   func(id ws.ID) string { return id.Spelled("y") + "*" },
 		Value: func(id ws.ID) ws.Value {

@@ -15,6 +15,7 @@ import (
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -25,9 +26,9 @@ type model struct {
 	lattice    *semicrf.Lattice
 	posterior  *semicrf.Posterior
 	viterbi    *semicrf.Viterbi
-	chosen     []semicrf.Segment           // the file's y, or the best segmentation
-	count      func() crf.Wide             // of segmentations
-	byPosition *lesson.Later[[][]crf.Wide] // each label's probability
+	chosen     []semicrf.Segment         // the file's y, or the best segmentation
+	count      func() crf.Wide           // of segmentations
+	byPosition *task.Value[[][]crf.Wide] // each label's probability
 	ranked     func() [][]semicrf.Segment
 }
 
@@ -73,7 +74,7 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	}
 	m.count, m.ranked = sync.OnceValue(m.lattice.Count), sync.OnceValue(m.rank)
 	const perStep = 20 // multiplications, with an exp among them
-	m.byPosition = lesson.NewLater(perStep*m.N*m.lattice.Longest()*m.M*m.M, m.posterior.Labels)
+	m.byPosition = task.NewValue(file.Work, perStep*m.N*m.lattice.Longest()*m.M*m.M, m.posterior.Labels)
 	m.checkJoinedWords()
 	m.addSteps()
 	m.addSums(chain.Weights)

@@ -7,11 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"sync"
 
 	"crfx/crf/corpus"
 	"crfx/internal/corpora"
-	"crfx/internal/lesson"
+	"crfx/internal/task"
 )
 
 // Pointer returns the text of a model file that stands for a trained model, if the path names one.
@@ -30,58 +29,53 @@ func absolute(path string) string {
 	return strconv.Quote(path)
 }
 
-// kept holds what was last made of a file. Every edit builds the model again, and must not read it again.
-type kept[T any] struct {
-	sync.Mutex
-	of    version
-	value T
-}
-
 // version tells a file from what it was before, and one way of reading it from another.
 type version struct {
 	path, encoding string
 	size, changed  int64
+	model          *stored // that a test file was tagged with
 }
 
-func (k *kept[T]) get(path, encoding string, read func() (T, error)) (value T, err error) {
-	info, err := os.Stat(path)
+// loaded is what was made of a file.
+type loaded[T any] struct {
+	value T
+	err   error
+}
+
+// kept returns what read makes of a file. Every edit builds the model again, and must not read it again.
+func kept[T any](work *task.Group, now version, read func() (T, error)) (value T, err error) {
+	info, err := os.Stat(now.path)
 	if err != nil {
 		return value, err
 	}
-	now := version{path: path, encoding: encoding}
 	if info.Mode().IsRegular() { // a pipe can be read only once, whatever its dates say
 		now.size, now.changed = info.Size(), info.ModTime().UnixNano()
 	}
-	k.Lock()
-	defer k.Unlock()
-	if k.of != now {
-		if value, err = read(); err != nil {
-			return value, err
-		}
-		k.of, k.value = now, value
-	}
-	return k.value, nil
+	result := task.Keep(work, 1, now, func() (l loaded[T]) {
+		l.value, l.err = read()
+		return l
+	})
+	return result.value, result.err
 }
 
 // stored is a trained model as its file has it.
 type stored struct {
 	*corpus.Model
 	// strongest lists each label's weights of the greatest size, and after them those of all labels.
-	strongest *lesson.Later[[][]corpus.Weight]
-	tested    kept[*test]
+	strongest *task.Value[[][]corpus.Weight]
+	work      *task.Group
 }
 
-var latest kept[*stored]
-
-func load(path string) (*stored, error) {
-	return latest.get(path, "", func() (*stored, error) {
+func load(work *task.Group, path string) (*stored, error) {
+	return kept(work, version{path: path}, func() (*stored, error) {
 		model, err := corpora.LoadModel(path)
 		if err != nil {
 			return nil, err
 		}
 		const perWeight = 20
 		_, weights := model.Size()
-		return &stored{Model: model, strongest: lesson.NewLater(perWeight*weights, func() [][]corpus.Weight { return strongest(model) })}, nil
+		ranked := task.NewValue(work, perWeight*weights, func() [][]corpus.Weight { return strongest(model) })
+		return &stored{Model: model, strongest: ranked, work: work}, nil
 	})
 }
 
@@ -137,7 +131,7 @@ type mistake struct {
 }
 
 func (s *stored) test(path, encoding string) (*test, error) {
-	return s.tested.get(path, encoding, func() (*test, error) {
+	return kept(s.work, version{path: path, encoding: encoding, model: s}, func() (*test, error) {
 		read, err := corpora.Reading{Encoding: encoding}.Labelled(path, s.Model)
 		if err != nil {
 			return nil, err

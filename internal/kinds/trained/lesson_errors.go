@@ -35,7 +35,7 @@ type mistakes struct {
 // It adds the cells errorₖ: by how much the k-th's predicted path scores more.
 func (t *tagger) errorsLesson() lesson.Lesson {
 	e, count := &mistakes{tagger: t}, len(t.test.mistakes)
-	t.sheet.Families["error"] = ws.Family{
+	t.sheet.Families["error"] = ws.Untyped{
 		Resolve: func(typed ws.Typed) (ws.ID, error) {
 			if typed.Pos < 1 || typed.Pos > count {
 				return ws.ID{}, say.Fail("{1} tagged wrongly, numbered from error1", "被标错的句子有 {1}，从 error1 起编号", say.Count(count, "sentence is", "sentences are", "个"))

@@ -10,6 +10,7 @@ import (
 	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -20,7 +21,7 @@ type sentence struct {
 	tokens corpus.Sentence
 	// attributes and rivals are by position, less 1.
 	attributes []func() []corpus.Attribute
-	rivals     []*lesson.Later[*contrast]
+	rivals     []*task.Value[*contrast]
 }
 
 func (t *tagger) apply(tokens corpus.Sentence, gold []int) (*sentence, error) {
@@ -37,7 +38,7 @@ func (t *tagger) apply(tokens corpus.Sentence, gold []int) (*sentence, error) {
 	}
 	for i := 1; i <= s.N; i++ {
 		s.attributes = append(s.attributes, sync.OnceValue(func() []corpus.Attribute { return t.Attributes(tokens, i) }))
-		s.rivals = append(s.rivals, lesson.NewLater(2*s.N*s.M*s.M, func() *contrast { return s.rival(i) }))
+		s.rivals = append(s.rivals, task.NewValue(t.file.Work, 2*s.N*s.M*s.M, func() *contrast { return s.rival(i) }))
 	}
 	s.addDecisions()
 	if t.Type == corpus.MEMM {
@@ -135,7 +136,7 @@ func (s *sentence) rival(i int) *contrast {
 
 // addDecisions adds marginᵢ, by which the best path beats all with another label at position i.
 func (s *sentence) addDecisions() {
-	s.Sheet.Families["margin"] = ws.Family{
+	s.Sheet.Families["margin"] = ws.Untyped{
 		Resolve: func(t ws.Typed) (ws.ID, error) { return ws.At("margin", t.Pos), chain.CheckPosition(t, 1, s.N) },
 		Value: func(id ws.ID) ws.Value {
 			if c := s.rivals[id.Pos-1].Get(); c != nil {

@@ -46,7 +46,7 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	if t.test != nil {
 		mistakes = max(1, len(t.test.mistakes))
 	}
-	var opened ws.Family
+	var opened ws.Untyped
 	t.opened, opened = file.Whole("sentence", 1, 1, mistakes, say.T("which wrongly tagged sentence the other lessons show", "其他各课展示第几个被标错的句子"))
 	s, err := t.sentence()
 	if err != nil {
@@ -60,7 +60,7 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 		model.Opens = "tags"
 	} else {
 		for _, name := range []string{"path", "margin", "legal", "P", "Z"} {
-			model.Sheet.Families[name] = ws.Family{Resolve: func(ws.Typed) (ws.ID, error) {
+			model.Sheet.Families[name] = ws.Untyped{Resolve: func(ws.Typed) (ws.ID, error) {
 				return ws.ID{}, say.Fail("this needs a sentence. Give one with -x 'the words'.", "这需要一个句子，请用 -x '句子' 给出。")
 			}}
 		}
@@ -91,7 +91,7 @@ func open(file *modelfile.File) (*tagger, error) {
 	if err := file.Err(); err != nil {
 		return nil, err
 	}
-	stored, err := load(path)
+	stored, err := load(file.Work, path)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (t *tagger) addTexts() (inputs []ws.ID) {
 		if node.Exists() {
 			text = strings.Join(node.Words(), " ")
 		}
-		t.sheet.Families[key] = ws.Family{
+		t.sheet.Families[key] = ws.Untyped{
 			Resolve: ws.Plainly(key),
 			Value:   func(ws.ID) ws.Value { return ws.Phrase{Plain: text} },
 			About:   func(ws.ID) say.Text { return about },

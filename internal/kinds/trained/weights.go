@@ -135,7 +135,7 @@ func (t *tagger) addWeights() {
 		weights, labels, _ := t.find(id.List(), 1)
 		return labels.weight(weights), labels.among(weights) >= 0
 	}
-	t.sheet.Families["w"] = ws.Family{
+	t.sheet.Families["w"] = ws.Untyped{
 		Resolve: resolve("w", 1),
 		Value: func(id ws.ID) ws.Value {
 			weight, _ := value(id)
@@ -160,7 +160,7 @@ func (t *tagger) addWeights() {
 		_, labels, _ := t.find(id.List(), 2)
 		return labels[:len(labels)/2], labels[len(labels)/2:]
 	}
-	t.sheet.Families["vote"] = ws.Family{
+	t.sheet.Families["vote"] = ws.Untyped{
 		Resolve: resolve("vote", 2),
 		Derive: func(id ws.ID) ws.Expr {
 			one, other := sides(id)
