@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -96,6 +97,7 @@ func (p *prompt) dress(m *Model, f *frame) {
 // question offers a few answers, of which the first is the safe one. Esc takes none.
 type question struct {
 	text    say.Text
+	escape  say.Text // what Esc comes to, if not going back
 	answers []answer
 	chosen  int
 }
@@ -136,5 +138,5 @@ func (q *question) dress(m *Model, f *frame) {
 		choices = append(choices, choice, draw.Gap(2))
 	}
 	f.footer, f.cursor = append(m.message(q.text, draw.Changed), choices), 0
-	f.hints = []hint{{"←→", say.T("choose", "选择")}, {"Enter", say.T("confirm", "确定")}, hintBack}
+	f.hints = []hint{{"←→", say.T("choose", "选择")}, {"Enter", say.T("confirm", "确定")}, {"Esc", cmp.Or(q.escape, hintBack.does)}}
 }

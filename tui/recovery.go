@@ -42,28 +42,34 @@ func unkept(err error) error {
 }
 
 // farewell writes the recovery files for the last time, and says where they are.
-func (m *Model) farewell() say.Text {
+func (m *Model) farewell() (lines []say.Text) {
 	switch paths, err := m.keeper.Close(m.unsaved()); {
 	case err != nil:
-		return say.Explain(unkept(err))
+		return []say.Text{say.Explain(unkept(err))}
 	case len(paths) > 0:
-		return say.T("Your unsaved edits are kept in {1}. crfx offers them when it next opens the model or the gallery.",
-			"尚未保存的修改已存入 {1}。下次打开这个模型或例子列表时，crfx 会询问是否恢复。", say.Enumerate(paths))
+		lines = append(lines, say.T("Your unsaved edits are kept, and crfx will offer them at its next start:",
+			"尚未保存的修改已经留存，下次启动时 crfx 会询问是否恢复："))
+		for _, path := range paths {
+			lines = append(lines, say.S("  "+path))
+		}
 	}
-	return say.Text{}
+	return lines
 }
 
 // offerRecovery asks about edits that an earlier run has left: those of the open model, or in the gallery any.
 func (m *Model) offerRecovery() {
-	k := slices.IndexFunc(m.left, func(left recovery.Left) bool { return m.doc() == nil || left.Model == recovery.Name(m.doc()) })
+	concerns := func(left recovery.Left) bool { return m.doc() == nil || left.Model == recovery.Name(m.doc()) }
+	k := slices.IndexFunc(m.left, concerns)
 	if k < 0 {
 		return
 	}
 	left := m.left[k]
 	m.left = slices.Delete(m.left, k, k+1)
-	text := say.T("Edits to {1} were left unsaved on {2}.", "{2} 对 {1} 做的修改还没有保存。",
-		say.S(filepath.Base(left.Model)), say.S(left.When.Format(time.DateOnly+" 15:04")))
-	m.open(&question{text: text, answers: []answer{
+	text := m.sayLeft(left)
+	if slices.ContainsFunc(m.left, concerns) {
+		text = say.Sentences(text, say.T("There are older ones too.", "此外还有更早的修改。"))
+	}
+	m.open(&question{text: text, escape: say.T("later", "以后再说"), answers: []answer{
 		{"r", say.T("recover them", "恢复"), func(m *Model) tea.Cmd { return m.recoverEdits(left) }},
 		{"l", say.T("later", "以后再说"), simply((*Model).offerRecovery)},
 		{"d", say.T("discard them", "放弃"), simply(func(m *Model) {
@@ -71,6 +77,21 @@ func (m *Model) offerRecovery() {
 			m.offerRecovery()
 		})},
 	}})
+}
+
+// sayLeft tells what edits were left, and what recovering them would take the place of.
+func (m *Model) sayLeft(left recovery.Left) say.Text {
+	text := say.T("Edits to {1} were left unsaved on {2}.", "{2} 对 {1} 做的修改还没有保存。",
+		say.S(filepath.Base(left.Model)), say.S(left.When.Format(time.DateTime)))
+	if left.IsOutdated() {
+		text = say.Sentences(text, say.T(
+			"The file has changed since, and the edited copy lacks those changes: save it under another name.",
+			"此后文件又有改动，而恢复的副本里没有这些改动，请另存为别的名字。"))
+	}
+	if m.doc() != nil && len(m.doc().Settings) > 0 {
+		text = say.Sentences(text, say.T("The copy takes the place of what the command line sets.", "恢复后，命令行上的设定不再生效。"))
+	}
+	return text
 }
 
 // mentionRecovery points to edits that an earlier run has left in another model than those now open.

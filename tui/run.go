@@ -16,7 +16,7 @@ type Ending struct {
 	// Signal is the signal that ended it, or 0.
 	Signal syscall.Signal
 	// Farewell says what became of any edits that were neither saved nor given up.
-	Farewell say.Text
+	Farewell []say.Text
 }
 
 // Run shows the explorer until the user leaves it or a signal arrives. It

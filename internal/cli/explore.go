@@ -92,8 +92,8 @@ func (a *app) show(stops []tui.Stop) error {
 // explore runs the explorer. If a signal ends it, the status is the one that a shell would give.
 func (a *app) explore(stops []tui.Stop) error {
 	ending, err := tui.Run(tui.Options{Style: a.Style, Theme: a.theme, Stops: stops})
-	if !ending.Farewell.IsZero() {
-		a.tell(ending.Farewell)
+	for _, line := range ending.Farewell {
+		a.tell(line)
 	}
 	if ending.Signal != 0 {
 		return exitStatus(128 + int(ending.Signal))

@@ -89,7 +89,11 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 	if err != nil {
 		return err
 	}
-	text, err := trained.File.Signed(source)
+	moved, err := trained.File.MovedTo(f.out)
+	if err != nil {
+		return err
+	}
+	text, err := moved.Signed(source)
 	if err != nil {
 		return err
 	}

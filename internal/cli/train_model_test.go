@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -82,8 +83,12 @@ func TestTrainingReplacesOnlyItsOwnResult(t *testing.T) {
 			t.Errorf("%s: status %d, %s", line, status, stderr)
 		}
 	}
-	if _, stderr, status := run("train learn -o results.json --force", ""); status != 0 || !strings.Contains(read("results.json"), "features") {
+	if _, stderr, status := run("train learn -o results.json --force", ""); status != 0 || !json.Valid([]byte(read("results.json"))) {
 		t.Errorf("--force: %s", stderr)
+	}
+	run("train learn -o results.json --method newton", "")
+	if got, stderr, _ := run("value results.json P(1,2,1) --digits 6", ""); got != "0.267857\n" { // 15/56, as in docs/learning.md
+		t.Error(got, stderr)
 	}
 }
 

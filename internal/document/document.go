@@ -226,10 +226,11 @@ func (d *Document) Discard() *Document {
 // Save writes the model to a file, which must be new unless overwrite is set, and returns
 // the document as that file. The error is [fs.ErrExist] if the file is in the way.
 func (d *Document) Save(path string, overwrite bool) (*Document, error) {
-	text, err := d.File.MovedTo(path)
+	moved, err := d.File.MovedTo(path)
 	if err != nil {
 		return nil, err
 	}
+	text := moved.Text
 	if err := textfile.Write(textfile.Leave{Replace: overwrite}, textfile.File{Path: path, Content: []byte(text)}); err != nil {
 		return nil, err
 	}

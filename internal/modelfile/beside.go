@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 )
 
 // attachment is another file that a model file names.
@@ -24,28 +25,40 @@ func (f *File) Beside(inline func() string, keys ...string) string {
 	return path
 }
 
-// MovedTo returns the text with which a file that has been read means the same at another path.
-// Within its own folder that is the text itself.
-func (f *File) MovedTo(path string) (string, error) {
+// MovedTo returns what a file that has been read must be to mean the same at another path: itself
+// within its own folder, and otherwise [File.Portable]. Under a name that ends in .json, it is JSON.
+func (f *File) MovedTo(path string) (moved *File, err error) {
 	from, _ := os.Stat(filepath.Dir(f.Name))
 	to, _ := os.Stat(filepath.Dir(path))
-	if os.SameFile(from, to) {
-		return f.Text, nil
+	moved = f
+	if !os.SameFile(from, to) {
+		moved, err = f.portable()
 	}
-	return f.Portable()
+	if err == nil && strings.EqualFold(filepath.Ext(path), ".json") {
+		return moved.inJSON()
+	}
+	return moved, err
 }
 
 // Portable returns the text with which a file that has been read means the same in any folder: the
 // tables that it names are written into it, and what is too large for that is named by its full path.
 func (f *File) Portable() (string, error) {
+	moved, err := f.portable()
+	if err != nil {
+		return "", err
+	}
+	return moved.Text, nil
+}
+
+func (f *File) portable() (*File, error) {
 	if len(f.attachments) == 0 {
-		return f.Text, nil
+		return f, nil
 	}
 	changes := make([]Change, len(f.attachments))
 	for k, a := range f.attachments {
 		full, err := filepath.Abs(a.path)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		changes[k] = Change{a.keys, strconv.Quote(full)}
 		if a.inline == nil {
@@ -55,9 +68,5 @@ func (f *File) Portable() (string, error) {
 			changes[k].Value = content
 		}
 	}
-	moved, err := f.WithAll(changes)
-	if err != nil {
-		return "", err
-	}
-	return moved.Text, nil
+	return f.WithAll(changes)
 }

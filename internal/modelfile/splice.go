@@ -3,7 +3,6 @@ package modelfile
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -80,19 +79,7 @@ func (s splicer) spelled(value string) string {
 	if !s.isJSON || json.Valid([]byte(value)) || yaml.Load([]byte(value), &document) != nil {
 		return value
 	}
-	var line strings.Builder
-	quoteAllButNumbers(document.Content[0], false)
-	writeOut(&line, document.Content[0])
-	return line.String()
-}
-
-func quoteAllButNumbers(node *yaml.Node, isKey bool) {
-	if node.Kind == yaml.ScalarNode && (isKey || !json.Valid([]byte(node.Value))) {
-		node.Style = yaml.DoubleQuotedStyle
-	}
-	for k, child := range node.Content {
-		quoteAllButNumbers(child, node.Kind == yaml.MappingNode && k%2 == 0)
-	}
+	return asJSON(document.Content[0])
 }
 
 func (s splicer) replacing(parent *yaml.Node, at int, value string) cut {
@@ -126,7 +113,7 @@ func (s splicer) adding(parent Node, keys []string, value string) (cut, error) {
 	}
 	entry := Scalar(keys[0]) + ": " + value
 	if s.isJSON {
-		entry = strconv.Quote(keys[0]) + ": " + s.spelled(value)
+		entry = jsonString(keys[0]) + ": " + s.spelled(value)
 	}
 	next, again := s.extended[parent.yaml]
 	if !again {

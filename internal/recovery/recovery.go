@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -26,6 +27,8 @@ type Edits struct {
 	// Model is a built-in's name, stdin, or a full path.
 	Model string
 	Draft document.Draft
+	// Source is the checksum of the text that the model was opened from.
+	Source uint32
 }
 
 // EditsOf returns a document's unsaved texts, under names that hold in any working folder.
@@ -34,7 +37,7 @@ func EditsOf(doc *document.Document) (all []Edits) {
 		if _, builtIn := examples.Text(draft.Name); !builtIn || doc.Path == draft.Name {
 			draft.Name = absolute(draft.Name)
 		}
-		all = append(all, Edits{Name(doc), draft})
+		all = append(all, Edits{Name(doc), draft, crc32.ChecksumIEEE([]byte(doc.Source))})
 	}
 	return all
 }
@@ -56,8 +59,9 @@ func absolute(path string) string {
 
 // heading is the first line of a recovery file, after headingMark.
 type heading struct {
-	Model string `json:"model"`
-	Name  string `json:"name"`
+	Model  string `json:"model"`
+	Name   string `json:"name"`
+	Source uint32 `json:"source"`
 	// Process is the explorer that has the edits open, or 0 once it has ended.
 	Process int `json:"process,omitempty"`
 }
@@ -138,7 +142,7 @@ func (k *Keeper) write(edits Edits, process int) error {
 	if err := os.MkdirAll(k.folder, 0o700); err != nil {
 		return err
 	}
-	line, err := json.Marshal(heading{edits.Model, edits.Draft.Name, process})
+	line, err := json.Marshal(heading{edits.Model, edits.Draft.Name, edits.Source, process})
 	if err != nil {
 		return err
 	}
@@ -174,11 +178,17 @@ func (k *Keeper) Left() (all []Left) {
 			continue
 		}
 		if !isRunning(h.Process) {
-			all = append(all, Left{Edits{h.Model, document.Draft{Name: h.Name, Text: text}}, path, info.ModTime()})
+			all = append(all, Left{Edits{h.Model, document.Draft{Name: h.Name, Text: text}, h.Source}, path, info.ModTime()})
 		}
 	}
 	slices.SortFunc(all, func(a, b Left) int { return b.When.Compare(a.When) })
 	return all
+}
+
+// IsOutdated reports whether the model's file has changed since the edits were made.
+func (l Left) IsOutdated() bool {
+	text, err := textfile.Load(l.Model)
+	return err == nil && filepath.IsAbs(l.Model) && crc32.ChecksumIEEE([]byte(text)) != l.Source
 }
 
 // Drop removes the file of edits that have been recovered or given up.

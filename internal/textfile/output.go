@@ -45,7 +45,9 @@ func (o Output) Refusal() error {
 // Write writes the result, and returns where it went. If a file of the user's has
 // taken the place meanwhile, both are kept: the result gets the next free name.
 func (o Output) Write(content []byte) (path string, err error) {
-	if o.Force || o.IsEarlier(o.Path) {
+	old, err := os.Stat(o.Path)
+	isOrdinary := err == nil && old.Mode().IsRegular() // reading a pipe would wait for ever
+	if o.Force || (isOrdinary && o.IsEarlier(o.Path)) {
 		return o.Path, Write(Leave{Replace: true}, File{o.Path, content})
 	}
 	return WriteNew(File{o.Path, content})

@@ -79,3 +79,20 @@ func TestAFullDiskLeavesEverythingAsItWas(t *testing.T) {
 	wantFile(t, "old", "old", 0o600)
 	wantEntries(t, "old")
 }
+
+func TestAPipeIsWrittenToAndNeverRead(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, syscall.Mkfifo("pipe", 0o600))
+	output := Output{Path: "pipe", IsEarlier: func(string) bool { panic("it is read") }}
+	received := make(chan []byte)
+	go func() {
+		content, _ := os.ReadFile("pipe")
+		received <- content
+	}()
+	must(t, output.Check())
+	_, err := output.Write([]byte("result"))
+	must(t, err)
+	if got := <-received; string(got) != "result" {
+		t.Errorf("the pipe gave %q", got)
+	}
+}
