@@ -19,11 +19,13 @@ type Section struct {
 
 // Sections lists the built-ins in the order of a course.
 var Sections = []Section{
-	{say.T("Conditional random fields: Li Hang, chapter 11", "条件随机场：李航《统计学习方法》第 11 章"), []string{"11.1", "11.2", "11.3", "ex11.4"}},
+	{say.T("Conditional random fields: Li Hang, chapter 11",
+		"条件随机场：李航《统计学习方法》第 11 章"), []string{"11.1", "11.2", "11.3", "ex11.4"}},
 
 	{say.T("CRFs on words", "句子上的条件随机场"), []string{"names", "fenci"}},
 
-	{say.T("Hidden Markov models: Li Hang, chapter 10", "隐马尔可夫模型：李航《统计学习方法》第 10 章"), []string{"10.1", "10.2", "10.3", "ex10.1", "ex10.2", "ex10.3"}},
+	{say.T("Hidden Markov models: Li Hang, chapter 10",
+		"隐马尔可夫模型：李航《统计学习方法》第 10 章"), []string{"10.1", "10.2", "10.3", "ex10.1", "ex10.2", "ex10.3"}},
 
 	{say.T("From HMM to MEMM to CRF", "从 HMM 到 MEMM 再到 CRF"), []string{"icecream", "pos", "ribrob", "lattice"}},
 

@@ -92,7 +92,8 @@ func (m *Model) adopt(old *document.Document) {
 	}
 	old.Model.Work.Cancel()
 	m.before, m.compared = old, map[worksheet.ID]bool{}
-	if m.goTo(place); !selected.IsZero() && sheet.Has(selected) {
+	m.goTo(place)
+	if !selected.IsZero() && sheet.Has(selected) {
 		m.selected = selected
 	}
 	m.panels = slices.DeleteFunc(m.panels, func(p panel) bool {
@@ -133,7 +134,8 @@ func (m *Model) warm() tea.Cmd {
 // telling returns the end of a change that says how it went.
 func telling(success say.Text) func(*Model, error) tea.Cmd {
 	return func(m *Model, err error) tea.Cmd {
-		if m.tell(success); err != nil {
+		m.tell(success)
+		if err != nil {
 			m.complain(err)
 		}
 		return nil
@@ -145,7 +147,8 @@ func (m *Model) undo() tea.Cmd {
 }
 
 func (m *Model) reset() tea.Cmd {
-	return m.submit(change{apply: (*document.Document).Reset, done: telling(say.T("Back to the model as opened; u undoes this.", "已还原为打开时的模型；按 u 可撤销。"))})
+	return m.submit(change{apply: (*document.Document).Reset, done: telling(say.T("Back to the model as opened; u undoes this.",
+		"已还原为打开时的模型；按 u 可撤销。"))})
 }
 
 // stamp tells one save of a file from another.
@@ -175,7 +178,8 @@ func (m *Model) watch(last stamp) tea.Cmd {
 			return fileMsg{stamp: last}
 		}
 		msg := fileMsg{stamp: stamp{path, info.ModTime(), info.Size()}}
-		if msg.read = msg.stamp != last; msg.read {
+		msg.read = msg.stamp != last
+		if msg.read {
 			msg.text, msg.err = textfile.Load(path)
 		}
 		return msg
@@ -187,12 +191,14 @@ func (m *Model) fileChecked(msg fileMsg) tea.Cmd {
 	if !msg.read || m.doc() == nil || m.doc().Path != msg.path {
 		return next
 	}
-	if m.broken = msg.err; msg.err != nil || msg.text == m.doc().Source {
+	m.broken = msg.err
+	if msg.err != nil || msg.text == m.doc().Source {
 		return next
 	}
 	note := say.T("Reloaded {1}.", "已重新载入 {1}。", say.S(msg.path))
 	if m.doc().Edited() {
-		note = say.Sentences(note, say.T("Your edits here were set aside; u brings them back.", "你在这里做的修改已被替换；按 u 可以找回。"))
+		note = say.Sentences(note, say.T("Your edits here were set aside; u brings them back.",
+			"你在这里做的修改已被替换；按 u 可以找回。"))
 	}
 	return tea.Batch(next, m.submit(change{
 		apply: func(doc *document.Document) (*document.Document, error) {
@@ -202,7 +208,8 @@ func (m *Model) fileChecked(msg fileMsg) tea.Cmd {
 			return doc.Reload(msg.text)
 		},
 		done: func(m *Model, err error) tea.Cmd {
-			if m.broken = err; err == nil {
+			m.broken = err
+			if err == nil {
 				m.tell(say.Sentences(append([]say.Text{note}, m.model().Notices...)...))
 			}
 			return nil

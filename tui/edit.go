@@ -164,7 +164,8 @@ func (m *Model) set(input worksheet.ID, typed string, refused func(*Model)) tea.
 	return m.submit(change{
 		apply: func(doc *document.Document) (*document.Document, error) { return doc.Set(input.String(), typed) },
 		done: func(m *Model, err error) tea.Cmd {
-			if m.reportEdit(input, err); err != nil && refused != nil {
+			m.reportEdit(input, err)
+			if err != nil && refused != nil {
 				refused(m)
 			}
 			return nil

@@ -31,7 +31,8 @@ func (m *Model) askFile(label say.Text, suggestion string, help say.Text, write 
 				again := simply(func(m *Model) { m.askFile(label, path, help, write, then) })
 				switch {
 				case errors.Is(err, fs.ErrExist):
-					m.open(&question{text: say.T("{1} already exists. Overwrite it?", "{1} 已经存在，要覆盖吗？", say.S(path)), answers: []answer{
+					m.open(&question{text: say.T("{1} already exists. Overwrite it?",
+						"{1} 已经存在，要覆盖吗？", say.S(path)), answers: []answer{
 						{"n", say.T("no, another name", "不，换个名字"), again},
 						{"y", say.T("overwrite", "覆盖"), func(m *Model) tea.Cmd { return attempt(m, path, true) }},
 					}})
@@ -75,13 +76,15 @@ func (m *Model) askExport() {
 	place, style := m.place, m.style
 	suggestion := m.stem() + "-" + m.lesson().Name + "-" + strconv.Itoa(place.Step+1) + ".md"
 	help := say.T("write it as .md, .tex, .txt or .json", "按扩展名导出为 .md、.tex、.txt 或 .json")
-	m.askFile(say.T("Write this step to", "把这一步导出到"), suggestion, help, func(doc *document.Document, path string, overwrite bool) (*document.Document, error) {
+	export := func(doc *document.Document, path string, overwrite bool) (*document.Document, error) {
 		var content bytes.Buffer
-		if err := report.Write(&content, report.FormatOf(path), report.Job{Style: style, Model: doc.Model, Scope: report.Scope{Place: &place}, Width: 100}); err != nil {
+		job := report.Job{Style: style, Model: doc.Model, Scope: report.Scope{Place: &place}, Width: 100}
+		if err := report.Write(&content, report.FormatOf(path), job); err != nil {
 			return nil, err
 		}
 		return doc, textfile.Write(textfile.Leave{Replace: overwrite}, textfile.File{Path: path, Content: content.Bytes()})
-	}, nil)
+	}
+	m.askFile(say.T("Write this step to", "把这一步导出到"), suggestion, help, export, nil)
 }
 
 func (m *Model) quit() tea.Cmd { return m.leave(func(*Model) tea.Cmd { return tea.Quit }) }
@@ -106,9 +109,11 @@ func (m *Model) leave(goOn func(*Model) tea.Cmd) tea.Cmd {
 		return tea.Batch(m.keep(), m.leave(goOn))
 	}}
 	if !m.doc().Edited() {
-		m.open(&question{text: say.T("Reloading the file put aside your unsaved edits.", "重新载入文件时，你尚未保存的修改被搁置了。"), answers: []answer{
+		m.open(&question{text: say.T("Reloading the file put aside your unsaved edits.",
+			"重新载入文件时，你尚未保存的修改被搁置了。"), answers: []answer{
 			{"u", say.T("bring them back", "找回修改"), func(m *Model) tea.Cmd {
-				return m.submit(change{apply: (*document.Document).Unshelve, done: telling(say.T("Your edits are back; s saves them.", "修改已找回，按 s 保存。"))})
+				return m.submit(change{apply: (*document.Document).Unshelve, done: telling(say.T("Your edits are back; s saves them.",
+					"修改已找回，按 s 保存。"))})
 			}}, discard,
 		}})
 		return nil

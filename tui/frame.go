@@ -53,7 +53,8 @@ func (m *Model) frame() frame {
 	}
 	var notices []draw.Line
 	if m.broken != nil {
-		notices = m.message(say.Sentences(say.Explain(m.broken), say.T("(Showing the last good model.)", "（仍显示上一次正确的模型。）")), draw.Wrong)
+		notices = m.message(say.Sentences(say.Explain(m.broken), say.T("(Showing the last good model.)",
+			"（仍显示上一次正确的模型。）")), draw.Wrong)
 	}
 	bottom := []draw.Line{m.hintLine(f.hints)}
 	if ink := map[bool]draw.Ink{true: draw.Wrong, false: draw.Changed}[m.alarming]; !m.status.IsZero() {
@@ -66,7 +67,8 @@ func (m *Model) frame() frame {
 	}
 	f.overflow = max(0, len(body)-room)
 	shown := make([]draw.Line, room)
-	if copy(shown, body[min(m.scroll, f.overflow):]); m.scroll < f.overflow && room > 0 {
+	copy(shown, body[min(m.scroll, f.overflow):])
+	if m.scroll < f.overflow && room > 0 {
 		shown[room-1] = append(shown[room-1].Clipped(m.width-2).Padded(m.width-1), m.style.Span("↓", draw.Changed))
 	}
 	f.lines = slices.Concat(f.header, shown, notices, f.footer, bottom)
@@ -118,7 +120,8 @@ func (m *Model) titleLine(left, right draw.Line) draw.Line {
 
 // bannerLine parts a panel at the foot of the screen from the step above it.
 func (m *Model) bannerLine(title, remark say.Text) draw.Line {
-	line := m.style.Shortened(draw.Line{m.style.Say(title, draw.Focus), draw.Gap(1), m.style.Say(remark, draw.Text), draw.Gap(1)}, m.width-1)
+	line := draw.Line{m.style.Say(title, draw.Focus), draw.Gap(1), m.style.Say(remark, draw.Text), draw.Gap(1)}
+	line = m.style.Shortened(line, m.width-1)
 	return append(line, m.style.Rule("─", m.width-1-line.Width(), draw.Quiet))
 }
 
@@ -146,8 +149,10 @@ func (m *Model) dressLesson(f *frame) {
 		where = say.Join(say.S(" · "), where, say.T("computing…", "计算中…"))
 	}
 	tabs, _ := m.tabs()
-	f.header = []draw.Line{m.titleLine(title, draw.Line{m.style.Say(where, draw.Strong)}), tabs, m.progressLine(m.place.Step+1, m.lesson().Len())}
-	if f.hints = lessonHints; !step.Knob.IsZero() {
+	progress := m.progressLine(m.place.Step+1, m.lesson().Len())
+	f.header = []draw.Line{m.titleLine(title, draw.Line{m.style.Say(where, draw.Strong)}), tabs, progress}
+	f.hints = lessonHints
+	if !step.Knob.IsZero() {
 		f.hints = slices.Insert(slices.Clone(lessonHints), 3, hint{"+-", say.S(m.model().Sheet.Shown(step.Knob))})
 	}
 	f.body = func(width, height int) []draw.Line {

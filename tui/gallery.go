@@ -88,12 +88,17 @@ func (g *gallery) click(m *Model, mouse tea.Mouse) tea.Cmd {
 func (g *gallery) dress(m *Model, f *frame) {
 	s := m.style
 	f.header = []draw.Line{
-		m.titleLine(draw.Line{s.Span("crfx", draw.Strong), s.Say(say.T("  conditional random fields, step by step", "  一步一步看懂条件随机场"), draw.Text)},
+		m.titleLine(draw.Line{s.Span("crfx", draw.Strong), s.Say(say.T("  conditional random fields, step by step",
+			"  一步一步看懂条件随机场"), draw.Text)},
 			draw.Line{s.Say(say.T("{1} of {2}", "{1} / {2}", say.N(g.row+1), say.N(len(g.exhibits))), draw.Quiet)}),
-		{draw.Gap(1), s.Say(say.T("Choose an example, or open your own with: crfx FILE", "选一个例子；要打开自己的模型，请运行：crfx 文件名"), draw.Quiet)},
+		{draw.Gap(1), s.Say(say.T("Choose an example, or open your own with: crfx FILE",
+			"选一个例子；要打开自己的模型，请运行：crfx 文件名"), draw.Quiet)},
 		m.progressLine(0, 1),
 	}
-	f.hints = []hint{{"↑↓", say.T("choose", "选择")}, {"Enter", say.T("open", "打开")}, {"Tab", say.T("next topic", "下一个主题")}, {"t", say.T("中文", "English")}, hintQuit}
+	f.hints = []hint{
+		{"↑↓", say.T("choose", "选择")}, {"Enter", say.T("open", "打开")}, {"Tab", say.T("next topic", "下一个主题")},
+		{"t", say.T("中文", "English")}, hintQuit,
+	}
 	f.body = func(width, height int) []draw.Line {
 		lines, _ := g.list(m, width, height)
 		return lines

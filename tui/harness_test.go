@@ -18,6 +18,9 @@ type user struct {
 	testing.TB
 	*Model
 	quit, expectsFault bool
+
+	running int // commands
+	results chan tea.Msg
 }
 
 // explore opens some models one after another, or with none the gallery.
@@ -36,7 +39,7 @@ func exploreWith(t testing.TB, keeper *recovery.Keeper, names ...string) *user {
 		}
 		options.Stops = append(options.Stops, Stop{Doc: doc, Place: doc.Model.Opening()})
 	}
-	u := &user{TB: t, Model: New(options)}
+	u := &user{TB: t, Model: New(options), results: make(chan tea.Msg)}
 	u.after = func(time.Duration, func(time.Time) tea.Msg) tea.Cmd { return nil }
 	t.Cleanup(func() {
 		if u.fault != nil && !u.expectsFault {
@@ -46,21 +49,48 @@ func exploreWith(t testing.TB, keeper *recovery.Keeper, names ...string) *user {
 	return u
 }
 
-// send delivers a message, and then those of the background work that it starts.
+// send delivers a message, and waits for the background work that it starts.
 func (u *user) send(msg tea.Msg) {
+	u.deliver(msg)
+	u.settles()
+}
+
+// deliver handles a message as Bubble Tea does, starting each command on a goroutine of its own.
+func (u *user) deliver(msg tea.Msg) {
+	var commands []tea.Cmd
 	switch msg := msg.(type) {
 	case nil:
 	case tea.QuitMsg:
 		u.quit = true
 	case tea.BatchMsg:
-		for _, command := range msg {
-			u.send(command())
-		}
+		commands = msg
 	default:
 		if _, command := u.Update(msg); command != nil {
-			u.send(command())
+			commands = []tea.Cmd{command}
 		}
 	}
+	for _, command := range commands {
+		u.running++
+		go func() { u.results <- command() }()
+	}
+}
+
+// settles draws the screen while background work runs, and delivers its results until there are no more.
+func (u *user) settles() *user {
+	for u.running > 0 {
+		u.View()
+		u.running--
+		u.deliver(<-u.results)
+	}
+	return u
+}
+
+// typesAhead presses keys without waiting for the work that they start.
+func (u *user) typesAhead(story string) *user {
+	for _, key := range keysOf(story) {
+		u.deliver(key)
+	}
+	return u
 }
 
 var namedKeys = map[string]tea.KeyPressMsg{

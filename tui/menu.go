@@ -23,7 +23,8 @@ func (*menu) rows(m *Model) int {
 
 func (u *menu) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 	var moves bool
-	if u.row, moves = moved(key.String(), u.row, len(actions()), u.rows(m)); moves {
+	u.row, moves = moved(key.String(), u.row, len(actions()), u.rows(m))
+	if moves {
 		return nil
 	}
 	switch key.String() {
@@ -42,7 +43,8 @@ func (u *menu) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 }
 
 func (u *menu) run(m *Model, a action) tea.Cmd {
-	if m.close(u); !a.anywhere {
+	m.close(u)
+	if !a.anywhere {
 		m.panels = nil
 	}
 	return a.run(m)
@@ -79,7 +81,8 @@ func (u *menu) dress(m *Model, f *frame) {
 			lines = append(lines, line)
 		}
 		legend := append(draw.Indented(s.Legend().Wrapped(width-2), 2), draw.Indented(s.Prose(say.T(
-			"Click a number to select it, and again to ask why. The wheel steps.", "单击选中一个数，再单击就问为什么；滚轮可以步进。"), draw.Quiet, width-2), 2)...)
+			"Click a number to select it, and again to ask why. The wheel steps.",
+			"单击选中一个数，再单击就问为什么；滚轮可以步进。"), draw.Quiet, width-2), 2)...)
 		if len(lines)+1+len(legend) <= height {
 			lines = append(append(lines, nil), legend...)
 		}

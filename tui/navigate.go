@@ -29,7 +29,8 @@ func (m *Model) begin(stop int) {
 		s.Restyle(&m.style)
 	}
 	m.goTo(s.Place)
-	if m.tell(say.Sentences(s.Doc.Model.Notices...)); !s.At.IsZero() && s.Doc.Model.Sheet.Has(s.At) {
+	m.tell(say.Sentences(s.Doc.Model.Notices...))
+	if !s.At.IsZero() && s.Doc.Model.Sheet.Has(s.At) {
 		m.goToCell(s.At)
 	}
 	if s.Quiz {
@@ -147,7 +148,8 @@ func (m *Model) back() tea.Cmd {
 }
 
 func (m *Model) askGoTo() {
-	m.open(newPrompt(say.T("Go to", "跳到"), "", say.T("a cell such as alpha2(1), a position such as 2, or a lesson", "单元格（如 alpha2(1)）、位置（如 2）或课名"),
+	m.open(newPrompt(say.T("Go to", "跳到"), "", say.T("a cell such as alpha2(1), a position such as 2, or a lesson",
+		"单元格（如 alpha2(1)）、位置（如 2）或课名"),
 		func(m *Model, typed string) (tea.Cmd, error) { return nil, m.goToTyped(typed) }))
 }
 
@@ -193,7 +195,8 @@ func (m *Model) autoplayStep(play int) tea.Cmd {
 	if play != m.playing {
 		return nil
 	}
-	if m.goToStep(m.place.Step + 1); m.place.Step < m.lesson().Len()-1 {
+	m.goToStep(m.place.Step + 1)
+	if m.place.Step < m.lesson().Len()-1 {
 		return m.autoplayTimer()
 	}
 	m.playing, m.status = 0, say.Text{}

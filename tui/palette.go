@@ -34,7 +34,8 @@ func newPalette(theme string) palette {
 	}
 	p := palette{}
 	for ink := draw.Quiet; ink <= draw.Bar; ink++ {
-		style := lipgloss.NewStyle().Bold(ink == draw.Strong || ink == draw.Focus || ink == draw.Lit || ink == draw.Changed).Reverse(ink == draw.Focus)
+		bold := ink == draw.Strong || ink == draw.Focus || ink == draw.Lit || ink == draw.Changed
+		style := lipgloss.NewStyle().Bold(bold).Reverse(ink == draw.Focus)
 		if colour, ok := colours[ink]; ok {
 			style = style.Foreground(lipgloss.Color(colour[background]))
 		}

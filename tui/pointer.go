@@ -13,6 +13,10 @@ type spot struct {
 	x, y int
 }
 
+func (s spot) continuesInto(next spot) bool {
+	return s.y == next.y && s.x+s.Width == next.x && s.Cell == next.Cell && s.Choose == next.Choose
+}
+
 // spots lists the cells on screen.
 func (m *Model) spots() (spots []spot) {
 	for y, line := range m.frame().lines {
@@ -20,7 +24,7 @@ func (m *Model) spots() (spots []spot) {
 		for _, span := range line {
 			switch last := len(spots) - 1; {
 			case span.Cell.IsZero():
-			case last >= 0 && spots[last].y == y && spots[last].x+spots[last].Width == x && spots[last].Cell == span.Cell && spots[last].Choose == span.Choose:
+			case last >= 0 && spots[last].continuesInto(spot{span, x, y}):
 				spots[last].Width += span.Width
 			default:
 				spots = append(spots, spot{span, x, y})
@@ -129,12 +133,14 @@ func (r *roamer) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 		m.askWhy()
 		return nil
 	}
-	if m.close(r); key.String() == "esc" || key.String() == "v" {
+	m.close(r)
+	if key.String() == "esc" || key.String() == "v" {
 		return nil
 	}
 	return m.press(key)
 }
 
 func (r *roamer) dress(_ *Model, f *frame) {
-	f.hints = []hint{{"←→↑↓", say.T("select a cell (Shift+arrows always do)", "选择单元格（平时可用 Shift+方向键）")}, {"Enter", say.T("why", "为什么")}, hintBack}
+	f.hints = []hint{{"←→↑↓", say.T("select a cell (Shift+arrows always do)",
+		"选择单元格（平时可用 Shift+方向键）")}, {"Enter", say.T("why", "为什么")}, hintBack}
 }

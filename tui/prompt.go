@@ -54,7 +54,8 @@ func (f *field) dress(m *Model, fr *frame, label draw.Line) {
 		first++
 	}
 	typed := m.style.Span(string(text[first:cursor]), ink)
-	fr.footer = append(fr.footer, slices.Concat(label, draw.Line{typed, m.style.Span(string(text[cursor:min(len(text), cursor+room)]), ink)}))
+	rest := m.style.Span(string(text[cursor:min(len(text), cursor+room)]), ink)
+	fr.footer = append(fr.footer, slices.Concat(label, draw.Line{typed, rest}))
 	fr.cursor = label.Width() + typed.Width
 }
 

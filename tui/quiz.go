@@ -39,7 +39,8 @@ func (m *Model) startQuiz() {
 	m.panels, m.selected = []panel{q}, worksheet.ID{}
 	if !q.seek(m) {
 		m.close(q)
-		m.tell(say.T("The rest of this lesson has nothing to work out. Try Forward or Viterbi.", "这一课余下的部分没有可计算的值。可以试试前向或维特比。"))
+		m.tell(say.T("The rest of this lesson has nothing to work out. Try Forward or Viterbi.",
+			"这一课余下的部分没有可计算的值。可以试试前向或维特比。"))
 	}
 }
 
@@ -65,7 +66,8 @@ func (q *quiz) seek(m *Model) bool {
 			q.line, q.attempt, q.shown = newField(""), attempt{name: m.model().Sheet.Shown(step.Focus)}, false
 			return true
 		}
-		if place.Pick++; place.Pick >= step.Cells.N {
+		place.Pick++
+		if place.Pick >= step.Cells.N {
 			place.Step, place.Pick = place.Step+1, 0
 		}
 	}
@@ -92,7 +94,8 @@ func (q *quiz) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 			q.reveal()
 		}
 	case q.shown:
-		if q.next(m); key.Text != "" && name != "space" && !q.shown {
+		q.next(m)
+		if key.Text != "" && name != "space" && !q.shown {
 			q.line.update(key)
 		}
 	case name == "tab", name == "?", name == "？", name == "enter" && q.line.text() == "":
@@ -132,12 +135,14 @@ func (q *quiz) take(m *Model, mark check.Mark) {
 	case check.Correct:
 		q.attempt.solved = true
 		// The end of a step is worth a pause: its explanation is now on screen.
-		if q.reveal(); m.place.Pick < m.step().Cells.N-1 {
+		q.reveal()
+		if m.place.Pick < m.step().Cells.N-1 {
 			q.next(m)
 		}
 		q.verdict = m.style.Say(praise(mark), draw.Lit)
 	default:
-		if q.attempt.slips++; q.attempt.slip.IsZero() {
+		q.attempt.slips++
+		if q.attempt.slip.IsZero() {
 			q.attempt.slip = mark.Diagnosis
 		}
 		advice := mark.Diagnosis
@@ -155,7 +160,8 @@ func (q *quiz) reveal() {
 
 func (q *quiz) next(m *Model) {
 	q.verdict = draw.Span{}
-	if m.place.Pick++; !q.seek(m) {
+	m.place.Pick++
+	if !q.seek(m) {
 		m.place.Pick--
 		q.finish(m)
 	}
@@ -169,7 +175,8 @@ func (q *quiz) stepBack(m *Model) {
 }
 
 func (q *quiz) finish(m *Model) {
-	if m.close(q); len(q.record) > 0 {
+	m.close(q)
+	if len(q.record) > 0 {
 		m.open(&summary{record: q.record})
 	}
 }
@@ -178,7 +185,8 @@ func (q *quiz) finish(m *Model) {
 func (q *quiz) hidden(m *Model, step lesson.Step) func(worksheet.ID) bool {
 	sheet, first := m.model().Sheet, m.place.Pick
 	if q.shown {
-		if first++; first >= step.Cells.N {
+		first++
+		if first >= step.Cells.N {
 			return nil
 		}
 	}
@@ -221,7 +229,8 @@ func (q *quiz) dress(m *Model, f *frame) {
 		return pen.Page(step, step.Focus, width, height)
 	}
 	solved, _ := tally(q.record)
-	f.footer = []draw.Line{m.bannerLine(say.T(" Quiz ", " 测验 "), say.T("{1} of {2} right so far", "已答对 {1} / {2}", say.N(solved), say.N(len(q.record))))}
+	f.footer = []draw.Line{m.bannerLine(say.T(" Quiz ", " 测验 "), say.T("{1} of {2} right so far",
+		"已答对 {1} / {2}", say.N(solved), say.N(len(q.record))))}
 	if q.verdict.Text != "" {
 		f.footer = append(f.footer, draw.Indented(draw.Line{q.verdict}.Wrapped(m.width-2), 1)...)
 	}

@@ -104,7 +104,8 @@ func (m *Model) mentionRecovery() {
 
 func (m *Model) recoverEdits(left recovery.Left) tea.Cmd {
 	refuse := func(m *Model, err error) {
-		m.complain(say.Fail("The edits cannot be opened: {1} They stay in {2}.", "无法打开这些修改：{1} 它们仍保存在 {2}。", say.Explain(err), say.S(left.Path)))
+		m.complain(say.Fail("The edits cannot be opened: {1} They stay in {2}.",
+			"无法打开这些修改：{1} 它们仍保存在 {2}。", say.Explain(err), say.S(left.Path)))
 	}
 	if m.doc() == nil {
 		doc, err := document.Open(left.Model, nil)

@@ -10,6 +10,7 @@ import (
 	"crfx/internal/document"
 	"crfx/internal/lesson"
 	"crfx/internal/recovery"
+	"crfx/internal/say"
 	"crfx/internal/task"
 )
 
@@ -113,4 +114,24 @@ func TestControlKeys(t *testing.T) {
 	u.send(noClipboardMsg{})
 	u.sees("Ctrl+Shift+V").send(tea.ClipboardMsg{Content: "delta3(1)"})
 	u.presses("Enter").sees("position 3 of 3")
+}
+
+func TestEditsTypedAheadAllApplyInOrder(t *testing.T) {
+	u := explore(t, "11.3").presses("g t2 Enter").typesAhead("+ + + - e 2 Enter + + u").settles()
+	u.holds("t2", "2.1").presses("u u").holds("t2", "0.8")
+	if u.typesAhead("r + q").settles().sees("unsaved edits").holds("t2", "0.7"); u.quit {
+		t.Error("it quit over an edit that was on its way")
+	}
+}
+
+func TestAPendingStepFillsInWithoutAKey(t *testing.T) {
+	u, gate := explore(t, "11.3"), make(chan struct{})
+	slow := task.NewValue(u.model().Work, 1e9, func() say.Text {
+		<-gate
+		return say.S("worked out")
+	})
+	u.model().Lessons[0].Runs[0] = lesson.Once(func(lesson.View) lesson.Step { return lesson.Step{Says: slow.Get()} }).After(slow.Ready)
+	u.typesAhead("1").sees("computing…")
+	close(gate)
+	u.settles().sees("worked out")
 }

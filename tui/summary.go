@@ -32,7 +32,8 @@ func (u *summary) dress(m *Model, f *frame) {
 	f.header[1] = draw.Line{s.Say(say.T(" Quiz summary ", " 测验小结 "), draw.Focus)}
 	f.hints = []hint{{"Enter", say.T("back to the lesson", "回到本课")}, {"↑↓", say.T("scroll", "滚动")}, hintQuit}
 	f.body = func(width, height int) []draw.Line {
-		lines := append(m.message(say.T("{1} of {2} right, {3} of them at the first try with no hint.", "共 {2} 题，答对 {1} 题，其中 {3} 题没看提示就一次答对。",
+		lines := append(m.message(say.T("{1} of {2} right, {3} of them at the first try with no hint.",
+			"共 {2} 题，答对 {1} 题，其中 {3} 题没看提示就一次答对。",
 			say.N(solved), say.N(len(u.record)), say.N(unaided)), draw.Strong), nil)
 		table := lesson.Table{Rows: len(u.record), Row: u.row, At: func(row int) []lesson.Entry { return u.record[row].entries() }}
 		return append(lines, m.pen().Figure(table, width, height-len(lines))...)

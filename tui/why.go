@@ -58,7 +58,8 @@ func moved(key string, row, rows, page int) (int, bool) {
 
 func (w *why) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 	var moves bool
-	if w.row, moves = moved(key.String(), w.row, w.reasons(m).Len(), m.height/2); moves {
+	w.row, moves = moved(key.String(), w.row, w.reasons(m).Len(), m.height/2)
+	if moves {
 		return nil
 	}
 	switch key.String() {
@@ -100,7 +101,8 @@ func (w *why) dress(m *Model, f *frame) {
 		} else {
 			figures = w.figures(m)
 		}
-		return append(subject, m.pen().Why(w.cell, w.derivation(m), max(0, min(w.row, w.reasons(m).Len()-1)), width, height-len(subject), figures...)...)
+		row := max(0, min(w.row, w.reasons(m).Len()-1))
+		return append(subject, m.pen().Why(w.cell, w.derivation(m), row, width, height-len(subject), figures...)...)
 	}
 	if m.top() != panel(w) {
 		return
@@ -109,5 +111,6 @@ func (w *why) dress(m *Model, f *frame) {
 	if w.reasons(m).Len() == 0 {
 		f.hints = nil
 	}
-	f.hints = append(f.hints, hintBack, hint{"Tab", say.T("its step", "去它所在的一步")}, hint{"e", say.T("edit", "修改")}, hintMenu, hintQuit)
+	f.hints = append(f.hints, hintBack, hint{"Tab", say.T("its step", "去它所在的一步")},
+		hint{"e", say.T("edit", "修改")}, hintMenu, hintQuit)
 }

@@ -56,13 +56,15 @@ func Parse(typed string) (*Node, error) {
 	p := &parser{rest: strings.ReplaceAll(Fold(typed), "**", "^")}
 	if decimalComma.MatchString(p.rest) {
 		return nil, say.Fail("{1} has a comma. Write decimals with a point, as in {2}, and no thousands separator.",
-			"{1} 里有逗号。小数请用小数点，如 {2}，也不要用千位分隔符。", say.Quote(typed), say.S(strings.Replace(strings.TrimSpace(p.rest), ",", ".", 1)))
+			"{1} 里有逗号。小数请用小数点，如 {2}，也不要用千位分隔符。",
+			say.Quote(typed), say.S(strings.Replace(strings.TrimSpace(p.rest), ",", ".", 1)))
 	}
 	if strings.TrimSpace(p.rest) == "" {
 		return nil, say.Fail("a number is missing", "缺少数值")
 	}
 	node := p.sum()
-	if p.skipSpace(); p.rest != "" {
+	p.skipSpace()
+	if p.rest != "" {
 		p.unexpected()
 	}
 	if p.err != nil {
@@ -179,11 +181,13 @@ func (p *parser) atom() *Node {
 		return p.unexpected()
 	}
 	p.rest = p.rest[len(name):]
-	if p.skipSpace(); strings.EqualFold(name, "max") && p.rest != "" && closers[p.rest[0]] != "" {
+	p.skipSpace()
+	if strings.EqualFold(name, "max") && p.rest != "" && closers[p.rest[0]] != "" {
 		return p.largest()
 	}
 	if function := strings.ToLower(name); functions[function] != nil {
-		if p.skipSpace(); p.rest != "" && closers[p.rest[0]] != "" {
+		p.skipSpace()
+		if p.rest != "" && closers[p.rest[0]] != "" {
 			return &Node{Op: Call, Text: function, Args: []*Node{p.atom()}}
 		}
 		return &Node{Op: Call, Text: function, Args: []*Node{p.signed()}}

@@ -21,7 +21,8 @@ func (h *History) Add(p Progress) {
 // Curves plots the loss, or a perceptron's mistakes, and then with held-out data the two accuracies.
 func (h History) Curves() []lesson.Curve {
 	latest, updates := h[len(h)-1], say.T("update", "更新次数")
-	first := lesson.Curve{Title: say.T("Loss", "损失"), XLabel: updates, LogY: true, Series: []lesson.Series{h.series(say.Text{}, func(p Progress) float64 { return p.Loss })}}
+	losses := h.series(say.Text{}, func(p Progress) float64 { return p.Loss })
+	first := lesson.Curve{Title: say.T("Loss", "损失"), XLabel: updates, LogY: true, Series: []lesson.Series{losses}}
 	if latest.Method.IsPerceptron() {
 		first = lesson.Curve{Title: say.T("Sentences tagged wrongly", "标错的句子数"), XLabel: updates,
 			Series: []lesson.Series{h[1:].series(say.Text{}, func(p Progress) float64 { return float64(p.Wrong) })}}

@@ -18,7 +18,8 @@ func Explain(file string, err error) error {
 	}
 	if e, ok := errors.AsType[*train.TooLargeError](err); ok {
 		return say.Fail("--method {1} handles at most {2} weights, and this corpus gives {3}. Use lbfgs, which is the default.",
-			"--method {1} 最多能处理 {2} 个权值，而这份语料有 {3} 个。请用默认的 lbfgs。", say.S(string(e.Method)), grouped(e.Limit), grouped(e.Weights))
+			"--method {1} 最多能处理 {2} 个权值，而这份语料有 {3} 个。请用默认的 lbfgs。",
+			say.S(string(e.Method)), grouped(e.Limit), grouped(e.Weights))
 	}
 	if _, ok := errors.AsType[*crf.RangeError](err); ok || errors.Is(err, train.ErrWeights) {
 		return say.At(file, 0, say.Fail("the weights or penalties are too large to compute with.", "权值或正则化系数太大，无法计算。"))
@@ -32,7 +33,8 @@ func Explain(file string, err error) error {
 // explainModel is Explain for a model's file, to which --encoding does not apply.
 func explainModel(file string, err error) error {
 	if e, ok := errors.AsType[*corpus.Error](err); ok && e.Problem == corpus.Undecodable {
-		return say.At(file, e.Line, say.Fail("this line of the model is not UTF-8 text. Convert the file, for example with iconv -f gbk -t utf-8.",
+		return say.At(file, e.Line, say.Fail(
+			"this line of the model is not UTF-8 text. Convert the file, for example with iconv -f gbk -t utf-8.",
 			"模型的这一行不是 UTF-8 文本。请先转换编码，例如 iconv -f gbk -t utf-8。"))
 	}
 	return Explain(file, err)
@@ -47,7 +49,8 @@ func problem(e *corpus.Error) say.Text {
 		return say.T("this line cannot be decoded. Name the file's encoding with --encoding (gbk, big5, latin1 …); the default is utf-8.",
 			"这一行无法解码。请用 --encoding 指明文件的编码（gbk、big5、latin1 等），默认是 utf-8。")
 	case corpus.LongLine:
-		return say.T("this line is longer than the limit of {1} MB. Put each sentence on a line of its own.", "这一行超过了 {1} MB 的上限。请每行只写一个句子。", say.N(corpus.MaxLine>>20))
+		return say.T("this line is longer than the limit of {1} MB. Put each sentence on a line of its own.",
+			"这一行超过了 {1} MB 的上限。请每行只写一个句子。", say.N(corpus.MaxLine>>20))
 	case corpus.Ragged:
 		return say.T("this row has {1}, and the others have {2}. Every token needs the same columns, with an empty line between sentences.",
 			"这一行有 {1}，其他行有 {2}。每个词的列数必须相同，句子之间用空行隔开。", columns(e.Got), columns(e.Want))
@@ -55,13 +58,17 @@ func problem(e *corpus.Error) say.Text {
 		return say.T("this row has one column, but needs a token and then its label, with a space or a tab between them.",
 			"这一行只有一列，但需要先写词、再写标记，中间用空格或制表符隔开。")
 	case corpus.WrongWidth:
-		return say.T("the model was trained on {2} before the label, and this has {1}. Give the same columns: a token a line, or word/TAG in running text.",
-			"训练模型时，标记之前有 {2}，而这里有 {1}。请给出同样的列：每行一个词，或在整句文本中写成 词/词性。", columns(e.Got), columns(e.Want))
+		return say.T(
+			"the model was trained on {2} before the label, and this has {1}. "+
+				"Give the same columns: a token a line, or word/TAG in running text.",
+			"训练模型时，标记之前有 {2}，而这里有 {1}。请给出同样的列：每行一个词，或在整句文本中写成 词/词性。",
+			columns(e.Got), columns(e.Want))
 	case corpus.Ambiguous:
 		return say.T("this could be a token a line or a segmented sentence a line. Say which with --input columns or --input segmented.",
 			"看不出这是每行一个词，还是每行一个分好词的句子。请用 --input columns 或 --input segmented 指明。")
 	case corpus.WhichLabel:
-		return say.T("the first column looks more like labels than the last does. Say where they are with --input label-first or --input columns.",
+		return say.T(
+			"the first column looks more like labels than the last does. Say where they are with --input label-first or --input columns.",
 			"第一列比最后一列更像标记。标记在第一列请用 --input label-first，在最后一列请用 --input columns。")
 	case corpus.CRFsuite:
 		return say.T("this is CRFsuite's format, a label and then attributes, but crfx makes attributes from templates. "+
@@ -72,7 +79,8 @@ func problem(e *corpus.Error) say.Text {
 		return say.T("every column is in quotes, as in a CSV file. Save it without them, or say --input columns to keep them as text.",
 			"每一列都像 CSV 文件那样带着引号。请去掉引号后重新保存；如果引号本来就是正文，请加上 --input columns。")
 	case corpus.Misnumbered:
-		return say.T("this row's ID is {1}, where word {2} is due. A new sentence needs an empty line before it, and a comment starts with #.",
+		return say.T(
+			"this row's ID is {1}, where word {2} is due. A new sentence needs an empty line before it, and a comment starts with #.",
 			"这一行的 ID 是 {1}，而这里应是第 {2} 个词。新句子之前要有空行，注释要以 # 开头。", text, say.N(e.Want))
 	case corpus.Unopened:
 		return say.T("{1} closes a compound, but no [ on this line opens it.", "{1} 是复合词的结尾，但这一行没有与之配对的 [。", text)
@@ -96,12 +104,14 @@ func problem(e *corpus.Error) say.Text {
 	case corpus.Empty:
 		return say.T("there are no sentences in it.", "里面没有句子。")
 	case corpus.ManyLabels:
-		return say.T("with {1} there are more than {2} labels. Is the label really the last column?", "算上 {1}，标记已超过 {2} 种。标记确实在最后一列吗？", text, say.N(corpus.MaxLabels))
+		return say.T("with {1} there are more than {2} labels. Is the label really the last column?",
+			"算上 {1}，标记已超过 {2} 种。标记确实在最后一列吗？", text, say.N(corpus.MaxLabels))
 	case corpus.TooLarge:
 		return say.T("the model would be too large. Use fewer templates, --min-count or --hash-bits, and not --all-pairs.",
 			"模型会过大。请减少模板，或使用 --min-count、--hash-bits，并去掉 --all-pairs。")
 	case corpus.NoFeatures:
-		return say.T("no feature is left to learn. Lower --min-count, or add templates.", "没有剩下可学习的特征。请调低 --min-count，或增加模板。")
+		return say.T("no feature is left to learn. Lower --min-count, or add templates.",
+			"没有剩下可学习的特征。请调低 --min-count，或增加模板。")
 	case corpus.NoTemplates:
 		return say.T("there are no templates in it. Write lines such as U00:%x[0,0] and B.", "里面没有模板。请写 U00:%x[0,0]、B 这样的行。")
 	case corpus.BadTemplate:
@@ -117,9 +127,11 @@ func problem(e *corpus.Error) say.Text {
 		return say.T("this is no trained model. Make one with crfx train CORPUS -o MODEL; a CRF++ text model works too.",
 			"这不是训练好的模型。请用 crfx train 语料 -o 模型 训练一个；也可以用 CRF++ 的文本模型。")
 	case corpus.BinaryCRFPP:
-		return say.T("this is a binary CRF++ model. Give its text model, which crf_learn -t writes.", "这是 CRF++ 的二进制模型。请改用 crf_learn -t 生成的文本模型。")
+		return say.T("this is a binary CRF++ model. Give its text model, which crf_learn -t writes.",
+			"这是 CRF++ 的二进制模型。请改用 crf_learn -t 生成的文本模型。")
 	case corpus.NewerFormat:
-		return say.T("the model has format version {1}, and this crfx reads up to {2}. Use a newer crfx.", "模型的格式版本是 {1}，而这个 crfx 最高只能读 {2}。请换用更新的 crfx。", say.N(e.Got), say.N(e.Want))
+		return say.T("the model has format version {1}, and this crfx reads up to {2}. Use a newer crfx.",
+			"模型的格式版本是 {1}，而这个 crfx 最高只能读 {2}。请换用更新的 crfx。", say.N(e.Got), say.N(e.Want))
 	case corpus.CutShort:
 		return say.T("the model is cut short. Copy it again, or train it again.", "模型文件不完整。请重新复制或重新训练。")
 	}

@@ -76,7 +76,8 @@ func (r Reading) addRows(score *corpus.Score, s corpus.Sentence) error {
 		row := s.Row(i)
 		column := predictedColumn(row)
 		if column == 0 {
-			return &say.Error{Text: say.Sentences(say.T("this row has one column, but must end in the true label and then the predicted one.",
+			return &say.Error{Text: say.Sentences(say.T(
+				"this row has one column, but must end in the true label and then the predicted one.",
 				"这一行只有一列，但最后两列应当依次是正确标记和预测标记。"), notSpans)}
 		}
 		boundary := row[0] == "-X-" // as in conlleval
@@ -111,7 +112,8 @@ func checkScore(name string, score *corpus.Score) error {
 		}
 	}
 	return &say.Error{File: name, Text: say.Sentences(say.T(
-		"the last two columns do not hold the same kind of labels. They must be the true and the predicted one, as from crfx tag on a labelled file.",
+		"the last two columns do not hold the same kind of labels. "+
+			"They must be the true and the predicted one, as from crfx tag on a labelled file.",
 		"最后两列不是同一类标记。它们应当依次是正确标记和预测标记，对带标记的文件运行 crfx tag 即可得到。"), notSpans)}
 }
 

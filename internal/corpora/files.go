@@ -48,7 +48,8 @@ func (in *input) close() {
 // open opens a file, or standard input for "-", filling in the source from what the user said.
 func (r Reading) open(path string, source corpus.Source) (*input, error) {
 	if format := string(r.Format); format != "" && !slices.Contains(Formats(), format) {
-		return nil, say.Fail("{1} is no format of a corpus. {2}", "{1} 不是语料的格式。{2}", say.Quote(format), say.Suggest(format, Formats()))
+		return nil, say.Fail("{1} is no format of a corpus. {2}",
+			"{1} 不是语料的格式。{2}", say.Quote(format), say.Suggest(format, Formats()))
 	}
 	if slices.ContainsFunc(r.LabelNames, func(name string) bool { return name == "" || strings.ContainsAny(name, " \t\r\n[]'") }) {
 		return nil, say.Fail("--label-names takes names with only commas between them, such as O,B-PER,I-PER",

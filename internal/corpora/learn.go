@@ -107,10 +107,13 @@ func (s *session) run(settings train.Settings, best *keeper, patience int) (trai
 	best.improved, settings.SkipLoss = 0, true
 	result, err := train.Run(s.ctx, objective, s.weights, settings, func(u *train.Update) bool {
 		s.weights = nil // the run has its own copy
-		p := Progress{Method: settings.Method, Warming: patience == 0, Update: u.Iteration, Loss: u.Loss, Wrong: u.Wrong, HasDev: s.dev != nil}
+		p := Progress{
+			Method: settings.Method, Warming: patience == 0, Update: u.Iteration, Loss: u.Loss, Wrong: u.Wrong, HasDev: s.dev != nil,
+		}
 		if p.HasDev {
 			var both sync.WaitGroup
-			if both.Go(func() { p.Training = s.training(u.Weights) }); s.Threads == 1 {
+			both.Go(func() { p.Training = s.training(u.Weights) })
+			if s.Threads == 1 {
 				both.Wait()
 			}
 			p.HeldOut = s.heldOut(u.Weights)

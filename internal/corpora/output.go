@@ -17,7 +17,8 @@ func (t Training) output(sentences []corpus.Sentence) textfile.Output {
 	same := origin.Name == filepath.Base(t.Corpus) && (sentences == nil || origin.IsAmong(sentences))
 	isEarlier := func(path string) bool {
 		now := originOf(path)
-		return (same && now.Name == origin.Name && slices.Equal(now.Sample, origin.Sample)) || (t.startsFromFile() && isSameFile(t.Start, path))
+		unchanged := now.Name == origin.Name && slices.Equal(now.Sample, origin.Sample)
+		return (same && unchanged) || (t.startsFromFile() && isSameFile(t.Start, path))
 	}
 	return textfile.Output{Path: t.Out, Force: t.Force, IsEarlier: isEarlier, Inputs: []string{t.Corpus, t.Template, t.Dev}}
 }

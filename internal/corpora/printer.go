@@ -67,7 +67,8 @@ func (p *printer) withProbabilities(s *corpus.Sentence) error {
 		return err
 	}
 	for rank, best := range chain.KBest(max(1, p.Best)) {
-		if p.text = append(p.text, "# "...); p.Best > 0 {
+		p.text = append(p.text, "# "...)
+		if p.Best > 0 {
 			p.write(strconv.Itoa(rank), ' ')
 		}
 		p.text = fmt.Appendf(p.text, "%.6f\n", posterior.Prob(best.Path).Float64())
@@ -124,7 +125,8 @@ func (p *printer) spans(words []string, path []int) {
 		if outside := words[done : span.First-1]; len(outside) > 0 {
 			p.write(strings.Join(outside, between), ' ')
 		}
-		if done = span.Last; done == 0 {
+		done = span.Last
+		if done == 0 {
 			break
 		}
 		text := strings.Join(words[span.First-1:span.Last], between)

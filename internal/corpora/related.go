@@ -22,7 +22,8 @@ func checkLabels(name string, sentences []corpus.Sentence, model *corpus.Model) 
 		return nil
 	}
 	return say.At(name, 0, say.Fail(
-		"most labels here, such as {1}, are unknown to the model, which has labels such as {2}. Give a file that is labelled as its corpus was.",
+		"most labels here, such as {1}, are unknown to the model, which has labels such as {2}. "+
+			"Give a file that is labelled as its corpus was.",
 		"这里的标记（如 {1}）大多是模型没有的，模型的标记形如 {2}。请给出与训练语料标注方式相同的文件。",
 		say.Quote(stranger), say.Quote(model.Labels[0])))
 }

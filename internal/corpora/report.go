@@ -15,7 +15,8 @@ import (
 // Report returns a score as lines of at most about the given width. The totals
 // come last, where they stay on the screen.
 func Report(score *corpus.Score, lang say.Lang, width int) []string {
-	lines := []string{say.T("Confusion matrix: a row is the true label, a column the predicted one.", "混淆矩阵：行是正确标记，列是预测标记。").In(lang), ""}
+	lines := []string{say.T("Confusion matrix: a row is the true label, a column the predicted one.",
+		"混淆矩阵：行是正确标记，列是预测标记。").In(lang), ""}
 	lines = append(lines, confusion(score, width)...)
 
 	head, unit := say.T("type", "类型"), say.T("Spans", "片段")
@@ -23,7 +24,8 @@ func Report(score *corpus.Score, lang say.Lang, width int) []string {
 		head, unit = say.T("label", "标记"), say.T("Labels", "标记")
 	}
 	rows := [][]string{{head.In(lang)}}
-	rows[0] = append(rows[0], strings.Fields(say.T("precision recall F1 true predicted correct", "精确率 召回率 F1 实有 预测 正确").In(lang))...)
+	rows[0] = append(rows[0], strings.Fields(say.T("precision recall F1 true predicted correct",
+		"精确率 召回率 F1 实有 预测 正确").In(lang))...)
 	byType := score.ByType()
 	for _, name := range slices.Sorted(maps.Keys(byType)) {
 		c := byType[name]
@@ -41,8 +43,12 @@ func Report(score *corpus.Score, lang say.Lang, width int) []string {
 	}
 	total := score.Total()
 	return append(lines,
-		say.T("Tokens: {1} right of {2}, in {3}.", "词元：{3}共 {2} 个，标对 {1} 个。", grouped(score.Right), grouped(score.Tokens), counted(score.Sentences, "sentence", "sentences", "个句子")).In(lang),
-		say.T("{1}: {2} correct of {3} predicted and {4} true.", "{1}：实有 {4} 个，预测 {3} 个，其中正确 {2} 个。", unit, grouped(total.Correct), grouped(total.Predicted), grouped(total.Gold)).In(lang),
+		say.T("Tokens: {1} right of {2}, in {3}.",
+			"词元：{3}共 {2} 个，标对 {1} 个。",
+			grouped(score.Right), grouped(score.Tokens), counted(score.Sentences, "sentence", "sentences", "个句子")).In(lang),
+		say.T("{1}: {2} correct of {3} predicted and {4} true.",
+			"{1}：实有 {4} 个，预测 {3} 个，其中正确 {2} 个。",
+			unit, grouped(total.Correct), grouped(total.Predicted), grouped(total.Gold)).In(lang),
 		say.T("accuracy {1}  precision {2}  recall {3}  F1 {4}", "准确率 {1}  精确率 {2}  召回率 {3}  F1 {4}",
 			percent(score.Accuracy()), percent(total.Precision()), percent(total.Recall()), percent(total.F1())).In(lang))
 }
@@ -55,7 +61,8 @@ func confusion(score *corpus.Score, width int) (lines []string) {
 	for k, gold := range labels {
 		row := []string{say.Safe(gold)}
 		for _, predicted := range labels {
-			if row = append(row, "."); score.Confusion[[2]string{gold, predicted}] > 0 {
+			row = append(row, ".")
+			if score.Confusion[[2]string{gold, predicted}] > 0 {
 				row[len(row)-1] = strconv.Itoa(score.Confusion[[2]string{gold, predicted}])
 			}
 		}

@@ -43,7 +43,8 @@ func (t Tagging) Tag(ctx context.Context, trained, path string, out io.Writer) e
 		defer close(sentences)
 		for {
 			var s corpus.Sentence
-			if s, readErr = in.Read(); readErr != nil {
+			s, readErr = in.Read()
+			if readErr != nil {
 				return
 			}
 			select {

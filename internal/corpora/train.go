@@ -169,10 +169,12 @@ func (s *session) prepare() (err error) {
 	}
 	s.notes = describe(s.Corpus, read, s.model)
 	_, size := s.model.Size()
-	if s.weights = make([]float64, size); earlier != nil {
+	s.weights = make([]float64, size)
+	if earlier != nil {
 		var taken int
 		s.weights, taken = s.model.Adopt(earlier)
-		s.notes = append(s.notes, say.T("{1} of the weights start from {2}.", "其中 {1} 个权值的初值取自 {2}。", grouped(taken), say.S(s.Start)))
+		s.notes = append(s.notes, say.T("{1} of the weights start from {2}.",
+			"其中 {1} 个权值的初值取自 {2}。", grouped(taken), say.S(s.Start)))
 	}
 	if s.Dev == "" {
 		return nil

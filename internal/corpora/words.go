@@ -61,7 +61,8 @@ func formatName(r corpus.Reading) say.Text {
 func labelNotes(labels []string) []say.Text {
 	scheme := crf.NewScheme(labels)
 	if !slices.ContainsFunc(labels, func(label string) bool { return strings.Trim(label, "0123456789") != "" }) {
-		return []say.Text{say.T("The labels are numbers, which mark no spans. If they stand for tags, name them in order: --label-names O,B-PER,I-PER",
+		return []say.Text{say.T(
+			"The labels are numbers, which mark no spans. If they stand for tags, name them in order: --label-names O,B-PER,I-PER",
 			"标记都是数字，不表示片段。如果它们是标记的编号，请按顺序给出名称：--label-names O,B-PER,I-PER")}
 	}
 	if scheme.MarksSpans() && scheme.Foreign != nil {
@@ -76,13 +77,16 @@ func describe(path string, read Corpus, model *corpus.Model) []say.Text {
 	sentences, format := read.Sentences, formatName(read.Reading)
 	attributes, weights := model.Size()
 	notes := []say.Text{
-		say.T("{1} ({2}): {3}, {4}, {5}.", "{1}（{2}）：{3}，{4}，{5}。", say.S(path), format, counted(len(sentences), "sentence", "sentences", "个句子"),
+		say.T("{1} ({2}): {3}, {4}, {5}.",
+			"{1}（{2}）：{3}，{4}，{5}。", say.S(path), format, counted(len(sentences), "sentence", "sentences", "个句子"),
 			counted(corpus.Tokens(sentences), "token", "tokens", "个词元"), counted(len(model.Labels), "label", "labels", "种标记")),
-		say.T("Templates: {1}. Attributes: {2}. Weights: {3}.", "模板 {1} 个，属性 {2} 个，权值 {3} 个。", grouped(len(model.Templates)), grouped(attributes), grouped(weights)),
+		say.T("Templates: {1}. Attributes: {2}. Weights: {3}.",
+			"模板 {1} 个，属性 {2} 个，权值 {3} 个。", grouped(len(model.Templates)), grouped(attributes), grouped(weights)),
 	}
 	if read.Markup.Lines > 0 {
 		notes = slices.Insert(notes, 1, say.T("Left out comments, column titles, line numbers or brackets on {1}, first on line {2}.",
-			"已略去注释、列名、行号或方括号，涉及 {1}，首见于第 {2} 行。", counted(read.Markup.Lines, "line", "lines", "行"), say.N(read.Markup.First)))
+			"已略去注释、列名、行号或方括号，涉及 {1}，首见于第 {2} 行。",
+			counted(read.Markup.Lines, "line", "lines", "行"), say.N(read.Markup.First)))
 	}
 	notes = append(notes, labelNotes(model.Labels)...)
 	scheme := say.S(string(model.Rule))
@@ -90,7 +94,8 @@ func describe(path string, read Corpus, model *corpus.Model) []say.Text {
 		notes = append(notes, say.T("The labels obey {1} bar a few slips (near line {2}); every tagging will.",
 			"除少数句子外（见第 {2} 行开始的句子），语料的标记符合 {1} 规则。标注结果都会遵守。", scheme, say.N(slip.Line)))
 	} else if model.Rule != crf.NoRule {
-		notes = append(notes, say.T("The labels obey {1}, and so will every tagging.", "语料的标记符合 {1} 规则，标注结果也会遵守。", scheme))
+		notes = append(notes, say.T("The labels obey {1}, and so will every tagging.",
+			"语料的标记符合 {1} 规则，标注结果也会遵守。", scheme))
 	}
 	return notes
 }
@@ -102,7 +107,8 @@ func (p Progress) Line() say.Text {
 		parts[0] = say.T("warm-up {1}", "预热 {1}", say.N(p.Update))
 	}
 	if p.Method.IsPerceptron() {
-		if parts = parts[:1]; p.Update > 0 {
+		parts = parts[:1]
+		if p.Update > 0 {
 			parts = append(parts, say.T("wrong sentences {1}", "错句 {1}", say.N(p.Wrong)))
 		}
 	}
@@ -120,14 +126,17 @@ func (s *session) ending(result train.Result, kept Progress, patience int) []say
 	case train.Converged:
 		why = say.T("Converged after {1}.", "经过 {1}后收敛。", updates)
 	case train.Stopped:
-		if why = say.T("Interrupted after {1}.", "经过 {1}后被中断。", updates); result.Iteration == 0 {
+		why = say.T("Interrupted after {1}.", "经过 {1}后被中断。", updates)
+		if result.Iteration == 0 {
 			why = say.T("Interrupted during the warm-up.", "在预热阶段被中断。")
 		}
 		if s.ctx.Err() == nil {
-			why = say.T("Stopped early after {1}: the last {2} brought no better held-out accuracy.", "经过 {1}后提前停止：最近 {2} 次都没有提高验证集的准确率。", updates, say.N(patience))
+			why = say.T("Stopped early after {1}: the last {2} brought no better held-out accuracy.",
+				"经过 {1}后提前停止：最近 {2} 次都没有提高验证集的准确率。", updates, say.N(patience))
 		}
 	case train.Diverged:
-		why = say.T("Diverged after {1}: the step is too large. Give a smaller --step, or none.", "经过 {1}后发散：步长太大。请调小 --step，或者不写。", updates)
+		why = say.T("Diverged after {1}: the step is too large. Give a smaller --step, or none.",
+			"经过 {1}后发散：步长太大。请调小 --step，或者不写。", updates)
 	case train.Stalled, train.SingularHessian:
 		why = say.T("Stopped after {1}: no step lowers the loss any further.", "经过 {1}后停止：已找不到能降低损失的步长。", updates)
 	case train.Separable:
@@ -155,12 +164,14 @@ func (s *session) heldOutScore() say.Text {
 func (s *session) saved() say.Text {
 	all, kept := 0, 0
 	for w := range s.model.Weights() {
-		if all++; w.Value != 0 {
+		all++
+		if w.Value != 0 {
 			kept++
 		}
 	}
 	if kept < all && (s.L1 > 0 || s.Settings.Method.IsPerceptron()) {
-		return say.T("Saved {1}: {2} of the {3} weights are not 0.", "已保存 {1}：{3} 个权值中有 {2} 个不为 0。", say.S(s.Out), grouped(kept), grouped(all))
+		return say.T("Saved {1}: {2} of the {3} weights are not 0.",
+			"已保存 {1}：{3} 个权值中有 {2} 个不为 0。", say.S(s.Out), grouped(kept), grouped(all))
 	}
 	return say.T("Saved {1}, with {2}.", "已保存 {1}，共 {2}。", say.S(s.Out), counted(all, "weight", "weights", "个权值"))
 }

@@ -137,7 +137,8 @@ func (d *Document) Nudge(id worksheet.ID, direction int) (*Document, error) {
 	}
 	nudge := d.Model.Sheet.Input(id).Nudge
 	if nudge == nil {
-		return nil, say.Fail("{1} cannot be nudged; type a new value for it", "{1} 不能微调，请直接输入新的值", say.S(d.Model.Sheet.Shown(id)))
+		return nil, say.Fail("{1} cannot be nudged; type a new value for it",
+			"{1} 不能微调，请直接输入新的值", say.S(d.Model.Sheet.Shown(id)))
 	}
 	return d.With(id, nudge(direction))
 }

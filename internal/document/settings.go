@@ -102,7 +102,8 @@ func (d *Document) start(source string) (*Document, error) {
 func (d *Document) settled(file *modelfile.File, model *lesson.Model, fault error) (_ *Document, err error) {
 	inputs := model
 	if fault != nil {
-		if file, inputs = d.settable(file); inputs == nil {
+		file, inputs = d.settable(file)
+		if inputs == nil {
 			return nil, fault
 		}
 	}
@@ -111,7 +112,8 @@ func (d *Document) settled(file *modelfile.File, model *lesson.Model, fault erro
 			return nil, s.blame(err)
 		}
 		wasSound := fault == nil
-		if model, fault = build(file); fault == nil {
+		model, fault = build(file)
+		if fault == nil {
 			continue
 		}
 		_, beyondHelp := outline(file)

@@ -26,7 +26,8 @@ func (n Node) Names(noun say.Text) *worksheet.Names {
 	items := n.List()
 	all, seen := make([]string, len(items)), map[string]bool{}
 	for k, item := range items {
-		if all[k] = item.Text(); seen[all[k]] {
+		all[k] = item.Text()
+		if seen[all[k]] {
 			item.Fail("the {1} {2} is listed twice", "{1} {2} 重复了", noun, say.Quote(all[k]))
 		}
 		seen[all[k]] = true
@@ -43,11 +44,13 @@ func (f *File) Labels() *worksheet.Names {
 	labels := node.Names(LabelNoun)
 	for _, reserved := range []string{"start", "stop"} {
 		if _, used := labels.Index(reserved); used {
-			node.Fail("\"{1}\" is reserved for the chain's ends; give this label another name", "“{1}” 是留给链两端的名字，请给这个标记另起一个名字", say.S(reserved))
+			node.Fail("\"{1}\" is reserved for the chain's ends; give this label another name",
+				"“{1}” 是留给链两端的名字，请给这个标记另起一个名字", say.S(reserved))
 		}
 	}
 	if items := node.List(); len(items) == 1 && items[0].yaml.Style == 0 && strings.Contains(labels.All[0], " ") {
-		node.Fail("{1} is read as one label. Put commas between the labels.", "{1} 被读成了一个标记。标记之间要用逗号分隔。", say.Quote(labels.All[0]))
+		node.Fail("{1} is read as one label. Put commas between the labels.",
+			"{1} 被读成了一个标记。标记之间要用逗号分隔。", say.Quote(labels.All[0]))
 	}
 	if len(labels.All) > MaxLabels {
 		node.Fail("a model may have at most {1} labels", "一个模型最多有 {1} 个标记", say.N(MaxLabels))
@@ -100,7 +103,8 @@ func (n Node) CheckSize(positions, labels int) {
 		n.Fail("\"{1}\" needs at least one entry", "“{1}” 至少要有一项", say.S(n.key))
 	}
 	if positions > MaxPositions || positions*labels > MaxNodes {
-		n.Fail("{1} positions × {2} labels is past the limit of {3} positions and {4} nodes", "{1} 个位置 × {2} 个标记超过了上限：{3} 个位置、{4} 个结点",
+		n.Fail("{1} positions × {2} labels is past the limit of {3} positions and {4} nodes",
+			"{1} 个位置 × {2} 个标记超过了上限：{3} 个位置、{4} 个结点",
 			say.N(positions), say.N(labels), say.N(MaxPositions), say.N(MaxNodes))
 	}
 }
@@ -118,7 +122,8 @@ func (f *File) Observations(labels int) (x []string, n int) {
 		n = len(x)
 		words.CheckSize(n, labels)
 		if length.Exists() && length.Int(1, MaxPositions) != n {
-			length.Fail("\"length\" disagrees with \"x\", which has {1}. Leave \"length\" out.", "“length” 与 “x” 不一致，后者有 {1}。请删去 “length”。", say.Count(n, "word", "words", "个词"))
+			length.Fail("\"length\" disagrees with \"x\", which has {1}. Leave \"length\" out.",
+				"“length” 与 “x” 不一致，后者有 {1}。请删去 “length”。", say.Count(n, "word", "words", "个词"))
 		}
 		if n == 1 && !length.Exists() {
 			words.checkLoneWord(x[0])
@@ -127,7 +132,8 @@ func (f *File) Observations(labels int) (x []string, n int) {
 		n = length.Int(1, math.MaxInt32)
 		length.CheckSize(n, labels)
 	default:
-		words.Fail("give the sentence as \"x: some words\", or the number of positions as \"length: 3\"", "请用 “x: 若干个 词” 给出句子，或用 “length: 3” 给出位置数")
+		words.Fail("give the sentence as \"x: some words\", or the number of positions as \"length: 3\"",
+			"请用 “x: 若干个 词” 给出句子，或用 “length: 3” 给出位置数")
 	}
 	return x, n
 }
@@ -137,27 +143,31 @@ func (f *File) Observations(labels int) (x []string, n int) {
 func (f *File) Features(labels *worksheet.Names, n int, extra ...string) []crf.Feature {
 	items := f.Get("features").List()
 	features, lines := make([]crf.Feature, len(items)), map[string]int{}
-	keys := append([]string{"name", "weight", "label", "from", "to", "at", "word", "match", "offset", "position", "when", "value"}, extra...)
+	keys := append(strings.Fields("name weight label from to at word match offset position when value"), extra...)
 	hasSentences := f.Get("x").Exists() || f.Get("data").Exists()
 	for k, item := range items {
 		item.Only(keys...)
 		feature := readFeature(item, labels)
 		if first, repeated := lines[feature.Name]; repeated {
-			item.Fail("the feature name {1} is already used on line {2}", "特征名 {1} 已在第 {2} 行用过", say.Quote(feature.Name), say.N(first))
+			item.Fail("the feature name {1} is already used on line {2}",
+				"特征名 {1} 已在第 {2} 行用过", say.Quote(feature.Name), say.N(first))
 		}
 		lines[feature.Name] = item.line
 		for _, at := range item.Get("at").OneOrMore() {
 			i := at.Int(1, MaxPositions+1)
-			if feature.At = append(feature.At, i); i <= n || (i == n+1 && slices.Contains(feature.To, crf.Stop)) {
+			feature.At = append(feature.At, i)
+			if i <= n || (i == n+1 && slices.Contains(feature.To, crf.Stop)) {
 				continue
 			}
 			report := at.Fail
 			if hasSentences { // another sentence may be long enough
 				report = at.Notice
 			}
-			report("{1} asks for position {2}, but the last position is {3}", "{1} 要求位置 {2}，但最后一个位置是 {3}", say.S(feature.Name), say.N(i), say.N(n))
+			report("{1} asks for position {2}, but the last position is {3}",
+				"{1} 要求位置 {2}，但最后一个位置是 {3}", say.S(feature.Name), say.N(i), say.N(n))
 		}
-		if features[k] = feature; len(extra) == 0 {
+		features[k] = feature
+		if len(extra) == 0 {
 			doubt(item, feature, n, hasSentences)
 		}
 	}
@@ -172,8 +182,11 @@ func doubt(item Node, feature crf.Feature, n int, hasSentences bool) {
 		if len(feature.At) > 1 && slices.Max(feature.At) >= n { // it lists the last position too, so it does not count by the earlier label
 			report = item.Get("at").Notice
 		}
-		report("{1} cannot fire at position 1: a transition's position is that of its later label. Write \"at: 2\" for the step from 1 to 2, or \"from: start\" for the step into 1.",
-			"{1} 不会在位置 1 起作用：转移特征的位置是指后一个标记的位置。从位置 1 到 2 的一步请写 “at: 2”，进入位置 1 的一步请写 “from: start”。", name)
+		report(
+			"{1} cannot fire at position 1: a transition's position is that of its later label. "+
+				"Write \"at: 2\" for the step from 1 to 2, or \"from: start\" for the step into 1.",
+			"{1} 不会在位置 1 起作用：转移特征的位置是指后一个标记的位置。"+
+				"从位置 1 到 2 的一步请写 “at: 2”，进入位置 1 的一步请写 “from: start”。", name)
 	}
 	if len(feature.When) > 0 && !hasSentences {
 		item.Notice("{1} reads the words, but there is no \"x\", so it never fires", "{1} 要看词，但没有给出 “x”，所以它不会起作用", name)
@@ -190,7 +203,8 @@ func readFeature(item Node, labels *worksheet.Names) crf.Feature {
 	if value := item.Get("value"); value.Exists() {
 		feature.Value = value.Score()
 		if math.IsInf(feature.Value, 0) || math.IsInf(feature.Score(), 1) {
-			value.Fail("a feature's value must be finite, and not negative if its weight is -inf", "特征的取值必须有限；权值为 -inf 时不能为负")
+			value.Fail("a feature's value must be finite, and not negative if its weight is -inf",
+				"特征的取值必须有限；权值为 -inf 时不能为负")
 		}
 	}
 	label, from, to := item.Get("label"), item.Get("from"), item.Get("to")
@@ -235,8 +249,12 @@ func readLabels(node Node, labels *worksheet.Names, paddingName string, padding 
 func checkAlternatives(node Node, labels []int) {
 	for k, y := range labels {
 		if slices.Contains(labels[:k], y) {
-			node.Fail("\"{1}\" lists {2} twice. A list means any of its labels, not one after another: a feature sees two labels at most, \"from\" and \"to\". For three in a row, make each label a pair of tags.",
-				"“{1}” 中 {2} 出现了两次。列表表示其中任意一个标记，而不是依次出现：一个特征最多只看 “from” 和 “to” 两个标记。要看连续三个，请把相邻两个标记合成一个新标记。",
+			node.Fail(
+				"\"{1}\" lists {2} twice. "+
+					"A list means any of its labels, not one after another: a feature sees two labels at most, \"from\" and \"to\". "+
+					"For three in a row, make each label a pair of tags.",
+				"“{1}” 中 {2} 出现了两次。列表表示其中任意一个标记，而不是依次出现：一个特征最多只看 “from” 和 “to” 两个标记。"+
+					"要看连续三个，请把相邻两个标记合成一个新标记。",
 				say.S(node.key), say.Quote(node.List()[k].Text()))
 			return
 		}
@@ -250,7 +268,8 @@ func readTest(node Node) (test crf.Test) {
 	if match := node.Get("match"); match.Exists() {
 		test.Match = match.Regexp()
 	} else if len(test.Words) == 0 {
-		node.Fail("a test of the words needs \"word\" or \"match\"; to name where a feature fires, use \"at\"", "对词的检验需要 “word” 或 “match”；要指定特征起作用的位置，请用 “at”")
+		node.Fail("a test of the words needs \"word\" or \"match\"; to name where a feature fires, use \"at\"",
+			"对词的检验需要 “word” 或 “match”；要指定特征起作用的位置，请用 “at”")
 	}
 	offset, position := node.Get("offset"), node.Get("position")
 	switch {

@@ -50,7 +50,8 @@ type tree struct {
 
 // Parse reads a model file's text. The name is for messages, and for finding files beside it.
 func Parse(name, text string) (*File, error) {
-	f := &File{Name: name, Text: text, Work: task.NewGroup(), tree: tree{indexes: map[*yaml.Node]map[string]int{}}, usedSettings: map[string]bool{}}
+	f := &File{Name: name, Text: text, Work: task.NewGroup(), usedSettings: map[string]bool{}}
+	f.indexes = map[*yaml.Node]map[string]int{}
 	if strings.Count(text, ",")+strings.Count(text, "- ")+strings.Count(text, ":") > MaxValues {
 		return nil, say.At(name, 0, errTooLarge)
 	}
@@ -64,7 +65,8 @@ func Parse(name, text string) (*File, error) {
 	}
 	f.root = document.Content[0]
 	if f.root.Kind != yaml.MappingNode {
-		f.Root().Fail("a model file is a list of keys and values, such as \"labels: [1, 2]\". Try \"crfx examples 11.1\" for one to start from.",
+		f.Root().Fail(
+			"a model file is a list of keys and values, such as \"labels: [1, 2]\". Try \"crfx examples 11.1\" for one to start from.",
 			"模型文件由键和值组成，例如 “labels: [1, 2]”。可以用 “crfx examples 11.1” 得到一份样例。")
 	}
 	f.inspect(f.root, map[*yaml.Node]int{})
@@ -122,13 +124,15 @@ func (f *File) inspect(node *yaml.Node, sizes map[*yaml.Node]int) int {
 	}
 	size := 1
 	for _, child := range node.Content {
-		if size += f.inspect(child, sizes); size > MaxValues {
+		size += f.inspect(child, sizes)
+		if size > MaxValues {
 			f.fail(child.Line, errTooLarge)
 			break
 		}
 		isFlowItem := node.Kind == yaml.SequenceNode && node.Style&yaml.FlowStyle != 0 && child.Style == 0
 		if isFlowItem && len(child.Value) > len("，") && strings.ContainsAny(child.Value, "，、；") {
-			f.fail(child.Line, say.Fail("{1} is read as one item: only a plain comma separates. If it is one, put it in quotes.", "{1} 被读成了一项：只有半角逗号才能分隔。如果确实是一项，请加引号。", say.Quote(child.Value)))
+			f.fail(child.Line, say.Fail("{1} is read as one item: only a plain comma separates. If it is one, put it in quotes.",
+				"{1} 被读成了一项：只有半角逗号才能分隔。如果确实是一项，请加引号。", say.Quote(child.Value)))
 		}
 	}
 	if node.Anchor != "" {
@@ -154,7 +158,8 @@ func (f *File) fail(line int, err error) {
 // line returns the text of a line, counted from 1.
 func (f *File) line(number int) string {
 	for line := range strings.Lines(f.Text) {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return line
 		}
 	}
@@ -175,15 +180,19 @@ func typingHint(line string) say.Text {
 	line = proseOrRemark.ReplaceAllString(line, "")
 	switch sign := fullWidth.FindString(line); {
 	case sign != "" && strings.TrimSpace(sign) == "":
-		return say.T("This line has a full-width or non-breaking space; type a plain one.", "这一行有全角空格或不换行空格，请改用半角空格。")
+		return say.T("This line has a full-width or non-breaking space; type a plain one.",
+			"这一行有全角空格或不换行空格，请改用半角空格。")
 	case sign != "":
-		return say.T("This line has the full-width {1}; type {2} instead.", "这一行有全角符号 {1}，请改用半角的 {2}。", say.Quote(sign), say.Quote(halfWidth.Replace(sign)))
+		return say.T("This line has the full-width {1}; type {2} instead.",
+			"这一行有全角符号 {1}，请改用半角的 {2}。", say.Quote(sign), say.Quote(halfWidth.Replace(sign)))
 	case strings.HasPrefix(line, "```"):
-		return say.T("Remove the ``` lines: they belong to the page that this was copied from.", "请删去 ``` 所在的行，它们是复制时带进来的。")
+		return say.T("Remove the ``` lines: they belong to the page that this was copied from.",
+			"请删去 ``` 所在的行，它们是复制时带进来的。")
 	case strings.Contains(line[:len(line)-len(strings.TrimLeft(line, " \t"))], "\t"):
 		return say.T("This line is indented with a tab; use spaces.", "这一行用制表符缩进，请改用空格。")
 	case pastedTensor.MatchString(line):
-		return say.T("Pasted output goes under a line such as \"emissions: |\", with all its lines indented.", "粘贴的输出要放在 “emissions: |” 这样的一行下面，并且每一行都要缩进。")
+		return say.T("Pasted output goes under a line such as \"emissions: |\", with all its lines indented.",
+			"粘贴的输出要放在 “emissions: |” 这样的一行下面，并且每一行都要缩进。")
 	case tightColon.MatchString(line):
 		return say.T("A colon needs a space after it.", "冒号后面要有一个空格。")
 	}
@@ -194,10 +203,12 @@ func (f *File) syntaxError(err error, document *yaml.Node) error {
 	failure, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok || failure.Mark.Line == 0 {
 		if document.IsZero() {
-			return say.At(f.Name, 1, say.Fail("the file is empty. Try \"crfx examples 11.1\" for a model to start from.", "文件是空的。可以用 “crfx examples 11.1” 得到一份样例。"))
+			return say.At(f.Name, 1, say.Fail("the file is empty. Try \"crfx examples 11.1\" for a model to start from.",
+				"文件是空的。可以用 “crfx examples 11.1” 得到一份样例。"))
 		}
 		return say.At(f.Name, 1+strings.Count(f.Text[:max(0, strings.LastIndex(f.Text, "\n---")+1)], "\n"),
-			say.Fail("a file holds one model; remove this --- and what follows it", "一个文件只能有一个模型，请删去这里的 --- 及其后的内容"))
+			say.Fail("a file holds one model; remove this --- and what follows it",
+				"一个文件只能有一个模型，请删去这里的 --- 及其后的内容"))
 	}
 	// The parser notices a slip on its own line, the line after, or at the end of the bracket that it is in.
 	line, opened := failure.Mark.Line, failure.ContextMark.Line
@@ -213,11 +224,14 @@ func (f *File) syntaxError(err error, document *yaml.Node) error {
 	case strings.Contains(failure.Message, "depth"):
 		cause = say.T("brackets are nested too deeply", "括号嵌套太深")
 	case strings.Contains(failure.Message, "unknown anchor"):
-		cause = say.T("* starts an alias here, and none has that name; put quotes around text that starts with *", "这里的 * 被当作别名，但没有这个别名；以 * 开头的文字要加引号")
+		cause = say.T("* starts an alias here, and none has that name; put quotes around text that starts with *",
+			"这里的 * 被当作别名，但没有这个别名；以 * 开头的文字要加引号")
 	case strings.Contains(failure.ContextMsg, "flow sequence"), strings.Contains(failure.ContextMsg, "flow mapping"):
-		line, cause = opened, say.T("a bracket opened here is not closed, or a comma is missing inside it", "这里的括号没有闭合，或者括号里少了逗号")
+		line, cause = opened, say.T("a bracket opened here is not closed, or a comma is missing inside it",
+			"这里的括号没有闭合，或者括号里少了逗号")
 	case strings.Contains(failure.ContextMsg, "quoted"):
-		line, cause = opened, say.T("a quotation mark opened here is not closed, or a \\ in it is no escape; in 'single quotes' \\ is plain text",
+		line, cause = opened, say.T(
+			"a quotation mark opened here is not closed, or a \\ in it is no escape; in 'single quotes' \\ is plain text",
 			"这里的引号没有闭合，或其中的 \\ 不是合法转义；在单引号里 \\ 只是普通字符")
 	case strings.Contains(failure.ContextMsg, "simple key"):
 		line, cause = opened, say.T("this line needs the form \"key: value\"", "这一行应写成 “键: 值” 的形式")

@@ -126,7 +126,8 @@ func (f *File) Whole(name string, fallback, least, most int, about say.Text) (in
 				Write: func(typed string) (string, error) {
 					number, err := arith.Number(typed)
 					if x := number.Float64(); err == nil && (x != math.Trunc(x) || x < float64(least) || x > float64(most)) {
-						err = say.Fail("{1} is a whole number from {2} to {3}", "{1} 应当是 {2} 到 {3} 之间的整数", say.S(name), say.N(least), say.N(most))
+						err = say.Fail("{1} is a whole number from {2} to {3}",
+							"{1} 应当是 {2} 到 {3} 之间的整数", say.S(name), say.N(least), say.N(most))
 					}
 					return number.String(), err
 				},

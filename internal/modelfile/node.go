@@ -114,7 +114,8 @@ func (n Node) Pairs() []Pair {
 }
 
 func (n Node) failRepeated(first int) {
-	n.Fail("the key {1} is given twice (first on line {2}). Keep one.", "键 {1} 出现了两次（第一次在第 {2} 行），请只保留一个。", say.Quote(n.Text()), say.N(first))
+	n.Fail("the key {1} is given twice (first on line {2}). Keep one.",
+		"键 {1} 出现了两次（第一次在第 {2} 行），请只保留一个。", say.Quote(n.Text()), say.N(first))
 }
 
 // commonKeys may stand at the top of any model file.
@@ -134,7 +135,8 @@ func (n Node) Only(keys ...string) {
 		case k >= 0:
 			lines[k] = pair.Key.line
 		case strings.Trim(name, "0123456789") == "" && before != "" && pair.Value.yaml.Value == "":
-			pair.Key.Fail("the comma in {1},{2} ends the value. Write a decimal with a point ({1}.{2}), or a list in brackets ([{1}, {2}]).",
+			pair.Key.Fail(
+				"the comma in {1},{2} ends the value. Write a decimal with a point ({1}.{2}), or a list in brackets ([{1}, {2}]).",
 				"{1},{2} 中的逗号把值截断了。小数请用小数点（{1}.{2}），列表请加方括号（[{1}, {2}]）。", say.S(before), say.S(name))
 		default:
 			pair.Key.Fail("unknown key {1}. {2}", "不认识的键 {1}。{2}", say.Quote(name), say.Suggest(name, keys))
@@ -194,7 +196,8 @@ func (n Node) Say() say.Text {
 		return say.Text{}
 	}
 	if n.IsList() {
-		n.Fail("\"{1}\" should be text, not a list. Put it in quotes if it begins with [.", "“{1}” 应当是文字，而不是列表。如果它以 [ 开头，请加引号。", say.S(n.key))
+		n.Fail("\"{1}\" should be text, not a list. Put it in quotes if it begins with [.",
+			"“{1}” 应当是文字，而不是列表。如果它以 [ 开头，请加引号。", say.S(n.key))
 	}
 	if !n.IsMap() {
 		return say.S(strings.Join(strings.Fields(n.yaml.Value), " "))
@@ -255,8 +258,11 @@ func (n Node) Weight() crf.Wide { return n.CheckWeight(n.Number()) }
 // CheckWeight records a mistake at this value unless w is finite and not negative.
 func (n Node) CheckWeight(w crf.Wide) crf.Wide {
 	if w.Frac < 0 || !w.IsFinite() || (!w.IsZero() && math.Abs(w.Log()) > crf.MaxScore) {
-		n.Fail("{1} cannot be an entry of \"{2}\": entries multiply, so they are finite and not negative. Write 0 to forbid a step, or exp(…) around a score.",
-			"{1} 不能作为 “{2}” 的元素：元素是相乘的，必须有限且非负。禁止某一步请写 0；得分请写成 exp(…)。", say.S(w.String()), say.S(n.key))
+		n.Fail(
+			"{1} cannot be an entry of \"{2}\": entries multiply, so they are finite and not negative. "+
+				"Write 0 to forbid a step, or exp(…) around a score.",
+			"{1} 不能作为 “{2}” 的元素：元素是相乘的，必须有限且非负。禁止某一步请写 0；得分请写成 exp(…)。",
+			say.S(w.String()), say.S(n.key))
 		return crf.Wide{}
 	}
 	return w
@@ -265,7 +271,8 @@ func (n Node) CheckWeight(w crf.Wide) crf.Wide {
 // Int returns a whole number between least and most.
 func (n Node) Int(least, most int) int {
 	if text := n.Text(); strings.ContainsAny(text, ",，") {
-		n.Fail("{1} is not one whole number. Write a list in brackets, as in [1, 2], and no thousands separator.", "{1} 不是一个整数。列表请加方括号，如 [1, 2]，也不要用千位分隔符。", say.Quote(text))
+		n.Fail("{1} is not one whole number. Write a list in brackets, as in [1, 2], and no thousands separator.",
+			"{1} 不是一个整数。列表请加方括号，如 [1, 2]，也不要用千位分隔符。", say.Quote(text))
 	}
 	x := n.Number().Float64()
 	if x != math.Trunc(x) || x < float64(least) || x > float64(most) {
@@ -284,15 +291,18 @@ func (n Node) Row(what say.Text, length int) []Node {
 	}
 	var hint say.Text
 	for k := 1; k < len(items) && len(items) > length; k++ {
-		if left, right := items[k-1].yaml, items[k].yaml; right.Column == left.Column+len(left.Value)+1 && !strings.Contains(left.Value+right.Value, ".") {
-			hint = say.T("If {1},{2} is a decimal, write {1}.{2}.", "如果 {1},{2} 是小数，请写成 {1}.{2}。", say.S(left.Value), say.S(right.Value))
+		left, right := items[k-1].yaml, items[k].yaml
+		if right.Column == left.Column+len(left.Value)+1 && !strings.Contains(left.Value+right.Value, ".") {
+			hint = say.T("If {1},{2} is a decimal, write {1}.{2}.",
+				"如果 {1},{2} 是小数，请写成 {1}.{2}。", say.S(left.Value), say.S(right.Value))
 			break
 		}
 	}
 	if len(items) == 1 && strings.Contains(items[0].yaml.Value, " ") {
 		hint = say.T("Put commas between the entries.", "元素之间要用逗号分隔。")
 	}
-	n.Refuse(&say.Error{Text: say.Sentences(say.T("{1} has {2} but needs {3}.", "{1}有 {2}，应当有 {3} 项。", what, say.Count(len(items), "entry", "entries", "项"), say.N(length)), hint)})
+	n.Refuse(&say.Error{Text: say.Sentences(say.T("{1} has {2} but needs {3}.",
+		"{1}有 {2}，应当有 {3} 项。", what, say.Count(len(items), "entry", "entries", "项"), say.N(length)), hint)})
 	return nil
 }
 

@@ -14,8 +14,11 @@ import (
 // Sentence is Words for observations. It refuses a string that YAML has cut short at a word such as #tag.
 func (n Node) Sentence() []string {
 	if n.is(yaml.ScalarNode) && n.yaml.Style == 0 && cutWord.MatchString(n.yaml.LineComment) {
-		n.Fail("{1} would be read as a remark. If it belongs to the sentence, put the sentence in quotes; if it is a remark, put a space after the #.",
-			"{1} 会被读成注释。如果它是句子的一部分，请给句子加引号；如果确实是注释，请在 # 后面加一个空格。", say.Quote(n.yaml.LineComment))
+		n.Fail(
+			"{1} would be read as a remark. If it belongs to the sentence, put the sentence in quotes; "+
+				"if it is a remark, put a space after the #.",
+			"{1} 会被读成注释。如果它是句子的一部分，请给句子加引号；如果确实是注释，请在 # 后面加一个空格。",
+			say.Quote(n.yaml.LineComment))
 	}
 	return n.Words()
 }
@@ -29,7 +32,8 @@ var (
 func (n Node) checkLoneWord(word string) {
 	const longestWord = 4 // characters, as in an idiom
 	if n.IsList() && strings.Contains(word, " ") && n.List()[0].yaml.Style == 0 {
-		n.Fail("{1} is read as one word. Put commas between the words, or leave the brackets out.", "{1} 被读成了一个词。请在词之间加逗号，或去掉方括号。", say.Quote(word))
+		n.Fail("{1} is read as one word. Put commas between the words, or leave the brackets out.",
+			"{1} 被读成了一个词。请在词之间加逗号，或去掉方括号。", say.Quote(word))
 	}
 	if n.IsList() || !unspacedChinese.MatchString(word) {
 		return
@@ -63,7 +67,10 @@ func wordsUnder(node, except *yaml.Node) []string {
 func (n Node) checkOneWord() {
 	word, x := n.Text(), n.file.Get("x")
 	if strings.Contains(word, " ") && n.yaml.Style == 0 && (!x.IsList() || !slices.Contains(x.Words(), word)) {
-		n.Fail("{1} is read as one word. For any of several, write a list such as [time, flies]; for one after another, use \"when\" with \"offset\"; if it is one word, put it in quotes.",
-			"{1} 被读成了一个词。表示其中任意一个，请写成列表，如 [时间, 飞逝]；表示依次出现，请用 “when” 和 “offset”；如果确实是一个词，请加引号。", say.Quote(word))
+		n.Fail(
+			"{1} is read as one word. For any of several, write a list such as [time, flies]; "+
+				"for one after another, use \"when\" with \"offset\"; if it is one word, put it in quotes.",
+			"{1} 被读成了一个词。表示其中任意一个，请写成列表，如 [时间, 飞逝]；表示依次出现，请用 “when” 和 “offset”；"+
+				"如果确实是一个词，请加引号。", say.Quote(word))
 	}
 }

@@ -186,5 +186,6 @@ func (f *File) splice(cuts ...cut) (*File, error) {
 }
 
 func (f *File) tooLarge() error {
-	return say.At(f.Name, 0, say.Fail("this change would take the file past the limit of {1} MB", "这个修改会使文件超过 {1} MB 的上限", say.N(textfile.MaxSize>>20)))
+	return say.At(f.Name, 0, say.Fail("this change would take the file past the limit of {1} MB",
+		"这个修改会使文件超过 {1} MB 的上限", say.N(textfile.MaxSize>>20)))
 }

@@ -20,7 +20,8 @@ func NothingDropped(t testing.TB, sheet *ws.Sheet, names ...string) {
 			continue
 		}
 		for _, spoiled := range withJunk(name) {
-			if got, err := sheet.Resolve(spoiled); err == nil && (got == id || strings.Contains(spoiled, "junk") != strings.Contains(got.Args, "junk")) {
+			got, err := sheet.Resolve(spoiled)
+			if err == nil && (got == id || strings.Contains(spoiled, "junk") != strings.Contains(got.Args, "junk")) {
 				t.Errorf("%s is taken for %s", spoiled, got)
 			}
 			if got, err := sheet.ResolveInput(spoiled); err == nil && got == id {

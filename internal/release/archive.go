@@ -36,7 +36,8 @@ func writeTar(w io.Writer, folder string, files []file) error {
 	compressed := gzip.NewWriter(w)
 	archive := tar.NewWriter(compressed)
 	for _, f := range files {
-		if err := archive.WriteHeader(&tar.Header{Name: folder + "/" + f.name, Mode: int64(f.mode), Size: int64(len(f.content)), ModTime: stamp}); err != nil {
+		header := tar.Header{Name: folder + "/" + f.name, Mode: int64(f.mode), Size: int64(len(f.content)), ModTime: stamp}
+		if err := archive.WriteHeader(&header); err != nil {
 			return err
 		}
 		if _, err := archive.Write(f.content); err != nil {

@@ -91,7 +91,8 @@ func fill(pattern string, lang Lang, args []Text) string {
 		if pattern[k] == '{' && k+2 < len(pattern) && pattern[k+2] == '}' {
 			if n := int(pattern[k+1]) - '1'; n >= 0 && n < len(args) {
 				out.WriteString(args[n].In(lang))
-				if k += 2; strings.HasSuffix(out.String(), "）") && strings.HasPrefix(pattern[k+1:], " ") {
+				k += 2
+				if strings.HasSuffix(out.String(), "）") && strings.HasPrefix(pattern[k+1:], " ") {
 					k++ // a full-width bracket brings its own space
 				}
 				continue

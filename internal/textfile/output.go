@@ -35,7 +35,8 @@ func (o Output) Refusal() error {
 		}
 		if old.Size() > 0 && !o.Force && !o.IsEarlier(o.Path) {
 			return say.At(o.Path, 0, say.Fail(
-				"this file would be lost: it is not an unchanged result of training on the same input. Give -o another name, or add --force to replace it.",
+				"this file would be lost: it is not an unchanged result of training on the same input. "+
+					"Give -o another name, or add --force to replace it.",
 				"写入会覆盖这个文件，而它不是用同一输入训练后未经改动的结果。请给 -o 换一个名字，或加上 --force 覆盖它。"))
 		}
 	}

@@ -31,7 +31,8 @@ var Encodings = []string{"utf-8", "gbk", "gb18030", "big5", "shift_jis", "euc-kr
 
 // pythonNames gives the web's name for those of Python's that differ, which are spelled here without - and _.
 var pythonNames = map[string]string{
-	"latin1": "latin1", "latin2": "latin2", "utf8": "utf-8", "utf8sig": "utf-8", "utf16": "utf-16", "utf16le": "utf-16le", "utf16be": "utf-16be",
+	"latin1": "latin1", "latin2": "latin2", "utf8": "utf-8", "utf8sig": "utf-8",
+	"utf16": "utf-16", "utf16le": "utf-16le", "utf16be": "utf-16be",
 	"cp936": "gbk", "cp950": "big5", "big5hkscs": "big5", "cp932": "shift_jis", "shiftjis": "shift_jis", "eucjp": "euc-jp",
 	"cp949": "euc-kr", "euckr": "euc-kr", "koi8r": "koi8-r", "macroman": "macintosh",
 }
@@ -42,7 +43,8 @@ func ParseEncoding(name string) (Encoding, error) {
 	codec, err := htmlindex.Get(cmp.Or(pythonNames[bare], strings.ReplaceAll(name, "_", "-"), "utf-8"))
 	switch {
 	case err != nil || codec == encoding.Replacement:
-		return Encoding{}, say.Fail("the encoding {1} is unknown. {2}", "不认识编码 {1}。{2}", say.Quote(name), say.Suggest(name, Encodings))
+		return Encoding{}, say.Fail("the encoding {1} is unknown. {2}",
+			"不认识编码 {1}。{2}", say.Quote(name), say.Suggest(name, Encodings))
 	case codec == unicode.UTF8:
 		return Encoding{}, nil
 	}
@@ -83,7 +85,8 @@ func (e Encoding) Read(name string, r io.Reader) (string, error) {
 		number++
 		switch {
 		case e.Codec != nil && strings.ContainsAny(line, "\x00\ufffd"):
-			return "", say.At(name, number, say.Fail("this line is not text in the encoding {1}", "这一行不是 {1} 编码的文本", say.S(e.Name)))
+			return "", say.At(name, number, say.Fail("this line is not text in the encoding {1}",
+				"这一行不是 {1} 编码的文本", say.S(e.Name)))
 		case !utf8.ValidString(line) || strings.ContainsRune(line, 0):
 			return "", say.At(name, number, ErrNotUTF8)
 		}

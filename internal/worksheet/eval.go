@@ -140,7 +140,8 @@ func evalSymbolic(op Op, args []Value) Value {
 	polys := make([]crf.Poly, len(args))
 	for k, arg := range args {
 		var ok bool
-		if polys[k], ok = AsPoly(arg); !ok {
+		polys[k], ok = AsPoly(arg)
+		if !ok {
 			return nil
 		}
 	}

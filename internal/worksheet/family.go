@@ -80,7 +80,8 @@ func (f Family[K]) Key(id ID) (key K, ok bool) {
 	if id.Name != f.name || f.index == nil {
 		return key, false
 	}
-	if key, ok = f.index.Key(id.In("")); !ok {
+	key, ok = f.index.Key(id.In(""))
+	if !ok {
 		return key, false
 	}
 	_, isWhole := f.entries(key)
@@ -230,8 +231,8 @@ type Cell struct {
 // DefineCell adds such a cell to a sheet, and returns its ID. It panics if the name is taken.
 func DefineCell(s *Sheet, name string, cell Cell) ID {
 	return Define(s, name, alone{}, Def[struct{}]{
-		Value: ignoringKey(cell.Value), Derive: ignoringKey(cell.Derive), Input: ignoringKey(cell.Input), About: Always[struct{}](cell.About),
-		Stem: cell.Stem, Needs: cell.Needs, Remember: cell.Remember, Traits: cell.Traits,
+		Value: ignoringKey(cell.Value), Derive: ignoringKey(cell.Derive), Input: ignoringKey(cell.Input),
+		About: Always[struct{}](cell.About), Stem: cell.Stem, Needs: cell.Needs, Remember: cell.Remember, Traits: cell.Traits,
 	}).At(struct{}{})
 }
 

@@ -114,7 +114,8 @@ func shortened(n int, separator string, room int, item func(k int) string) strin
 	var items []string
 	for k := range n {
 		text := item(k)
-		if room -= len([]rune(text)) + len(separator); room < -len(separator) && k > 0 {
+		room -= len([]rune(text)) + len(separator)
+		if room < -len(separator) && k > 0 {
 			items = append(items, "…")
 			break
 		}

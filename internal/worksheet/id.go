@@ -114,7 +114,8 @@ func (c Cells) Then(more Cells) Cells {
 	}, Locate: func(id ID) int {
 		if k := c.Index(id); k >= 0 {
 			return k
-		} else if k = more.Index(id); k >= 0 {
+		}
+		if k := more.Index(id); k >= 0 {
 			return c.N + k
 		}
 		return -1

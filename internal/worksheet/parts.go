@@ -87,7 +87,8 @@ func (s *Sheet) resolveWhole(t Typed, resolve func(Typed) (ID, error)) (ID, erro
 	case left&(Lead|Split) != 0:
 		err = say.Fail("it takes no semicolon here; separate with commas", "这里不能用分号，请用逗号分隔")
 	case left&Keys != 0:
-		err = say.Fail("it does not understand {1}; leave that out, as in {2}", "无法理解 {1}；请去掉它，如 {2}", say.Quote(t.firstKey()+"="), cell)
+		err = say.Fail("it does not understand {1}; leave that out, as in {2}",
+			"无法理解 {1}；请去掉它，如 {2}", say.Quote(t.firstKey()+"="), cell)
 	case left&Arguments != 0 && !t.argumentsFit(id):
 		err = say.Fail("{1} takes nothing more in brackets", "{1} 的括号里不能再写别的内容", cell)
 	case left&Conditions != 0 && (s.Implies == nil || !s.Implies(t.Given)):
@@ -125,7 +126,8 @@ func (s *Sheet) isVector(id ID) bool {
 func SpellArgs(args []Arg) string {
 	spelled := make([]string, len(args))
 	for k, arg := range args {
-		if spelled[k] = arg.Value; arg.Key != "" {
+		spelled[k] = arg.Value
+		if arg.Key != "" {
 			spelled[k] = arg.Key + "=" + arg.Value
 		}
 	}

@@ -177,7 +177,8 @@ func (s *Sheet) ResolveInput(text string) (ID, error) {
 	if frozen := s.Frozen(id); err == nil && frozen != nil {
 		err = &say.Error{Text: frozen.Why}
 	} else if err == nil && s.Input(id) == nil {
-		err = say.Fail("{1} is computed from other cells, so it cannot be set", "{1} 是由其他单元格算出的，不能直接设定", say.S(s.Shown(id)))
+		err = say.Fail("{1} is computed from other cells, so it cannot be set",
+			"{1} 是由其他单元格算出的，不能直接设定", say.S(s.Shown(id)))
 	}
 	return id, err
 }

@@ -32,7 +32,8 @@ func tokenize(text string) ([]token, error) {
 			next.text, _, _ = strings.Cut(text[size:], string(closer))
 			size += len(next.text) + utf8.RuneLen(closer)
 		case next.sign == 0:
-			if size = strings.IndexFunc(text, func(r rune) bool { return punctuation(r) != 0 }); size < 0 {
+			size = strings.IndexFunc(text, func(r rune) bool { return punctuation(r) != 0 })
+			if size < 0 {
 				size = len(text)
 			}
 			next.text = text[:size]
@@ -96,7 +97,8 @@ func Words(text string) ([]string, error) {
 		case token.sign == ')' && depth > 0:
 			depth--
 		case token.sign == ')', token.sign == '=', token.sign == '|':
-			return nil, say.Fail("the sign {1} has no place in a list. Separate with commas or spaces; if it is part of a name, put that in quotes.",
+			return nil, say.Fail(
+				"the sign {1} has no place in a list. Separate with commas or spaces; if it is part of a name, put that in quotes.",
 				"列表里不能有符号 {1}。请用逗号或空格分隔；如果它是名字的一部分，请给名字加引号。", say.Quote(token.text))
 		case token.sign == 0 && depth == 0 && tokens[0].sign == '(':
 			return nil, say.Fail("{1} stands after the list's closing bracket", "{1} 写在了列表的右括号之后", say.Quote(token.text))

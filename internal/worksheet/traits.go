@@ -80,7 +80,8 @@ func (s *Sheet) NameOf(meaning Meaning) (string, bool) {
 func (s *Sheet) Meant(meaning Meaning, like ID) (ID, bool) {
 	within := s
 	if like.Scope != "" {
-		if within, _ = s.scope(like.Scope); within == nil {
+		within, _ = s.scope(like.Scope)
+		if within == nil {
 			return ID{}, false
 		}
 	}

@@ -77,14 +77,17 @@ func Parse(text string) (Typed, error) {
 		head = bestLabel.ReplaceAllString(head, "path$1$2")
 	}
 	name, digits := cutDigits(head)
-	if segment, isSegment := strings.CutSuffix(name, ".."); isSegment && strings.Trim(digits, "0") != "" && !strings.HasSuffix(segment, ".") {
+	segment, isSegment := strings.CutSuffix(name, "..")
+	if isSegment && strings.Trim(digits, "0") != "" && !strings.HasSuffix(segment, ".") {
 		t.End, _ = strconv.Atoi(digits)
 		name, digits = cutDigits(segment)
 	}
 	if name == "" {
-		return t, say.Fail("{1} is not a cell name. One looks like alpha2(1).", "{1} 不是单元格名。单元格名形如 alpha2(1)。", say.Quote(t.Text))
+		return t, say.Fail("{1} is not a cell name. One looks like alpha2(1).",
+			"{1} 不是单元格名。单元格名形如 alpha2(1)。", say.Quote(t.Text))
 	}
-	if t.Name, t.Digits = latin(name), digits; digits != "" {
+	t.Name, t.Digits = latin(name), digits
+	if digits != "" {
 		t.Pos, _ = strconv.Atoi(digits)
 	}
 	return t, nil
@@ -137,7 +140,8 @@ func (t *Typed) readArgs(tokens []token) (tail string, err error) {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				for _, after := range tokens[k+1:] {
 					tail += after.text
 				}

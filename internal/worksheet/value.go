@@ -103,7 +103,8 @@ func (s *Sheet) bareGrid(g Grid, digits int) string {
 	for r := range rows {
 		for c := range g.Cols {
 			entry := s.Bare(s.Value(g.Cell(r, c)), digits)
-			if rows[r] = append(rows[r], entry); strings.Contains(entry, " ") {
+			rows[r] = append(rows[r], entry)
+			if strings.Contains(entry, " ") {
 				separator = ", "
 			}
 		}
