@@ -69,28 +69,41 @@ func (m *Model) openEditor(input worksheet.ID) {
 	m.open(e)
 }
 
-// editNamed asks for a new value of an input that has a key of its own.
-func (m *Model) editNamed(name string) {
-	if id, ok := m.named(name); ok {
+// keyedInput is an input that has a key of its own. Its word stands for it in the message of a model that lacks it.
+type keyedInput struct {
+	means worksheet.Meaning
+	word  string
+}
+
+var (
+	theSentence   = keyedInput{worksheet.Sentence, "x"}
+	thePath       = keyedInput{worksheet.ChosenPath, "y"}
+	theConstraint = keyedInput{worksheet.Constraint, "legal"}
+)
+
+// editMeant asks for a new value of an input.
+func (m *Model) editMeant(input keyedInput) {
+	if id, ok := m.meant(input); ok {
 		m.openEditor(id)
 	}
 }
 
-// switchNamed turns an input that is yes or no to the other.
-func (m *Model) switchNamed(name string) tea.Cmd {
-	if id, ok := m.named(name); ok {
+// switchMeant turns an input that is yes or no to the other.
+func (m *Model) switchMeant(input keyedInput) tea.Cmd {
+	if id, ok := m.meant(input); ok {
 		return m.nudge(id, +1, func(*Model) {})
 	}
 	return nil
 }
 
-// named returns the input of a name, or tells the user that the model has none.
-func (m *Model) named(name string) (worksheet.ID, bool) {
-	id, err := m.model().Sheet.ResolveInput(name)
-	if err != nil {
-		m.tell(say.T("This model has no {1} to change.", "这个模型没有可以修改的 {1}。", say.S(name)))
+// meant returns an input's cell, or tells the user that the model has none.
+func (m *Model) meant(input keyedInput) (worksheet.ID, bool) {
+	sheet := m.model().Sheet
+	if id, ok := sheet.Sole(input.means); ok && sheet.Input(id) != nil {
+		return id, true
 	}
-	return id, err == nil
+	m.tell(say.T("This model has no {1} to change.", "这个模型没有可以修改的 {1}。", say.S(input.word)))
+	return worksheet.ID{}, false
 }
 
 func (e *editor) turnTo(m *Model, input worksheet.ID) {

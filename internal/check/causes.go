@@ -38,7 +38,7 @@ func (s *script) diagnose(a *answer) []outcome {
 		return nil
 	}
 	found := s.explain(a)
-	if other := s.otherScale(a.cell); len(found) == 0 && other != 0 && a.scale == 0 && a.isPrecise() {
+	if other := a.cell.traits().OtherScale; len(found) == 0 && other != 0 && a.scale == 0 && a.isPrecise() {
 		if a.scale = other; len(s.explain(a)) == 0 {
 			a.scale = 0
 		}
@@ -210,9 +210,9 @@ func misreadings(a *answer, v ws.Value) (outcomes []outcome) {
 	add(ws.LogForExp, apply(ws.OpLn, v), say.T("you gave the logarithm, a score, where its exp belongs", "你写的是对数（得分），这里要的是它的指数"))
 	add(ws.LogForExp, apply(ws.OpExp, v), say.T("you gave the exp, a weight, where its logarithm belongs", "你写的是指数（权重），这里要的是它的对数"))
 	for _, base := range []float64{10, 2} {
-		if a.scale == ws.OpLn || a.cell.outline().Op == ws.OpLogSumExp || a.cell.isLogarithm() {
+		if a.scale == ws.OpLn || a.cell.outline().Op == ws.OpLogSumExp || a.cell.traits().Logarithm {
 			add(ws.LogBase, times(v, 1/math.Log(base)), sayLogBase(base))
-		} else if a.cell.m.otherScale(a.cell) == ws.OpLn {
+		} else if a.cell.traits().OtherScale == ws.OpLn {
 			add(ws.LogBase, times(apply(ws.OpLn, v), 1/math.Log(base)), sayLogBase(base))
 		}
 	}

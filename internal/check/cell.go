@@ -2,7 +2,6 @@ package check
 
 import (
 	"math"
-	"strings"
 
 	ws "crfx/internal/worksheet"
 )
@@ -13,12 +12,12 @@ type cell struct {
 	id     ws.ID
 	serial int
 
-	value      ws.Value
-	name       string
-	otherScale ws.Op
-	terms      map[*ws.Variant]*term // under nil, the usual derivation
-	moved      map[move]*cell
-	misses     *[]miss
+	value    ws.Value
+	name     string
+	declared *ws.Traits
+	terms    map[*ws.Variant]*term // under nil, the usual derivation
+	moved    map[move]*cell
+	misses   *[]miss
 }
 
 // term is a derivation written out.
@@ -43,6 +42,13 @@ func (c *cell) truth() ws.Value {
 		c.value = c.m.sheet.Value(c.id)
 	}
 	return c.value
+}
+
+func (c *cell) traits() ws.Traits {
+	if c.declared == nil {
+		c.declared = new(c.m.sheet.Traits(c.id))
+	}
+	return *c.declared
 }
 
 func (c *cell) shown() string {
@@ -157,7 +163,7 @@ func (c *cell) movedID(how move) (ws.ID, bool) {
 
 // inMatrix tells A(1,2) from a path of two labels, score(1,2).
 func (c *cell) inMatrix() bool {
-	whole, err := c.m.resolve(ws.Named(c.id.Name).In(c.id.Scope).String())
+	whole, err := c.m.resolve(ws.ID{Name: c.id.Name, Pos: ws.NoPos, Scope: c.id.Scope}.String())
 	if err != nil {
 		return false
 	}
@@ -172,5 +178,3 @@ func defined(v ws.Value) ws.Value {
 	}
 	return v
 }
-
-func (c *cell) isLogarithm() bool { return strings.HasPrefix(c.id.Name, "log") || c.id.Name == "loss" }

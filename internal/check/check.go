@@ -146,15 +146,19 @@ func (m *Marker) Blank(id ws.ID) Mark {
 // Resolve returns the cell that a line is about.
 func (m *Marker) Resolve(line paper.Line) (ws.ID, error) {
 	id, err := m.resolve(line.Cell)
-	if err != nil || !line.Proportional || id.Name == "unnorm" {
+	if err != nil || !line.Proportional {
 		return id, err
 	}
-	isProbability := id.Name == "P"
-	id.Name = "unnorm"
-	if id, err = m.resolve(id.String()); err != nil || !isProbability {
-		return ws.ID{}, say.Fail("∝ goes with the probability of a whole path. Write = and the value itself.", "∝ 只用于整条路径的概率。这里请写 = 和数值本身。")
+	switch m.sheet.Traits(id).Means {
+	case ws.PathWeight:
+		return id, nil
+	case ws.PathProbability:
+		if weight, ok := m.sheet.Meant(ws.PathWeight, id); ok {
+			return weight, nil
+		}
 	}
-	return id, nil
+	return ws.ID{}, say.Fail("∝ goes with the probability of a whole path. Write = and the value itself.",
+		"∝ 只用于整条路径的概率。这里请写 = 和数值本身。")
 }
 
 func (m *Marker) resolve(name string) (ws.ID, error) {

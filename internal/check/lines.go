@@ -33,8 +33,7 @@ func (m *Marker) IsHeader(line paper.Line) bool {
 	}
 	_, unknown := m.Resolve(line)
 	typed, err := ws.Parse(line.Cell)
-	_, isFamily := m.sheet.Families[typed.Name]
-	return unknown != nil && (err != nil || !isFamily || typed.Pos == ws.NoPos)
+	return unknown != nil && (err != nil || !m.sheet.IsDefined(typed.Name) || typed.Pos == ws.NoPos)
 }
 
 // addWorked takes a line's last step as its answer, unless the steps before it are more than working.

@@ -68,7 +68,7 @@ func (s *script) add(id ws.ID, line paper.Line) {
 	if a.earlier != nil {
 		a.earlier.Superseded = true
 	}
-	if other := s.otherScale(c); other != 0 && !a.fits(c.truth()) && w.fits(apply(other, c.truth())) {
+	if other := c.traits().OtherScale; other != 0 && !a.fits(c.truth()) && w.fits(apply(other, c.truth())) {
 		a.scale = other
 	}
 	s.answers, s.latest[c] = append(s.answers, a), a
@@ -106,38 +106,12 @@ func (s *script) addEntries(id ws.ID, grid ws.Grid, line paper.Line) {
 	}
 }
 
-// otherScale returns how δ or the best value turns into its other accepted form, or 0 for any other cell.
-func (m *Marker) otherScale(c *cell) ws.Op {
-	if c.id.Name != "delta" && c.id.Name != "best" {
-		return 0
-	}
-	best, err := m.resolve(ws.Named("best").In(c.id.Scope).String())
-	if err != nil {
-		return 0
-	}
-	// Follow the best value's first operands to where a path's steps are joined.
-	known := m.cell(best)
-	for e := ws.Ref(best, ws.NoRole); known.otherScale == 0; {
-		switch {
-		case e.Op == ws.OpRef:
-			e = m.sheet.Derive(e.Ref)
-		case e.Op == ws.OpMax && e.N > 0:
-			e = e.Arg(0)
-		case e.Op == ws.OpSum:
-			known.otherScale = ws.OpExp
-		default:
-			known.otherScale = ws.OpLn
-		}
-	}
-	return known.otherScale
-}
-
 // chooseScale reads the δs that are right on neither scale on the one that most of the right ones have.
 func (s *script) chooseScale() {
 	lead, open := 0, []*answer(nil)
 	for _, a := range s.answers {
 		switch {
-		case a.cell == nil || s.otherScale(a.cell) == 0:
+		case a.cell == nil || a.cell.traits().OtherScale == 0:
 		case a.scale != 0:
 			lead++
 		case a.fits(a.cell.truth()):
@@ -147,7 +121,7 @@ func (s *script) chooseScale() {
 		}
 	}
 	for _, a := range open {
-		if other := s.otherScale(a.cell); (lead > 0 && !a.isAbout(a.cell.truth())) || (lead > 0 && a.isAbout(apply(other, a.cell.truth()))) || (lead == 0 && a.looksLike(other)) {
+		if other := a.cell.traits().OtherScale; (lead > 0 && !a.isAbout(a.cell.truth())) || (lead > 0 && a.isAbout(apply(other, a.cell.truth()))) || (lead == 0 && a.looksLike(other)) {
 			a.scale = other
 		}
 	}

@@ -89,10 +89,10 @@ func (s *script) ties(a *answer) bool {
 	if !ok {
 		return false
 	}
-	if a.cell.id.Name == "path" {
-		own, err := s.score(given, a.cell)
-		best, _ := s.score(a.cell.truth().(ws.Path).Labels, a.cell)
-		if err != nil || best.IsZero() {
+	if a.cell.traits().Means == ws.BestPath {
+		own, isPath := s.score(given, a.cell)
+		best, hasBest := s.score(a.cell.truth().(ws.Path).Labels, a.cell)
+		if !isPath || !hasBest {
 			return false
 		}
 		x, y := s.sheet.Number(own), s.sheet.Number(best)

@@ -47,7 +47,7 @@ func (m *Marker) readNumber(steps []string) (written, error) {
 	last, ok := readStep(text)
 	if !ok {
 		_, err := arith.Poly(text)
-		if _, symbolic := m.sheet.Families["symbol"]; symbolic && err == nil {
+		if _, symbolic := m.sheet.NameOf(ws.Symbol); symbolic && err == nil {
 			return readPolynomial(text)
 		}
 		if err == nil {
@@ -122,7 +122,7 @@ type labels []string
 // label returns a typed label as the model spells it: N for n, 3 for ３ or q₃. One that the model lacks is only folded.
 func (m *Marker) label(typed string) (spelled string, known bool) {
 	for _, spelling := range []string{typed, strings.TrimPrefix(ws.Plain(typed), "q")} {
-		if id, err := m.resolve(ws.At("delta", 1, spelling).String()); err == nil && id.Args != "" {
+		if id, ok := m.sheet.Meant(ws.BestSoFar, ws.ID{Pos: 1, Args: ws.Quote(spelling)}); ok && id.Args != "" {
 			return id.List()[0], true
 		}
 	}
@@ -195,9 +195,9 @@ func (m *Marker) readPath(text string, c *cell, truth ws.Path) (written, error) 
 	}
 	// A path's score knows the model's ways to write one: with start and stop, or in segments.
 	// A long path may go by a short name there.
-	if score, err := m.score(words, c); err == nil && len(score.List()) >= len(words)-2 && len(words) > 1 {
+	if score, ok := m.score(words, c); ok && len(score.List()) >= len(words)-2 && len(words) > 1 {
 		return path(score.List()), nil
-	} else if err == nil && len(words) == 1 && score.Args == ws.Quote(words[0]) {
+	} else if ok && len(words) == 1 && score.Args == ws.Quote(words[0]) {
 		return path(words), nil
 	}
 	if n := len(words); n == len(truth.Labels)+2 && strings.EqualFold(words[0], "start") && strings.EqualFold(words[n-1], "stop") {
@@ -210,8 +210,8 @@ func (m *Marker) readPath(text string, c *cell, truth ws.Path) (written, error) 
 }
 
 // score returns the cell that scores a path, in the scope of another.
-func (m *Marker) score(labels []string, beside *cell) (ws.ID, error) {
-	return m.resolve(ws.Named("score", labels...).In(beside.id.Scope).String())
+func (m *Marker) score(labels []string, beside *cell) (ws.ID, bool) {
+	return m.sheet.Meant(ws.PathScore, ws.ID{Pos: ws.NoPos, Args: ws.JoinArgs(labels), Scope: beside.id.Scope})
 }
 
 func (p path) value() ws.Value { return ws.Path{Labels: p} }

@@ -9,7 +9,7 @@ import (
 
 	"crfx/examples"
 	"crfx/internal/document"
-	"crfx/internal/kinds/learn"
+	"crfx/internal/kinds"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
@@ -45,7 +45,7 @@ var inputFlags = []inputFlag{
 		suits: say.T("is for linear chains by features or scores, and for trained models. In this one, forbid a step with a weight of -inf or an entry of 0.",
 			"只适用于按特征或得分给出的线性链，以及训练好的模型。在这个模型里，请用权值 -inf 或元素 0 来禁止某一步。"),
 	},
-	{name: "method", input: "method", learning: true, help: say.T("learn by `M`: {1}", "学习方法 `M`：{1}", say.S(strings.Join(learn.Methods(), ", ")))},
+	{name: "method", input: "method", learning: true, help: say.T("learn by `M`: {1}", "学习方法 `M`：{1}", say.S(strings.Join(kinds.Methods(), ", ")))},
 	{name: "step", input: "step", learning: true, help: say.T("the step size `ETA` of learning", "学习的步长 `ETA`")},
 	{name: "l2", input: "l2", learning: true, help: say.T("the L2 penalty `LAMBDA`", "L2 正则化系数 `LAMBDA`")},
 	{name: "l1", input: "l1", learning: true, help: say.T("the L1 penalty `LAMBDA`", "L1 正则化系数 `LAMBDA`")},
@@ -60,9 +60,9 @@ func (f inputFlag) setting(typed string) document.Setting {
 	}
 	return document.Setting{Name: f.input, Typed: typed, Origin: origin, Find: func(model *lesson.Model) (worksheet.ID, error) {
 		if f.learning {
-			return learn.Setting(model, f.input)
+			return kinds.LearningSetting(model, f.input)
 		}
-		if id := worksheet.Named(f.input); model.Sheet.Has(id) && model.Sheet.Input(id) != nil {
+		if id, err := model.Sheet.Resolve(f.input); err == nil && id.String() == f.input && model.Sheet.Input(id) != nil {
 			return id, nil
 		}
 		return worksheet.ID{}, say.Fail("this flag {1}", "这个选项{1}", f.suits)

@@ -11,7 +11,7 @@ import (
 	"crfx/crf/corpus"
 	"crfx/crf/train"
 	"crfx/internal/corpora"
-	"crfx/internal/kinds/learn"
+	"crfx/internal/kinds"
 	"crfx/internal/say"
 	"crfx/internal/textfile"
 )
@@ -64,7 +64,7 @@ func (a *app) trainCorpus(ctx context.Context, path string, f *trainFlags, t *co
 	if !f.Changed("seed") {
 		t.Settings.Seed = 1
 	}
-	if f.method == learn.Counting {
+	if f.method == kinds.Counting {
 		t.Type = cmp.Or(t.Type, corpus.HMM)
 	}
 	if f.method == "" && f.Changed("batch") {
@@ -99,10 +99,10 @@ func checkCorpusFlags(f *trainFlags, t *corpora.Training) error {
 	switch {
 	case t.HashBits > mostHashBits:
 		return say.Fail("--hash-bits should be from 1 to {1}", "--hash-bits 应在 1 到 {1} 之间", say.N(mostHashBits))
-	case f.method == learn.BaumWelch:
+	case f.method == kinds.BaumWelch:
 		return say.Fail("Baum–Welch learns without labels, from an HMM's model file. For a labelled corpus use --kind hmm, which counts.",
 			"Baum–Welch 算法不用标记，学习的是隐马尔可夫模型的模型文件。对带标记的语料请用 --kind hmm，它用计数法估计。")
-	case f.method != "" && isHMM != (f.method == learn.Counting):
+	case f.method != "" && isHMM != (f.method == kinds.Counting):
 		return say.Fail("--kind {1} and --method {2} do not go together: an HMM, and only an HMM, is learned by count.",
 			"--kind {1} 不能和 --method {2} 同用：count 是隐马尔可夫模型专用的，也是它唯一的方法。", say.S(string(t.Type)), say.S(f.method))
 	case f.Changed("patience") && t.Dev == "":
@@ -111,7 +111,7 @@ func checkCorpusFlags(f *trainFlags, t *corpora.Training) error {
 	var idle []string
 	switch {
 	case isHMM:
-		method, idle = learn.Counting, strings.Fields("template all-pairs min-count hash-bits init patience step l2 l1 iterations batch")
+		method, idle = kinds.Counting, strings.Fields("template all-pairs min-count hash-bits init patience step l2 l1 iterations batch")
 	case method == train.GD || method == train.Newton || method.IsPerceptron():
 		idle = []string{"batch"}
 	case method != train.SGD:

@@ -18,7 +18,7 @@ import (
 	"crfx/examples"
 	"crfx/internal/corpora"
 	"crfx/internal/document"
-	"crfx/internal/kinds/learn"
+	"crfx/internal/kinds"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	"crfx/internal/textfile"
@@ -80,7 +80,7 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 		a.tell(notice)
 	}
 	told := time.Now()
-	trained, err := learn.Train(ctx, tuned.File, doc.File, f.threads, func(update int, loss float64) {
+	trained, err := kinds.Train(ctx, tuned.File, doc.File, f.threads, func(update int, loss float64) {
 		if time.Since(told) >= time.Second {
 			told = time.Now()
 			a.tell(say.T("update {1}: loss {2}", "第 {1} 次更新：损失 {2}", say.N(update), say.S(worksheet.Float(loss).String())))

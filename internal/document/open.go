@@ -6,7 +6,7 @@ import (
 	"io/fs"
 
 	"crfx/examples"
-	"crfx/internal/kinds/trained"
+	"crfx/internal/kinds"
 	"crfx/internal/say"
 	"crfx/internal/textfile"
 )
@@ -23,7 +23,7 @@ func Open(name string, stdin io.Reader, settings ...Setting) (*Document, error) 
 		}
 		return d.start(text)
 	}
-	if text, ok := trained.Pointer(name); ok { // with no Path, so that saving never replaces the trained file
+	if text, ok := kinds.Pointer(name); ok { // with no Path, so that saving never replaces the file pointed to
 		return d.start(text)
 	}
 	text, err := textfile.Load(name)

@@ -11,6 +11,7 @@ import (
 
 	"crfx/crf"
 	"crfx/internal/document"
+	"crfx/internal/kinds"
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
@@ -23,7 +24,7 @@ type Plan struct {
 	Recipe Recipe
 	Seed   uint64
 	// Lessons are those whose cells are asked, and Asks further questions, as CELL or CELL:POINTS.
-	// Without either, a fresh problem asks for the forward and Viterbi lessons, and a model for the one it opens on.
+	// Without either, a fresh problem asks for its kind's usual lessons, and a model for the one it opens on.
 	Lessons, Asks []string
 	// Roster, if not empty, lists students who each get other numbers.
 	Roster []Student
@@ -81,8 +82,8 @@ func (p Plan) drawer() (func(dice) (Problem, error), error) {
 	if p.Own == nil {
 		return p.fresh()
 	}
-	if kind := p.Own.File.Get("kind"); kind.Exists() && strings.EqualFold(kind.Text(), "trained") {
-		return nil, say.Fail("a trained model has too many weights to state on a paper. Set the exercise on a model file.", "训练好的模型权值太多，无法印在题面上。请用模型文件出题。")
+	if refusal := kinds.Problem(p.Own.File, p.Own.Model.Sheet).Refusal; refusal != nil {
+		return nil, refusal
 	}
 	text, err := p.Own.File.Portable()
 	if err == nil && text != p.Own.File.Text {
@@ -98,16 +99,15 @@ func (p Plan) drawer() (func(dice) (Problem, error), error) {
 	return variedFrom(own)
 }
 
-var usualLessons = []string{"forward", "viterbi"}
-
-// askOwn puts the questions on the lecturer's model. If none were chosen, they come from the lesson that it opens on, or failing that the usual ones.
+// askOwn puts the questions on the lecturer's model. If none were chosen, they come from the lesson that it opens on.
+// If that has none or only shows what is given, they come from the kind's usual lessons.
 func (p Plan) askOwn() (Problem, error) {
 	m := p.Own.Model
-	opening := m.Lessons[m.Opening().Lesson].Name
+	opening, usual := m.Lessons[m.Opening().Lesson].Name, m.Roles.Usual
 	own, err := p.ask(p.Own, opening)
-	if err != nil || opening == "model" { // which only shows what is given
-		if usual, failed := p.ask(p.Own, usualLessons...); failed == nil {
-			return usual, nil
+	if len(usual) > 0 && (err != nil || opening == m.Roles.Givens) {
+		if problem, failed := p.ask(p.Own, usual...); failed == nil {
+			return problem, nil
 		}
 	}
 	return own, err
@@ -146,7 +146,7 @@ func (p Plan) fresh() (func(dice) (Problem, error), error) {
 			shape += nextShape
 			drawn, err := document.FromText("model.yaml", heading+p.Recipe.draw(dice{crf.NewDice(p.Seed, shape)}, d))
 			if err == nil && p.Recipe.instructive(drawn.Model) { // a shape may have no feature at all
-				return p.ask(drawn, usualLessons...)
+				return p.ask(drawn, drawn.Model.Roles.Usual...)
 			}
 		}
 		return Problem{}, say.Fail("no problem of this size without ties was found. Try another --seed, or a smaller one.", "没有找到这种规模且没有并列的题。请换一个 --seed，或把规模改小。")

@@ -26,10 +26,10 @@ func (p Problem) Paper() *lesson.Model {
 	for k, q := range p.Questions {
 		rows[k] = []say.Text{say.N(k + 1), say.S(sheet.Shown(q.Cell)), sheet.About(q.Cell), say.S(points(q.Points))}
 	}
-	questions := textTable(say.Text{}, []say.Text{say.T("no.", "题号"), say.T("find", "求"), say.T("which is", "含义"), say.T("points", "分值")}, rows)
+	questions := lesson.TextTable(say.Text{}, []say.Text{say.T("no.", "题号"), say.T("find", "求"), say.T("which is", "含义"), say.T("points", "分值")}, rows)
 	questions.Foot = []lesson.Entry{lesson.Label(" "), lesson.Label(" "), {Text: say.T("in all", "合计")}, lesson.Label(points(p.Points()))}
 	return &lesson.Model{Title: p.Model.Title, Note: p.Student.line(), Sheet: ws.NewSheet(), Work: p.Model.Work, Lessons: []lesson.Lesson{
-		section("model", modelTitle, lesson.Step{Says: p.reading()}, p.statement()),
+		section("model", modelTitle, p.introduction(), p.statement()),
 		section("questions", say.T("Questions", "问题"), lesson.Step{Says: instructions}, lesson.Step{Figures: []lesson.Figure{questions}}),
 	}}
 }

@@ -56,10 +56,11 @@ func (r Recipe) winner(score func(y int) float64) (label int, clear bool) {
 
 // chainOf reads a fresh problem's chain back from its cells M, which every kind has.
 func (r Recipe) chainOf(sheet *ws.Sheet) (*crf.Chain, error) {
+	name, _ := sheet.NameOf(ws.StepWeight)
 	factors := make([]*crf.Factor, r.Length+1)
 	for k := range factors {
 		var weights []crf.Wide
-		for entry := range sheet.Derive(ws.At("M", k+1)).Refs {
+		for entry := range sheet.Derive(ws.ID{Name: name, Pos: k + 1}).Refs {
 			weights = append(weights, sheet.Number(entry.Ref))
 		}
 		var err error
@@ -72,8 +73,9 @@ func (r Recipe) chainOf(sheet *ws.Sheet) (*crf.Chain, error) {
 
 // choosesBest reports whether the path y, about which questions are asked, is the best one.
 func choosesBest(m *lesson.Model) bool {
-	y, path := ws.Named("y"), ws.Named("path")
-	return m.Sheet.Has(y) && m.Sheet.Has(path) && ws.Same(m.Sheet.Value(y), m.Sheet.Value(path), 0)
+	chosen, hasChosen := m.Sheet.Sole(ws.ChosenPath)
+	best, hasBest := m.Sheet.Sole(ws.BestPath)
+	return hasChosen && hasBest && ws.Same(m.Sheet.Value(chosen), m.Sheet.Value(best), 0)
 }
 
 // hasTie reports whether an answer, or a label that it is read from, is one of several that tie.

@@ -52,7 +52,7 @@ func questionsOn(m *lesson.Model, lessons, asks []string) (questions []Question,
 			}
 		}
 	}
-	questions = discreet(m, questions, asked)
+	questions = withoutGiveaways(m, questions, asked)
 	for _, q := range asked {
 		if at := indexOf(questions, q.Cell); at >= 0 {
 			questions[at].Points = q.Points
@@ -162,11 +162,12 @@ func gathered(sheet *ws.Sheet, id ws.ID, cells ws.Cells) ws.ID {
 	return id
 }
 
-// discreet drops those of the lessons' questions that would give away a set or a path among the answers, or that it makes needless: the
-// cells that are named after it, those that it is read from label by label, and the lessons that follow the best path for want of another.
-func discreet(m *lesson.Model, questions, asked []Question) []Question {
+// withoutGiveaways removes the lessons' questions that reveal or repeat an answer which is a set or a path. They are the cells
+// whose names spell it out, the labels that it is made of, and the cells of a lesson that works along the best path.
+func withoutGiveaways(m *lesson.Model, questions, asked []Question) []Question {
 	isPhrase := func(q Question) bool { _, ok := m.Sheet.Value(q.Cell).(ws.Phrase); return ok }
-	followsBest := !m.Sheet.Has(ws.Named("y")) || choosesBest(m)
+	_, hasChosenPath := m.Sheet.Sole(ws.ChosenPath)
+	followsBest := !hasChosenPath || choosesBest(m)
 	for _, q := range slices.Concat(questions, asked) {
 		if isPhrase(q) { // the numbers that confirm a blanket are named after it
 			questions = slices.DeleteFunc(questions, func(other Question) bool {
@@ -184,7 +185,7 @@ func discreet(m *lesson.Model, questions, asked []Question) []Question {
 		questions = slices.DeleteFunc(questions, func(other Question) bool {
 			from, args := m.Lessons[other.lesson].Name, other.Cell.List()
 			return parts[other.Cell] || (other.Cell.Pos == ws.NoPos && endsWith(args, path.Labels)) ||
-				(followsBest && len(args) > 0 && (from == "model" || from == "paths"))
+				(followsBest && len(args) > 0 && (from == m.Roles.Givens || from == m.Roles.Paths))
 		})
 	}
 	return questions

@@ -10,6 +10,7 @@ import (
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
 )
 
 // whole is 1 in the thousandths in which numbers are varied.
@@ -39,7 +40,10 @@ func newVariation(file *modelfile.File, m *lesson.Model) (*variation, error) {
 	for k := range m.Inputs.N {
 		id := m.Inputs.At(k)
 		input := m.Sheet.Input(id)
-		if input == nil || input.Passing || input.Nudge == nil || len(input.Keys) == 0 || (input.Keys[0] == "set" && id.Name != "symbol") {
+		if input == nil || input.Passing || input.Nudge == nil || len(input.Keys) == 0 {
+			continue
+		}
+		if input.Keys[0] == "set" && m.Sheet.Traits(id).Means != ws.Symbol { // a setting, not one of the model's numbers
 			continue
 		}
 		if file.At(input.Keys...).IsList() { // an edit rewrites its whole row, whose entries come in order

@@ -15,6 +15,7 @@ type Model struct {
 	Lessons     []Lesson
 	// Opens names the lesson to show first; if empty, the first one.
 	Opens string
+	Roles Roles
 	// Inputs lists the cells that the user may change.
 	Inputs worksheet.Cells
 	// Notices are doubts about the file that do not stop it from being computed as typed.

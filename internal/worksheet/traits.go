@@ -26,6 +26,7 @@ const (
 	FeatureWeight                      // wₖ, by the feature's name
 	Symbol                             // a letter in a model's polynomials
 	Constraint                         // the switch that forbids illegal steps
+	BestSoFar                          // δᵢ(b), by a position and a label
 )
 
 // Traits returns those of a cell's family.
@@ -58,7 +59,7 @@ func (s *Sheet) Traits(id ID) Traits {
 // legacyMeanings serves the families that are still Untyped.
 var legacyMeanings = map[string]Meaning{
 	"x": Sentence, "y": ChosenPath, "path": BestPath, "score": PathScore, "unnorm": PathWeight, "P": PathProbability,
-	"M": StepWeight, "w": FeatureWeight, "symbol": Symbol, "legal": Constraint,
+	"M": StepWeight, "w": FeatureWeight, "symbol": Symbol, "legal": Constraint, "delta": BestSoFar,
 }
 
 // NameOf returns the name of the family that has a meaning, if the sheet has one.

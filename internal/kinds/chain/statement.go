@@ -1,0 +1,71 @@
+package chain
+
+import (
+	"strings"
+
+	"crfx/internal/kinds/kind"
+	"crfx/internal/lesson"
+	"crfx/internal/modelfile"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// LessonRoles are those of every chain's lessons.
+var LessonRoles = lesson.Roles{Paths: "paths", Usual: []string{"forward", "viterbi"}}
+
+// StatedKeys says how a paper states a chain that is given by features or by matrices.
+var StatedKeys = []kind.Key{
+	{Name: "features", Figures: statedFeatures},
+	{Name: "matrices", Figures: statedMatrices},
+	{Name: "start", Caption: say.T("label standing for start", "代表 start 的标记")},
+	{Name: "stop", Caption: say.T("label standing for stop", "代表 stop 的标记")},
+}
+
+// HowToRead tells the reader of a paper what a file's features or matrices mean.
+func HowToRead(file *modelfile.File) say.Text {
+	if file.Get("matrices").Exists() {
+		return say.T("Matrix Mᵢ weighs the step into position i; its row is the earlier label. "+
+			"Unless stated, the first label stands for start and for stop.",
+			"矩阵 Mᵢ 给出进入位置 i 那一步的权重，行是前一个标记。如无说明，start 和 stop 都用第一个标记代表。")
+	}
+	return say.T("A feature is 1 where it fires and 0 elsewhere; a→b at i means yᵢ₋₁=a and yᵢ=b.",
+		"特征在满足条件时取 1，否则取 0；“a→b，位置 i” 指 yᵢ₋₁=a 且 yᵢ=b。")
+}
+
+func statedMatrices(p kind.Problem, list modelfile.Node) []lesson.Figure {
+	var matrices lesson.Matrices
+	for k, item := range list.List() {
+		matrices = append(matrices, p.Matrix("M"+say.Sub(k+1), item, kind.Labels, kind.Labels))
+	}
+	return []lesson.Figure{matrices}
+}
+
+func statedFeatures(p kind.Problem, list modelfile.Node) []lesson.Figure {
+	var rows [][]say.Text
+	for _, item := range list.List() {
+		rows = append(rows, []say.Text{say.S(item.Get("name").Text()), statedConditions(p.Sheet, item), say.S(item.Get("weight").Text())})
+	}
+	head := []say.Text{say.T("feature", "特征"), say.T("fires on", "取 1 的条件"), say.T("weight", "权值")}
+	return []lesson.Figure{lesson.TextTable(say.Text{}, head, rows)}
+}
+
+// statedConditions says where a feature fires: in the screen's words, or as it is typed if those cut a long list short.
+func statedConditions(sheet *ws.Sheet, feature modelfile.Node) say.Text {
+	like := ws.ID{Pos: ws.NoPos, Args: ws.Quote(feature.Get("name").Text())}
+	if weight, ok := sheet.Meant(ws.FeatureWeight, like); ok && weight.Args == like.Args {
+		if about := sheet.About(weight); !about.IsZero() && !strings.Contains(about.EN, "…") {
+			return about
+		}
+	}
+	var conditions []string
+	for _, pair := range feature.Pairs() {
+		key, value := strings.ToLower(pair.Key.Text()), kind.Inline(pair.Value)
+		if pair.Value.IsList() {
+			value = "(" + value + ")"
+		}
+		if key != "name" && key != "weight" {
+			conditions = append(conditions, key+": "+value)
+		}
+	}
+	return say.S(strings.Join(conditions, "; "))
+}

@@ -1,0 +1,55 @@
+// Package linear is the linear-chain CRF as a kind of model. It picks among the ways in which a file may give one.
+package linear
+
+import (
+	"slices"
+
+	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/decoders"
+	"crfx/internal/kinds/kind"
+	"crfx/internal/kinds/learn"
+	"crfx/internal/kinds/scores"
+	"crfx/internal/lesson"
+	"crfx/internal/modelfile"
+	"crfx/internal/say"
+)
+
+// Kind is the CRF given by features, matrices or scores, or learned from data.
+var Kind = kind.Kind{
+	Name:  "crf",
+	Read:  read,
+	Roles: chain.LessonRoles,
+	Statement: kind.Statement{
+		Intro:   say.T("A linear-chain conditional random field is given below.", "给定如下线性链条件随机场。"),
+		Reading: howToRead,
+		Keys:    slices.Concat(chain.StatedKeys, scores.StatedKeys, learn.StatedKeys),
+	},
+}
+
+func hasScores(file *modelfile.File) bool {
+	return file.Get("emissions").Exists() || file.Get("transitions").Exists()
+}
+
+func read(file *modelfile.File) (*lesson.Model, error) {
+	readChain := chain.ReadFeatures
+	switch {
+	case file.Get("matrices").Exists():
+		readChain = chain.ReadMatrices
+	case hasScores(file):
+		readChain = scores.Read
+	case learn.Wanted(file):
+		readChain = learn.ReadCRF
+	}
+	c, err := readChain(file)
+	if err != nil {
+		return nil, err
+	}
+	return decoders.Add(c), nil
+}
+
+func howToRead(file *modelfile.File) say.Text {
+	if hasScores(file) {
+		return scores.HowToRead
+	}
+	return chain.HowToRead(file)
+}

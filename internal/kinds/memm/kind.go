@@ -1,0 +1,20 @@
+package memm
+
+import (
+	"slices"
+
+	"crfx/internal/kinds/chain"
+	"crfx/internal/kinds/kind"
+	"crfx/internal/say"
+)
+
+// Kind returns the maximum-entropy Markov model as a kind.
+// Its reader and the keys of learning come from package learn, which builds on this one.
+func Kind(read kind.Reader, learningKeys []kind.Key) kind.Kind {
+	return kind.Kind{Name: "memm", Read: read, Roles: chain.LessonRoles, Statement: kind.Statement{
+		Intro: say.T("A maximum-entropy Markov model is given below: each step is normalised on its own.",
+			"给定如下最大熵马尔可夫模型，每一步单独规范化。"),
+		Reading: chain.HowToRead,
+		Keys:    slices.Concat(chain.StatedKeys, learningKeys),
+	}}
+}
