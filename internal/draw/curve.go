@@ -120,3 +120,11 @@ func (p Pen) plot(series [][]point, xs, ys extent, rows, cols int) []Line {
 	}
 	return canvas
 }
+
+// Points returns at most about limit of a series' points that can be plotted, with logY as x and ln y.
+func Points(s lesson.Series, logY bool, limit int) (xs, ys []float64) {
+	for _, at := range sampled(s, logY, limit) {
+		xs, ys = append(xs, at.x), append(ys, at.y)
+	}
+	return xs, ys
+}

@@ -42,7 +42,12 @@ type Span struct {
 	// Cell is the cell that the text shows, and Choose what a click types into it.
 	Cell   worksheet.ID
 	Choose string
+	// Symbol is the sign that the text stands for, in a derivation.
+	Symbol Symbol
 }
+
+// IsBlank reports whether the span is only space.
+func (s Span) IsBlank() bool { return strings.TrimSpace(s.Text) == "" }
 
 // Line is one row of the screen.
 type Line []Span
@@ -102,7 +107,7 @@ func (l Line) Clipped(width int) Line {
 // Widest returns the width of a block of lines, not counting blanks at their ends.
 func Widest(lines []Line) (width int) {
 	for _, line := range lines {
-		for len(line) > 0 && strings.TrimSpace(line[len(line)-1].Text) == "" {
+		for len(line) > 0 && line[len(line)-1].IsBlank() {
 			line = line[:len(line)-1]
 		}
 		width = max(width, line.Width())

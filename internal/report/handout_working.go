@@ -45,21 +45,22 @@ func typesetWidth(formula string) (points float64) {
 
 // fitted returns what lay gives for the most columns at which every line fits in so many points.
 func fitted(points float64, lay func(columns int) []draw.Line) []draw.Line {
-	for columns := int(points / 4.6); ; columns -= 4 {
-		lines := lay(columns)
-		if columns < 20 || !slices.ContainsFunc(lines, func(line draw.Line) bool {
-			text := strings.TrimSpace(line.String())
-			if !strings.HasPrefix(text, "=") {
-				text = "MM" + text // its indent
-			}
-			return typesetWidth(text) > points
-		}) {
+	const narrowestLetter, fewestColumns = 4.6, 20
+	overflows := func(line draw.Line) bool {
+		text := strings.TrimSpace(line.String())
+		if !line.StartsStage() {
+			text = "MM" + text // as wide as its indent
+		}
+		return typesetWidth(text) > points
+	}
+	for columns := int(points / narrowestLetter); ; columns -= 4 {
+		if lines := lay(columns); columns < fewestColumns || !slices.ContainsFunc(lines, overflows) {
 			return lines
 		}
 	}
 }
 
-// unaligned returns a formula as rows of TeX that start at the &.
+// unaligned returns free text, such as a rule, as rows of TeX that start at the &.
 func (h *handout) unaligned(formula string, points float64) (rows []string) {
 	for _, line := range fitted(points, func(columns int) []draw.Line { return h.Pen.Prose(say.S(formula), draw.Text, columns) }) {
 		rows = append(rows, "&"+mathTeX(line.String()))
@@ -77,7 +78,7 @@ type equation struct {
 
 // work gives a page the derivations of its cells, unless the handout has shown every one of them.
 func (h *handout) work(p *page) {
-	var stated []string
+	var stated []draw.Stage
 	const longestWorking = 100 * formulaWidth
 	seen, length, isNew := 0, 0, false
 	for picked := range h.picks(p.place, p.step) {
@@ -92,9 +93,9 @@ func (h *handout) work(p *page) {
 		e := h.equation(picked, stated)
 		whole := e.name
 		for _, stage := range e.stages {
-			text := stage.Line().String()
-			stated, whole = append(stated, text), whole+"="+text
+			whole += "=" + stage.Line().String()
 		}
+		stated = append(stated, e.stages...)
 		length += ansi.StringWidth(whole)
 		isNew, h.worked[whole] = isNew || !h.worked[whole], true
 		if h.again("formula", whole) == 0 {
@@ -107,7 +108,7 @@ func (h *handout) work(p *page) {
 }
 
 // equation returns the derivation of a step's focus, given the stages that the step has stated so far.
-func (h *handout) equation(step lesson.Step, stated []string) equation {
+func (h *handout) equation(step lesson.Step, stated []draw.Stage) equation {
 	derivation := step.Derivation(h.Sheet, step.Focus)
 	e := equation{name: h.text(say.S(h.Sheet.Shown(step.Focus)))}
 	const longest = 14 * formulaWidth
@@ -118,13 +119,13 @@ func (h *handout) equation(step lesson.Step, stated []string) equation {
 		}
 	}
 	if last := len(e.stages) - 1; last > 0 { // a long polynomial may come cut short, just before it comes whole
-		if cut, isCut := strings.CutSuffix(e.stages[last-1].Line().String(), "…"); isCut && strings.HasPrefix(e.stages[last].Line().String(), cut) {
+		cut, isCut := strings.CutSuffix(e.stages[last-1].Line().String(), "…")
+		if isCut && strings.HasPrefix(e.stages[last].Line().String(), cut) {
 			e.stages = slices.Delete(e.stages, last-1, last)
 		}
 	}
-	first := func() string { return e.stages[0].Line().String() }
 	if derivation.Op == ws.OpArgmax { // ψ compares the same candidates as δ, so only their values are given again
-		for len(e.stages) > 2 && slices.ContainsFunc(stated, func(s string) bool { return strings.HasPrefix("arg"+s, first()) }) {
+		for len(e.stages) > 2 && hasCandidatesOf(stated, e.stages[0]) {
 			e.stages = e.stages[1:]
 		}
 		return e
@@ -133,9 +134,18 @@ func (h *handout) equation(step lesson.Step, stated []string) equation {
 		return e
 	}
 	if len(e.stages) > 2 {
-		e.pattern = particulars.ReplaceAllString(first(), "")
+		e.pattern = particulars.ReplaceAllString(e.stages[0].Line().String(), "")
 	}
 	return e
+}
+
+// hasCandidatesOf reports whether one of the stages compares the same candidates as another.
+func hasCandidatesOf(stages []draw.Stage, other draw.Stage) bool {
+	wanted, compares := other.Candidates()
+	return compares && slices.ContainsFunc(stages, func(stage draw.Stage) bool {
+		candidates, _ := stage.Candidates()
+		return strings.HasPrefix(candidates, wanted)
+	})
 }
 
 // rows lines equations up at their equals signs. Where one takes several lines, a pattern already seen is not spelled out again.
@@ -154,12 +164,13 @@ func (h *handout) rows(equations []equation) (rows []string) {
 		if typesetWidth(e.name) > widest { // too long to stand beside its working
 			rows, left = append(rows, h.unaligned(e.name, lineWidth-widest)...), ""
 		}
-		if len(lines) > 1 && e.pattern != "" && slices.ContainsFunc(equations[:k], func(other equation) bool { return other.pattern == e.pattern }) {
+		isFamiliar := slices.ContainsFunc(equations[:k], func(other equation) bool { return other.pattern == e.pattern })
+		if len(lines) > 1 && e.pattern != "" && isFamiliar {
 			lines = lay(e.stages[1:])
 		}
 		for _, line := range lines {
-			right := mathTeX(line.String())
-			if !strings.HasPrefix(right, "=") {
+			right := derivationTeX(line)
+			if !line.StartsStage() {
 				right = `\qquad ` + right
 			}
 			rows, left = append(rows, strings.TrimSpace(left+" &"+right)), ""

@@ -9,8 +9,8 @@ import (
 	"crfx/internal/say"
 )
 
-// The screen's formulas are turned into TeX sign by sign. Whatever is not known
-// to be mathematics is set as text, so a label can never be read as a command.
+// Free text, such as a rule, a cell's name or a value, is turned into TeX glyph by glyph. Whatever is not
+// known to be mathematics is set as text, so a label can never be read as a command.
 // Only commands that LaTeX, MathJax and KaTeX share are used.
 
 var (
@@ -55,54 +55,48 @@ func isWordy(r rune) bool {
 	return r != ' ' && !isIndex(r) && texSign(r) == "" && texAccents[r] == ""
 }
 
-// atom is a piece of a formula.
-type atom struct {
-	tex            string
-	operator, text bool
-	sub, sup       bool // whether it has them already
-	spaced         bool // whether a space stood before it
+// mathTeX returns free text as a formula in TeX.
+func mathTeX(text string) string {
+	var f formula
+	f.addText(text)
+	return f.String()
 }
 
-// mathTeX returns a formula as the screen writes it, in TeX.
-func mathTeX(formula string) string {
-	var atoms []atom
-	for spaced := false; formula != ""; {
-		r, size := utf8.DecodeRuneInString(formula)
-		if len(atoms) == 0 && (isIndex(r) || texAccents[r] != "") {
-			atoms = append(atoms, atom{tex: "{}"})
+// addText adds an atom for each number, word and sign of a text.
+func (f *formula) addText(text string) {
+	first := len(f.atoms)
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if len(f.atoms) == first && (isIndex(r) || texAccents[r] != "") {
+			f.add(atom{tex: "{}"})
 		}
-		var last *atom
-		if len(atoms) > 0 {
-			last = &atoms[len(atoms)-1]
-		}
+		last := f.last()
 		switch {
 		case r == ' ':
 		case isIndex(r):
-			size = last.index(formula)
+			size = last.index(text)
 		case texAccents[r] != "":
 			last.tex = texAccents[r] + "{" + last.tex + "}"
-		case r == '*' && !spaced && last != nil && !last.operator && !last.sup && last.tex != ",":
+		case r == '*' && !f.spaced && len(f.atoms) > first && !last.operator && !last.sup && last.tex != ",":
 			last.tex, last.sup = last.tex+`^{\ast}`, true
 		default:
 			var next atom
-			next, size = nextAtom(formula, last != nil && (last.tex == "/" || last.tex == `\div`))
-			next.spaced = spaced
-			atoms = append(atoms, next)
+			next, size = nextAtom(text, last.divides)
+			f.add(next)
 		}
-		spaced, formula = r == ' ', formula[size:]
+		f.spaced, text = r == ' ', text[size:]
 	}
-	return joinAtoms(atoms)
 }
 
-// index attaches the subscripts or superscripts with which a formula starts, and returns their length.
-func (a *atom) index(formula string) (size int) {
+// index attaches the subscripts or superscripts with which a text starts, and returns their length.
+func (a *atom) index(text string) (size int) {
 	from, mark, has := say.FromSub, "_", &a.sub
-	first, _ := utf8.DecodeRuneInString(formula)
+	first, _ := utf8.DecodeRuneInString(text)
 	if _, raised := say.FromSup(first); raised {
 		from, mark, has = say.FromSup, "^", &a.sup
 	}
 	plain := ""
-	for _, r := range formula {
+	for _, r := range text {
 		letter, ok := from(r)
 		if !ok {
 			break
@@ -117,16 +111,17 @@ func (a *atom) index(formula string) (size int) {
 }
 
 // nextAtom reads a number, a word or a sign. A divisor in powers of ten gets brackets.
-func nextAtom(formula string, isDivisor bool) (next atom, size int) {
-	r, size := utf8.DecodeRuneInString(formula)
-	if rest, ok := strings.CutPrefix(formula, "-inf"); ok && wordLength(rest) == 0 {
+func nextAtom(text string, isDivisor bool) (next atom, size int) {
+	r, size := utf8.DecodeRuneInString(text)
+	if rest, ok := strings.CutPrefix(text, "-inf"); ok && wordLength(rest) == 0 {
 		return atom{tex: `{-\infty}`}, len("-inf")
 	}
 	if !isWordy(r) {
-		return atom{tex: texSign(r), operator: texOperators[r] != ""}, size
+		return atom{tex: texSign(r), operator: texOperators[r] != "", divides: r == '/' || r == '÷'}, size
 	}
-	if parts := numeral.FindStringSubmatch(formula); parts != nil && !startsWithLetter(formula[len(parts[0]):]) {
-		if next.tex = parts[1]; parts[2] != "" {
+	if parts := numeral.FindStringSubmatch(text); parts != nil && !startsWithLetter(text[len(parts[0]):]) {
+		next.tex = parts[1]
+		if parts[2] != "" {
 			next.tex, next.sup = parts[1]+`{\times}10^{`+strings.Trim(parts[2], "+")+parts[3]+"}", true
 			if isDivisor {
 				next.tex = "(" + next.tex + ")"
@@ -134,7 +129,7 @@ func nextAtom(formula string, isDivisor bool) (next atom, size int) {
 		}
 		return next, len(parts[0])
 	}
-	word := formula[:wordLength(formula)]
+	word := text[:wordLength(text)]
 	switch {
 	case len(word) == 1 && unicode.IsLetter(r):
 		return atom{tex: word}, 1
@@ -157,74 +152,4 @@ func wordLength(s string) int {
 		}
 	}
 	return len(s)
-}
-
-func joinAtoms(atoms []atom) string {
-	// In y_1 and a&b the letters are a name's, not variables.
-	joins := func(k int) bool { return k >= 0 && k < len(atoms) && (atoms[k].tex == `\_` || atoms[k].tex == `\&`) }
-	var out strings.Builder
-	for k, a := range atoms {
-		if len(a.tex) == 1 && startsWithLetter(a.tex) && (joins(k-1) || joins(k+1)) {
-			a.tex = `\text{` + a.tex + "}"
-		}
-		if k > 0 {
-			before := atoms[k-1]
-			switch closes := strings.HasPrefix(a.tex, ")") || strings.HasPrefix(a.tex, `\rbra`); {
-			case a.spaced && !before.operator && (a.tex == "(" || a.tex == `\lbrack`), a.spaced && !before.operator && !a.operator && !closes && (before.text || a.text || before.tex == "," || isDigit(a.tex)):
-				out.WriteString(`\ `)
-			case a.spaced, before.tex == "<", strings.HasPrefix(before.tex, `\`) && startsWithLetter(a.tex):
-				out.WriteString(" ")
-			}
-		}
-		out.WriteString(a.tex)
-	}
-	return out.String()
-}
-
-func isDigit(s string) bool { return s != "" && s[0] >= '0' && s[0] <= '9' }
-
-var (
-	// A phrase is cut into stretches between spaces and Chinese; those that look like these are formulas.
-	stretch     = regexp.MustCompile(`[^ \p{Han}\x{3000}-\x{303f}\x{ff00}-\x{ffef}“”]+`)
-	plainMath   = regexp.MustCompile(`^(?:[ZWMFPbijtwxy]|[yiIP]\*|[it]=\d+|[A-Za-z]\(.*|w·F.*|-inf|-\d[\d.]*|-?\d[\d.]*e[+-]\d+|[=+<>])$`)
-	textEscapes = strings.NewReplacer(
-		`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "#", `\#`, "$", `\$`, "%", `\%`, "&", `\&`, "_", `\_`, "^", `\textasciicircum{}`, "~", `\textasciitilde{}`,
-		"[", "{[}", "]", "{]}", "*", "{*}", "`", `\textasciigrave{}`, "--", "-{}-{}", "<", "{<}", ">", "{>}", ",,", ",{},", "…", `\ldots{}`, "·", `$\cdot$`)
-	openingQuote = regexp.MustCompile(`(^|[ (])"`)
-)
-
-// textTeX returns a phrase in LaTeX, with the formulas in it set as mathematics.
-func textTeX(phrase string) string {
-	text := stretch.ReplaceAllStringFunc(phrase, func(piece string) string {
-		core := strings.TrimRight(piece, ".,;:?")
-		if plainMath.MatchString(core) || strings.ContainsFunc(core, func(r rune) bool { return isIndex(r) || say.Greek[r] != "" || texAccents[r] != "" }) {
-			return "$" + mathTeX(core) + "$" + piece[len(core):]
-		}
-		return plainTeX(piece)
-	})
-	return openingQuote.ReplaceAllString(text, "$1``")
-}
-
-// plainTeX returns text that LaTeX prints as it stands.
-func plainTeX(text string) string {
-	const longestUnbroken = 24
-	var out, run strings.Builder
-	flush := func() {
-		out.WriteString(textEscapes.Replace(run.String()))
-		run.Reset()
-	}
-	for k, r := range []rune(text) {
-		if k > 0 && k%longestUnbroken == 0 {
-			flush()
-			out.WriteString(`\allowbreak{}`)
-		}
-		if r < utf8.RuneSelf || r == '…' || r == '·' || isWordy(r) {
-			run.WriteRune(r)
-			continue
-		}
-		flush()
-		out.WriteString("${" + mathTeX(string(r)) + "}$")
-	}
-	flush()
-	return out.String()
 }

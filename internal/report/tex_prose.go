@@ -1,0 +1,55 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"crfx/internal/say"
+)
+
+var (
+	// A phrase is cut into stretches between spaces and Chinese; those that look like these are formulas.
+	stretch     = regexp.MustCompile(`[^ \p{Han}\x{3000}-\x{303f}\x{ff00}-\x{ffef}“”]+`)
+	plainMath   = regexp.MustCompile(`^(?:[ZWMFPbijtwxy]|[yiIP]\*|[it]=\d+|[A-Za-z]\(.*|w·F.*|-inf|-\d[\d.]*|-?\d[\d.]*e[+-]\d+|[=+<>])$`)
+	textEscapes = strings.NewReplacer(
+		`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "#", `\#`, "$", `\$`, "%", `\%`, "&", `\&`, "_", `\_`, "^", `\textasciicircum{}`, "~", `\textasciitilde{}`,
+		"[", "{[}", "]", "{]}", "*", "{*}", "`", `\textasciigrave{}`, "--", "-{}-{}", "<", "{<}", ">", "{>}", ",,", ",{},", "…", `\ldots{}`, "·", `$\cdot$`)
+	openingQuote = regexp.MustCompile(`(^|[ (])"`)
+)
+
+// textTeX returns a phrase in LaTeX, with the formulas in it set as mathematics.
+func textTeX(phrase string) string {
+	text := stretch.ReplaceAllStringFunc(phrase, func(piece string) string {
+		core := strings.TrimRight(piece, ".,;:?")
+		if plainMath.MatchString(core) || strings.ContainsFunc(core, func(r rune) bool { return isIndex(r) || say.Greek[r] != "" || texAccents[r] != "" }) {
+			return "$" + mathTeX(core) + "$" + piece[len(core):]
+		}
+		return plainTeX(piece)
+	})
+	return openingQuote.ReplaceAllString(text, "$1``")
+}
+
+// plainTeX returns text that LaTeX prints as it stands.
+func plainTeX(text string) string {
+	const longestUnbroken = 24
+	var out, run strings.Builder
+	flush := func() {
+		out.WriteString(textEscapes.Replace(run.String()))
+		run.Reset()
+	}
+	for k, r := range []rune(text) {
+		if k > 0 && k%longestUnbroken == 0 {
+			flush()
+			out.WriteString(`\allowbreak{}`)
+		}
+		if r < utf8.RuneSelf || r == '…' || r == '·' || isWordy(r) {
+			run.WriteRune(r)
+			continue
+		}
+		flush()
+		out.WriteString("${" + mathTeX(string(r)) + "}$")
+	}
+	flush()
+	return out.String()
+}
