@@ -34,12 +34,14 @@ const maxDiagnosed = 200
 
 // diagnose returns the mistakes that give a wrong answer, the likeliest first, one for each cause.
 func (s *script) diagnose(a *answer) []outcome {
-	if s.diagnosed++; s.diagnosed > maxDiagnosed || a.isTooRounded() {
+	s.diagnosed++
+	if s.diagnosed > maxDiagnosed || a.isTooRounded() {
 		return nil
 	}
 	found := s.explain(a)
 	if other := a.cell.traits().OtherScale; len(found) == 0 && other != 0 && a.scale == 0 && a.isPrecise() {
-		if a.scale = other; len(s.explain(a)) == 0 {
+		a.scale = other
+		if len(s.explain(a)) == 0 {
 			a.scale = 0
 		}
 		return s.explain(a)
@@ -83,7 +85,8 @@ func (s *script) explain(a *answer) []outcome {
 		}
 	}
 	// Only many digits can show that the writer worked afresh, and not from what they wrote above.
-	if found = a.sift(outcomes); len(found) == 0 && whole != own && a.isPrecise() {
+	found = a.sift(outcomes)
+	if len(found) == 0 && whole != own && a.isPrecise() {
 		return a.sift(demoted(s.afterSlips(a, whole, nil)))
 	}
 	return found
@@ -97,7 +100,8 @@ func (a *answer) isTooRounded() bool {
 	if given, _ := a.written.value().(ws.Number); gaveNumber && isNumber && given.IsZero() && math.Abs(truth.Float64()) < tiny {
 		return true
 	}
-	return gaveNumber && isNumber && n.digits == 1 && ws.Significant(truth.String()) > 3 && math.Abs(n.ratio(truth.Wide)-1) <= n.halfUnit(1)*min(1, n.mantissa/2)
+	return gaveNumber && isNumber && n.digits == 1 && ws.Significant(truth.String()) > 3 &&
+		math.Abs(n.ratio(truth.Wide)-1) <= n.halfUnit(1)*min(1, n.mantissa/2)
 }
 
 func (a *answer) isPrecise() bool {
@@ -187,7 +191,8 @@ func (s *script) missingMonomials(a *answer) []outcome {
 	if len(rest) > 0 {
 		return nil
 	}
-	text := say.T("your terms are right, but you have {1} of the {2}", "你写出的项都对，但 {2} 项中只写了 {1} 项", say.N(len(given.Num)), say.N(len(truth.Num)))
+	text := say.T("your terms are right, but you have {1} of the {2}",
+		"你写出的项都对，但 {2} 项中只写了 {1} 项", say.N(len(given.Num)), say.N(len(truth.Num)))
 	return []outcome{{cause: ws.MissingTerm, value: given.value(), rank: 2, text: &text}}
 }
 
@@ -205,10 +210,13 @@ func misreadings(a *answer, v ws.Value) (outcomes []outcome) {
 	}
 	if tens := math.Round(n.Div(x.Wide).Log() / math.Ln10); tens != 0 && math.Abs(tens) <= 1e4 {
 		power, _ := readStep("1e" + crf.Float(tens).String())
-		add(ws.DecimalSlip, ws.Number{Wide: x.Mul(power.Wide)}, say.T("the digits are right, but the decimal point is in the wrong place", "数字都对，但小数点的位置错了"))
+		add(ws.DecimalSlip, ws.Number{Wide: x.Mul(power.Wide)},
+			say.T("the digits are right, but the decimal point is in the wrong place", "数字都对，但小数点的位置错了"))
 	}
-	add(ws.LogForExp, apply(ws.OpLn, v), say.T("you gave the logarithm, a score, where its exp belongs", "你写的是对数（得分），这里要的是它的指数"))
-	add(ws.LogForExp, apply(ws.OpExp, v), say.T("you gave the exp, a weight, where its logarithm belongs", "你写的是指数（权重），这里要的是它的对数"))
+	add(ws.LogForExp, apply(ws.OpLn, v),
+		say.T("you gave the logarithm, a score, where its exp belongs", "你写的是对数（得分），这里要的是它的指数"))
+	add(ws.LogForExp, apply(ws.OpExp, v),
+		say.T("you gave the exp, a weight, where its logarithm belongs", "你写的是指数（权重），这里要的是它的对数"))
 	for _, base := range []float64{10, 2} {
 		if a.scale == ws.OpLn || a.cell.outline().Op == ws.OpLogSumExp || a.cell.traits().Logarithm {
 			add(ws.LogBase, times(v, 1/math.Log(base)), sayLogBase(base))

@@ -148,7 +148,8 @@ func (c *cell) neighbour(how move) *cell {
 func (c *cell) movedID(how move) (ws.ID, bool) {
 	id := c.id
 	if how != across {
-		if id.Pos += int(how); id.End != 0 {
+		id.Pos += int(how)
+		if id.End != 0 {
 			id.End += int(how)
 		}
 		return id, c.id.Pos != ws.NoPos && id.Pos >= 0

@@ -106,7 +106,8 @@ func Answer(doc *document.Document, cell ws.ID, typed string, digits int) Mark {
 	s := m.newScript()
 	s.addWorked(cell, paper.Line{Steps: paper.Steps(typed)})
 	for _, a := range s.answers {
-		if s.judge(a); a.Verdict != Correct {
+		s.judge(a)
+		if a.Verdict != Correct {
 			return s.finish(a)
 		}
 	}
@@ -138,7 +139,8 @@ func (m *Marker) Blank(id ws.ID) Mark {
 	value, unanswered := m.cell(id).truth(), say.T("Not answered.", "未作答。")
 	_, numeric := value.(ws.Number)
 	return Mark{
-		Numeric: numeric, Cell: id, Shown: m.sheet.Shown(id), Expected: m.sheet.Bare(value, ws.FullDigits), Verdict: Unanswered, Diagnosis: unanswered,
+		Numeric: numeric, Cell: id, Shown: m.sheet.Shown(id),
+		Expected: m.sheet.Bare(value, ws.FullDigits), Verdict: Unanswered, Diagnosis: unanswered,
 		Message: say.Sentences(unanswered, say.T("It is {1}.", "答案是 {1}。", m.show(value))),
 	}
 }
@@ -183,7 +185,8 @@ func (m *Marker) Entries(id ws.ID) []ws.ID {
 	return entries
 }
 
-// Essential returns those of a matrix's entries that an answer must have: of M₁ only the start row matters, and of Mₙ₊₁ only the stop column.
+// Essential returns those of a matrix's entries that an answer must have:
+// of M₁ only the start row matters, and of Mₙ₊₁ only the stop column.
 func Essential(entries []ws.ID) []ws.ID {
 	ends := slices.DeleteFunc(slices.Clone(entries), func(id ws.ID) bool {
 		pair := id.List()

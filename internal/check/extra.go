@@ -54,7 +54,8 @@ func (s *slips) extraFeatures() {
 			if _, isNumber := one.value.(ws.Number); !isNumber {
 				continue
 			}
-			if room--; places[one] == nil {
+			room--
+			if places[one] == nil {
 				order = append(order, one)
 			}
 			places[one] = append(places[one], k)

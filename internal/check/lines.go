@@ -18,7 +18,8 @@ func (s *script) read(line paper.Line) {
 		s.refuse(line, ws.ID{}, say.Fail("an earlier line gives another name or ID. A sheet is one student's: keep one of the two lines.",
 			"前面已经写了另一个姓名或学号。一份答卷只属于一名学生，请只保留其中一行。"))
 	case len(line.Steps) == 0:
-		s.refuse(line, ws.ID{}, say.Fail("write CELL = VALUE, as in alpha2(1) = 21.0, or start a remark with #", "请写成“单元格 = 值”，如 alpha2(1) = 21.0；备注请以 # 开头"))
+		s.refuse(line, ws.ID{}, say.Fail("write CELL = VALUE, as in alpha2(1) = 21.0, or start a remark with #",
+			"请写成“单元格 = 值”，如 alpha2(1) = 21.0；备注请以 # 开头"))
 	case err == nil:
 		s.addWorked(id, line)
 	case !s.IsHeader(line):
@@ -76,9 +77,11 @@ func (m *Marker) checkWorking(step, answer string) error {
 	_, endsInCell := m.named(lastWord)
 	switch {
 	case answer == "" && step != "":
-		return say.Fail("the line ends in a sign with nothing after it. End it with the answer.", "这一行以等号结尾，后面没有内容。请以答案结尾。")
+		return say.Fail("the line ends in a sign with nothing after it. End it with the answer.",
+			"这一行以等号结尾，后面没有内容。请以答案结尾。")
 	case comparison.MatchString(step):
-		return say.Fail("{1} is no equals sign. Write CELL = VALUE.", "{1} 不是等号。请写成“单元格 = 值”。", say.Quote(step[len(step)-1:]+"="))
+		return say.Fail("{1} is no equals sign. Write CELL = VALUE.",
+			"{1} 不是等号。请写成“单元格 = 值”。", say.Quote(step[len(step)-1:]+"="))
 	case !whole && endsInCell && finished.MatchString(arith.Fold(before)) && !m.isOperand(before):
 		return say.Fail("a second answer seems to begin at {1}. Put a comma before it, or × if it is a factor.",
 			"从 {1} 起像是另一个答案。请在它前面加逗号；如果它是一个因子，请加 ×。", say.Quote(lastWord))

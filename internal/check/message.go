@@ -31,7 +31,8 @@ func (s *script) finish(a *answer) Mark {
 		if len(from) > 1 {
 			them = say.S("those")
 		}
-		lead = say.T("Right from your {1}; with {3} mended it is {2}.", "按你的 {1} 算是对的，改正后应为 {2}。", say.List(from), s.showBeside(a, truth), them)
+		lead = say.T("Right from your {1}; with {3} mended it is {2}.",
+			"按你的 {1} 算是对的，改正后应为 {2}。", say.List(from), s.showBeside(a, truth), them)
 	case Correct:
 		lead = s.sayCorrect(a, truth)
 	}
@@ -55,7 +56,8 @@ func (s *script) sayCorrect(a *answer, truth ws.Value) say.Text {
 	switch w := a.written.(type) {
 	case *number:
 		if x, _ := truth.(ws.Number); s.Tolerance == 0 && !w.rounds(x.Wide) {
-			return say.T("Right for rounded operands; unrounded it is {1}.", "按舍入后的数算是对的，不舍入则为 {1}。", s.showBeside(a, truth))
+			return say.T("Right for rounded operands; unrounded it is {1}.",
+				"按舍入后的数算是对的，不舍入则为 {1}。", s.showBeside(a, truth))
 		}
 	case path:
 		if !w.fits(truth) {
@@ -87,7 +89,8 @@ func noteRepeat(a *answer) say.Text {
 		return say.Text{}
 	}
 	a.Contradicts = true
-	return say.T("Given twice: line {1} has {2}. The last one counts.", "重复作答：第 {1} 行写的是 {2}，以最后一次为准。", say.N(before.Line), say.S(before.Typed))
+	return say.T("Given twice: line {1} has {2}. The last one counts.",
+		"重复作答：第 {1} 行写的是 {2}，以最后一次为准。", say.N(before.Line), say.S(before.Typed))
 }
 
 func (s *script) sayWrong(a *answer, found []outcome) say.Text {
@@ -143,22 +146,26 @@ func (s *script) sayUnexplained(a *answer) say.Text {
 	}
 	off := math.Abs(n.ratio(truth.Wide) - 1)
 	if s.Tolerance > 0 {
-		if off = math.Abs(1/n.ratio(truth.Wide) - 1); off < 1 {
+		off = math.Abs(1/n.ratio(truth.Wide) - 1)
+		if off < 1 {
 			return say.T("The relative error is {1}.", "相对误差为 {1}。", say.S(ws.Float(off).Text(2)))
 		}
 		return say.Text{}
 	}
 	for k := len(n.working) - 2; k >= 0; k-- {
 		earlier := number{figure: n.working[k].figure, working: n.working[:k+1]}
-		if earlier.allowRounding(nil); earlier.digits == 0 && earlier.fits(truth) {
-			return say.T("Your working is right, but the answer does not follow from it: redo the arithmetic.", "算式是对的，但由它得不到这个结果，请重算一遍。")
+		earlier.allowRounding(nil)
+		if earlier.digits == 0 && earlier.fits(truth) {
+			return say.T("Your working is right, but the answer does not follow from it: redo the arithmetic.",
+				"算式是对的，但由它得不到这个结果，请重算一遍。")
 		}
 	}
 	switch {
 	case n.digits == 1 && off <= n.halfUnit(1):
 		return say.T("Keep at least two significant digits.", "请至少保留两位有效数字。")
 	case off < 0.01:
-		return say.T("It is close. If you rounded along the way, keep more digits or write the working on the line.", "很接近。如果中间做过舍入，请多保留几位，或把算式写在这一行里。")
+		return say.T("It is close. If you rounded along the way, keep more digits or write the working on the line.",
+			"很接近。如果中间做过舍入，请多保留几位，或把算式写在这一行里。")
 	}
 	return say.Text{}
 }

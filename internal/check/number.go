@@ -28,7 +28,8 @@ func newFigure(value crf.Wide, literal string) figure {
 		text = strings.TrimRight(text, "0") // 260 may be 260.985 to two digits
 	}
 	f := figure{Wide: value}
-	if text = strings.TrimLeft(strings.Replace(text, ".", "", 1), "-0"); text != "" {
+	text = strings.TrimLeft(strings.Replace(text, ".", "", 1), "-0")
+	if text != "" {
 		f.digits = len(text)
 		f.mantissa, _ = strconv.ParseFloat(text[:1]+"."+text[1:], 64)
 	}
@@ -86,7 +87,8 @@ func literalOf(n *arith.Node) string {
 	switch {
 	case n.Op == arith.Literal:
 		return n.Text
-	case n.Op == arith.Negate, n.Op == arith.Percent, n.Op == arith.Multiply && n.Args[1].Op == arith.Power && n.Args[1].Args[0].Text == "10":
+	case n.Op == arith.Negate, n.Op == arith.Percent,
+		n.Op == arith.Multiply && n.Args[1].Op == arith.Power && n.Args[1].Args[0].Text == "10":
 		return literalOf(n.Args[0])
 	}
 	return ""
@@ -178,7 +180,8 @@ func (s step) bounds(operands []crf.Wide) (low, high crf.Wide) {
 			collect(arg)
 		}
 	}
-	if collect(s.node); len(literals) > maxLiterals {
+	collect(s.node)
+	if len(literals) > maxLiterals {
 		return s.Wide, s.Wide
 	}
 	typed, ends := make([]string, len(literals)), make([][2]string, len(literals))

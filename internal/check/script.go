@@ -38,7 +38,10 @@ func (m *Marker) newScript() *script { return &script{Marker: m, latest: map[*ce
 const maxLine = 1 << 20
 
 func (s *script) refuse(line paper.Line, id ws.ID, err error) {
-	mark := Mark{Line: line.Number, Cell: id, Shown: line.Cell, Typed: line.Answer(), Given: line.Answer(), Verdict: Unreadable, Diagnosis: sentence(say.Explain(err))}
+	mark := Mark{
+		Line: line.Number, Cell: id, Shown: line.Cell, Typed: line.Answer(),
+		Given: line.Answer(), Verdict: Unreadable, Diagnosis: sentence(say.Explain(err)),
+	}
 	if !id.IsZero() {
 		mark.Shown = s.sheet.Shown(id)
 	}
@@ -85,8 +88,9 @@ func (s *script) addEntries(id ws.ID, grid ws.Grid, line paper.Line) {
 	switch {
 	case len(entries) == len(cells) && !ragged && !reshaped:
 	case grid.Rows == 1:
-		s.refuse(line, id, say.Fail("this vector has {1} entries, and the line has {2}. Put commas between them, and write decimals with a point.",
-			"这个向量有 {1} 个分量，这一行却有 {2} 个。分量之间请用逗号，小数请用小数点。", say.N(grid.Cols), say.N(len(entries))))
+		s.refuse(line, id,
+			say.Fail("this vector has {1} entries, and the line has {2}. Put commas between them, and write decimals with a point.",
+				"这个向量有 {1} 个分量，这一行却有 {2} 个。分量之间请用逗号，小数请用小数点。", say.N(grid.Cols), say.N(len(entries))))
 		return
 	default:
 		s.refuse(line, id, say.Fail("this matrix has {1} rows of {2} entries. Write it row by row, as in [1, 2; 3, 4].",
@@ -121,7 +125,8 @@ func (s *script) chooseScale() {
 		}
 	}
 	for _, a := range open {
-		if other := a.cell.traits().OtherScale; (lead > 0 && !a.isAbout(a.cell.truth())) || (lead > 0 && a.isAbout(apply(other, a.cell.truth()))) || (lead == 0 && a.looksLike(other)) {
+		other, truth := a.cell.traits().OtherScale, a.cell.truth()
+		if (lead > 0 && (!a.isAbout(truth) || a.isAbout(apply(other, truth)))) || (lead == 0 && a.looksLike(other)) {
 			a.scale = other
 		}
 	}

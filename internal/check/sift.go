@@ -25,9 +25,13 @@ func (a *answer) sift(outcomes []outcome) (found []outcome) {
 		}
 	}
 	// Rounding along the way may leave the last of four or five digits one out. That is forgiven the plainest slips.
-	if n, ok := a.written.(*number); ok && fitting == nil && (n.digits == 4 || n.digits == 5) && !a.fitsAsWritten(apply(a.scale, a.cell.truth()), 10*n.reach()) {
+	n, isNumber := a.written.(*number)
+	mayBeOneOut := isNumber && (n.digits == 4 || n.digits == 5)
+	if fitting == nil && mayBeOneOut && !a.fitsAsWritten(apply(a.scale, a.cell.truth()), 10*n.reach()) {
 		for _, o := range outcomes {
-			if o.slack += 2 * n.reach(); o.rank <= 1 && a.fitsAsWritten(a.asWritten(o), o.slack) && a.chance(o, outcomes) <= tooLikelyLoosely {
+			o.slack += 2 * n.reach()
+			if o.rank <= 1 && a.fitsAsWritten(a.asWritten(o), o.slack) &&
+				a.chance(o, outcomes) <= tooLikelyLoosely {
 				fitting = append(fitting, o)
 			}
 		}
@@ -43,7 +47,8 @@ func (a *answer) sift(outcomes []outcome) (found []outcome) {
 			a.isOneDigit() && o.rank == 0:
 			found = append(found, o)
 		case a.isOneDigit():
-		case len(found) == 0 && (o.slip == nil || o.rank == 0 || a.chance(o, outcomes) <= tooLikely), a.chance(o, outcomes) <= tooLikelyAgain:
+		case len(found) == 0 && (o.slip == nil || o.rank == 0 || a.chance(o, outcomes) <= tooLikely),
+			a.chance(o, outcomes) <= tooLikelyAgain:
 			found = append(found, o)
 		}
 	}

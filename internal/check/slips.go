@@ -151,21 +151,24 @@ func (s *slips) omissions() {
 	s.spread(slip{cause: ws.NotNormalised, says: s.sayNotNormalised}, s.where(isNormaliser), all, byPosition)
 
 	// Among scores, a sum of unlike operands is a product of weights.
+	isAside := func(n *node) bool { return n.Role == ws.Emission || n.Role == ws.Boundary }
 	isFactor := func(n *node) bool {
-		return n.Role != ws.Feature && (n.under(ws.OpProduct) || (n.under(ws.OpSum) && (n.Role == ws.Emission || n.Role == ws.Boundary) && n.joins()))
+		return n.Role != ws.Feature && (n.under(ws.OpProduct) || (n.under(ws.OpSum) && isAside(n) && n.joins()))
 	}
 	isOwnFactor := func(n *node) bool { return isFactor(n) && n.parent.Role != ws.Feature }
-	isAside := func(n *node) bool { return n.Role == ws.Emission || n.Role == ws.Boundary }
-	s.spread(slip{cause: ws.MissingFactor, says: s.sayLeftOut}, s.where(func(n *node) bool { return isOwnFactor(n) && isAside(n) }), byRole, byPlace, byPosition)
+	s.spread(slip{cause: ws.MissingFactor, says: s.sayLeftOut},
+		s.where(func(n *node) bool { return isOwnFactor(n) && isAside(n) }), byRole, byPlace, byPosition)
 	s.spread(slip{cause: ws.MissingFactor, local: true, says: s.sayLeftOut}, s.where(func(n *node) bool {
 		return isOwnFactor(n) && !isAside(n) && (n.depth <= localDepth || (n.Role == ws.Edge && n.owner.id.Pos == 1))
 	}), byPlace)
 
 	isTerm := func(n *node) bool {
-		return n.under(ws.OpSum, ws.OpLogSumExp, ws.OpMax, ws.OpDifference) && len(n.parent.args) > 1 && !isNormaliser(n) && !isFeature(n) && !n.isFiring()
+		return n.under(ws.OpSum, ws.OpLogSumExp, ws.OpMax, ws.OpDifference) && len(n.parent.args) > 1 &&
+			!isNormaliser(n) && !isFeature(n) && !n.isFiring()
 	}
 	s.spread(slip{cause: ws.MissingTerm, says: s.sayLeftOut}, s.where(func(n *node) bool { return isTerm(n) && !n.joins() }))
-	s.spread(slip{cause: ws.MissingTerm, local: true, says: s.sayLeftOut}, s.where(func(n *node) bool { return isTerm(n) && n.joins() }), byRole, byPlace)
+	s.spread(slip{cause: ws.MissingTerm, local: true, says: s.sayLeftOut},
+		s.where(func(n *node) bool { return isTerm(n) && n.joins() }), byRole, byPlace)
 }
 
 // joins reports whether a node's operation joins operands that play different parts.
@@ -252,7 +255,8 @@ func (s *slips) logarithms() {
 			says: func(one *slip) say.Text { return s.sayLogForExp(one, op) },
 		}, operands, byFamily, byRole, byPosition)
 	}
-	s.spread(slip{cause: ws.LogForExp, op: ws.OpSum, says: s.sayAddedLogs}, s.where(func(n *node) bool { return n.Op == ws.OpLogSumExp }), all)
+	s.spread(slip{cause: ws.LogForExp, op: ws.OpSum, says: s.sayAddedLogs},
+		s.where(func(n *node) bool { return n.Op == ws.OpLogSumExp }), all)
 	for _, base := range []float64{10, 2} {
 		if logs := s.where(func(n *node) bool { return n.Op == ws.OpLn }); logs != nil {
 			s.list = append(s.list, slip{

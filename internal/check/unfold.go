@@ -28,7 +28,8 @@ func (s *script) unfold(target *cell, v *ws.Variant, stopping bool) *graph {
 	g := s.graphs[key]
 	if g == nil {
 		g = s.newGraph(target, v, answers)
-		if s.kept += len(g.nodes); s.kept > keptNodes {
+		s.kept += len(g.nodes)
+		if s.kept > keptNodes {
 			clear(s.graphs)
 			s.kept = 0
 		}
@@ -39,7 +40,8 @@ func (s *script) unfold(target *cell, v *ws.Variant, stopping bool) *graph {
 	g.s, g.written = s, nil
 	for _, k := range g.stops {
 		n := &g.nodes[k]
-		if n.answer = answers[n.ref]; !slices.Contains(g.written, n.answer) {
+		n.answer = answers[n.ref]
+		if !slices.Contains(g.written, n.answer) {
 			g.written = append(g.written, n.answer)
 		}
 	}

@@ -72,7 +72,8 @@ func (t *term) spell() string {
 	}
 	parts := make([]string, len(t.args))
 	for k, arg := range t.args {
-		if parts[k] = arg.spell(); arg.Op == ws.OpSum && len(arg.args) > 1 && t.Op != ws.OpSum {
+		parts[k] = arg.spell()
+		if arg.Op == ws.OpSum && len(arg.args) > 1 && t.Op != ws.OpSum {
 			parts[k] = "(" + parts[k] + ")"
 		}
 	}
@@ -90,7 +91,8 @@ func (g *graph) feature(weight *cell) say.Text {
 
 func (g *graph) sayMissingFeature(s *slip) say.Text {
 	place := g.place(s)
-	if g.nearest(s).owner.id.Pos == g.target.id.Pos && !slices.ContainsFunc(s.nodes, func(k int) bool { return g.nodes[k].owner.id.Pos != g.target.id.Pos }) && len(s.nodes) > 1 {
+	isElsewhere := func(k int) bool { return g.nodes[k].owner.id.Pos != g.target.id.Pos }
+	if g.nearest(s).owner.id.Pos == g.target.id.Pos && !slices.ContainsFunc(s.nodes, isElsewhere) && len(s.nodes) > 1 {
 		place = say.Text{}
 	}
 	return say.T("you left out {1}{2}", "你{2}漏掉了 {1}", g.feature(g.nearest(s).subject()), place)
@@ -98,7 +100,8 @@ func (g *graph) sayMissingFeature(s *slip) say.Text {
 
 func (g *graph) sayMissedFiring(s *slip) say.Text {
 	n := g.nearest(s)
-	return say.T("you missed that the feature fires at {1}{2}", "你{2}漏掉了特征在 {1} 处的取值", say.S(n.parent.Tag(slices.Index(n.parent.args, n.term))), g.place(s))
+	return say.T("you missed that the feature fires at {1}{2}",
+		"你{2}漏掉了特征在 {1} 处的取值", say.S(n.parent.Tag(slices.Index(n.parent.args, n.term))), g.place(s))
 }
 
 func (g *graph) sayExtraFeature(s *slip, extra miss) say.Text {
@@ -152,11 +155,13 @@ func (g *graph) sayMixedUp(s *slip, how move) say.Text {
 }
 
 func (g *graph) sayMaxForSum(s *slip) say.Text {
-	return say.T("you kept only the largest term{1}, as Viterbi does; here the terms are added", "你{1}只保留了最大的一项，那是维特比算法的做法，这里要把各项相加", g.place(s))
+	return say.T("you kept only the largest term{1}, as Viterbi does; here the terms are added",
+		"你{1}只保留了最大的一项，那是维特比算法的做法，这里要把各项相加", g.place(s))
 }
 
 func (g *graph) saySumForMax(s *slip) say.Text {
-	return say.T("you added the candidates{1}, as the forward algorithm does; Viterbi keeps only the largest", "你{1}把各候选项加了起来，那是前向算法的做法，维特比算法只取最大的一项", g.place(s))
+	return say.T("you added the candidates{1}, as the forward algorithm does; Viterbi keeps only the largest",
+		"你{1}把各候选项加了起来，那是前向算法的做法，维特比算法只取最大的一项", g.place(s))
 }
 
 func (g *graph) sayLogForExp(s *slip, op ws.Op) say.Text {
@@ -167,7 +172,8 @@ func (g *graph) sayLogForExp(s *slip, op ws.Op) say.Text {
 	} else if op == ws.OpLn {
 		used = "ln " + n.spell()
 	}
-	text := say.T("you used the score {1} where its exp, {2}, belongs", "你用了得分 {1}，而这里要用它的指数 {2}", say.S(used), say.S(n.spell()))
+	text := say.T("you used the score {1} where its exp, {2}, belongs",
+		"你用了得分 {1}，而这里要用它的指数 {2}", say.S(used), say.S(n.spell()))
 	if n.under(ws.OpLn) {
 		text = say.T("you did not take the logarithm of {1}", "你没有对 {1} 取对数", say.S(n.spell()))
 	} else if op == ws.OpExp {
@@ -180,11 +186,13 @@ func (g *graph) sayLogForExp(s *slip, op ws.Op) say.Text {
 }
 
 func (g *graph) sayAddedLogs(s *slip) say.Text {
-	return say.T("you added the logarithms{1}; take exp of each, add, and then take ln", "你{1}直接把对数相加了，应先取指数，相加后再取对数", g.place(s))
+	return say.T("you added the logarithms{1}; take exp of each, add, and then take ln",
+		"你{1}直接把对数相加了，应先取指数，相加后再取对数", g.place(s))
 }
 
 func sayLogBase(base float64) say.Text {
-	return say.T("you took log{1}; the logarithm here is the natural one, ln", "你取的是 log{1}，而这里的对数是自然对数 ln", say.S(say.Sub(int(base))))
+	return say.T("you took log{1}; the logarithm here is the natural one, ln",
+		"你取的是 log{1}，而这里的对数是自然对数 ln", say.S(say.Sub(int(base))))
 }
 
 func sayPowerBase(base float64) say.Text {

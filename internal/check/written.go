@@ -204,7 +204,8 @@ func (m *Marker) readPath(text string, c *cell, truth ws.Path) (written, error) 
 		words = words[1 : n-1]
 	}
 	if len(words) != len(truth.Labels) {
-		return nil, say.Fail("{1} does not fit the sequence: a path gives each position a label, as in (1, 2, 1)", "{1} 与序列对不上：路径要给每个位置一个标记，如 (1, 2, 1)", say.Quote(text))
+		return nil, say.Fail("{1} does not fit the sequence: a path gives each position a label, as in (1, 2, 1)",
+			"{1} 与序列对不上：路径要给每个位置一个标记，如 (1, 2, 1)", say.Quote(text))
 	}
 	return path(words), nil
 }

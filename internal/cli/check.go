@@ -27,20 +27,30 @@ func (a *app) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "check MODEL SHEET...", Args: takes(2, many), ValidArgsFunction: completeModel,
 		Short: a.t("Mark hand calculations, and name the mistakes", "批改手算结果，并指出错在哪里"),
-		Long: a.t("Mark hand calculations, and name the mistakes.\nA SHEET is a text file with one CELL = VALUE a line, a folder of them, or - for standard input.\nMODEL may also be the folder of an exercise.",
-			"批改手算结果，并指出错在哪里。\nSHEET 是每行一个“单元格 = 值”的文本文件、装有这些文件的文件夹，或表示标准输入的 -。\nMODEL 也可以是一份习题的文件夹。"),
-		Example: "  crfx check 11.3 mine.txt\n  crfx check week5 handed-in --feedback returned\n  crfx check week5 handed-in --format csv > marks.csv\n  crfx check model.yaml output.txt --tolerance 1e-6",
+		Long: a.t("Mark hand calculations, and name the mistakes.\nA SHEET is a text file with one CELL = VALUE a line, "+
+			"a folder of them, or - for standard input.\nMODEL may also be the folder of an exercise.",
+			"批改手算结果，并指出错在哪里。\nSHEET 是每行一个“单元格 = 值”的文本文件、装有这些文件的文件夹，或表示标准输入的 -。"+
+				"\nMODEL 也可以是一份习题的文件夹。"),
+		Example: "  crfx check 11.3 mine.txt\n" +
+			"  crfx check week5 handed-in --feedback returned\n" +
+			"  crfx check week5 handed-in --format csv > marks.csv\n" +
+			"  crfx check model.yaml output.txt --tolerance 1e-6",
 	}
 	flags := command.Flags()
 	f := &checkFlags{modelFlags: a.addModelFlags(flags)}
 	flags.StringVar(&f.format, "format", "text", "`text|json|csv`")
-	flags.BoolVar(&f.details, "details", false, a.t("list every answer, not just a line for each student", "列出每个答案，而不只是每名学生一行"))
+	flags.BoolVar(&f.details, "details", false,
+		a.t("list every answer, not just a line for each student", "列出每个答案，而不只是每名学生一行"))
 	flags.StringVar(&f.key, "key", "", a.t("take the questions and their points from `FILE`", "从 `FILE` 读取题目和分值"))
-	flags.StringVar(&f.carried, "carried", "0.5", a.t("the `SHARE` of its points that a carried answer earns, 0 to 1", "沿用前错的答案可得分数的比例 `SHARE`，0 到 1"))
-	flags.StringVar(&f.tolerance, "tolerance", "", a.t("allow this relative `ERROR`, in place of the rules for rounding", "允许的相对误差 `ERROR`，取代舍入规则"))
-	flags.StringVarP(&f.feedback, "feedback", "o", "", a.t("write a file to return for each sheet into `DIR`", "为每份答卷写一个反馈文件，放入 `DIR`"))
+	flags.StringVar(&f.carried, "carried", "0.5",
+		a.t("the `SHARE` of its points that a carried answer earns, 0 to 1", "沿用前错的答案可得分数的比例 `SHARE`，0 到 1"))
+	flags.StringVar(&f.tolerance, "tolerance", "",
+		a.t("allow this relative `ERROR`, in place of the rules for rounding", "允许的相对误差 `ERROR`，取代舍入规则"))
+	flags.StringVarP(&f.feedback, "feedback", "o", "",
+		a.t("write a file to return for each sheet into `DIR`", "为每份答卷写一个反馈文件，放入 `DIR`"))
 	flags.BoolVar(&f.force, "force", false, a.t("replace feedback files that would change", "覆盖内容有变化的反馈文件"))
-	flags.Lookup("encoding").Usage = a.t("read the sheets in the encoding `NAME`, such as gbk; with --errors, that file instead", "按编码 `NAME`（如 gbk）读取答卷；有 --errors 时则用于它的文件")
+	flags.Lookup("encoding").Usage = a.t("read the sheets in the encoding `NAME`, such as gbk; with --errors, that file instead",
+		"按编码 `NAME`（如 gbk）读取答卷；有 --errors 时则用于它的文件")
 	completeFlag(command, "format", checkFormats...)
 	command.RunE = func(_ *cobra.Command, args []string) error { return a.check(args[0], args[1:], f) }
 	return command
@@ -48,16 +58,20 @@ func (a *app) checkCommand() *cobra.Command {
 
 func (f *checkFlags) options() (options class.Options, err error) {
 	credit, err := arith.Number(f.carried)
-	if options.Credit = credit.Float64(); err != nil || options.Credit < 0 || options.Credit > 1 {
+	options.Credit = credit.Float64()
+	if err != nil || options.Credit < 0 || options.Credit > 1 {
 		return options, say.Fail("--carried should be from 0 to 1, such as 0.5", "--carried 应在 0 到 1 之间，如 0.5")
 	}
 	if f.flags.Changed("tolerance") {
 		tolerance, err := arith.Number(f.tolerance)
-		if options.Tolerance = tolerance.Float64(); err != nil || options.Tolerance <= 0 || options.Tolerance >= 1 {
-			return options, say.Fail("--tolerance is a relative error above 0 and below 1, such as 1e-6", "--tolerance 是相对误差，应大于 0 且小于 1，如 1e-6")
+		options.Tolerance = tolerance.Float64()
+		if err != nil || options.Tolerance <= 0 || options.Tolerance >= 1 {
+			return options, say.Fail("--tolerance is a relative error above 0 and below 1, such as 1e-6",
+				"--tolerance 是相对误差，应大于 0 且小于 1，如 1e-6")
 		}
 	}
-	if options.Encoding, err = f.takeEncoding(); err != nil {
+	options.Encoding, err = f.takeEncoding()
+	if err != nil {
 		return options, err
 	}
 	return options, oneOf("format", f.format, checkFormats...)

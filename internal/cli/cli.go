@@ -83,9 +83,11 @@ func (a *app) root() *cobra.Command {
 	var lang string
 	flags := root.PersistentFlags()
 	flags.StringVar(&lang, "lang", "", a.t("the language, `en|zh` (default: from the locale)", "语言 `en|zh`（默认随系统区域设置）"))
-	flags.IntVar(&a.Digits, "digits", worksheet.DefaultDigits, a.t("show `N` significant digits, at most 12", "显示 `N` 位有效数字，最多 12 位"))
+	flags.IntVar(&a.Digits, "digits", worksheet.DefaultDigits,
+		a.t("show `N` significant digits, at most 12", "显示 `N` 位有效数字，最多 12 位"))
 	flags.BoolVar(&a.ASCII, "ascii", false, a.t("no Greek letters or box lines", "不用希腊字母和制表线"))
-	flags.StringVar(&a.theme, "theme", "", a.t("the terminal's background, `dark|light` (default: ask it)", "终端的背景 `dark|light`（默认自动检测）"))
+	flags.StringVar(&a.theme, "theme", "",
+		a.t("the terminal's background, `dark|light` (default: ask it)", "终端的背景 `dark|light`（默认自动检测）"))
 	completeFlag(root, "lang", "en", "zh")
 	completeFlag(root, "theme", "dark", "light")
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {

@@ -28,14 +28,19 @@ func (a *app) exerciseCommand() *cobra.Command {
 	var plan exercise.Plan
 	flags := command.Flags()
 	dir := flags.StringP("output", "o", "", a.t("write `DIR`/student and DIR/teacher", "写入 `DIR`/student 和 DIR/teacher"))
-	flags.Uint64Var(&plan.Seed, "seed", 0, a.t("the same `N` gives the same exercise (default: a new one)", "同一个 `N` 总是得到同一份题（默认随机选一个）"))
+	flags.Uint64Var(&plan.Seed, "seed", 0,
+		a.t("the same `N` gives the same exercise (default: a new one)", "同一个 `N` 总是得到同一份题（默认随机选一个）"))
 	flags.StringArrayVar(&plan.Asks, "ask", nil, a.t("ask for a `CELL[:POINTS]` (repeatable)", "提问一个单元格：`CELL[:分值]`（可重复）"))
-	flags.StringSliceVar(&plan.Lessons, "lesson", nil, a.t("ask for what the lesson `NAME` works out (repeatable)", "提问 `NAME` 这一课算出的各个量（可重复）"))
-	flags.StringVar(&plan.Recipe.Kind, "kind", exercise.Kinds[0], "`"+strings.Join(exercise.Kinds, "|")+"`"+a.t(": how a fresh problem is given", "：新题的模型怎样给出"))
+	flags.StringSliceVar(&plan.Lessons, "lesson", nil,
+		a.t("ask for what the lesson `NAME` works out (repeatable)", "提问 `NAME` 这一课算出的各个量（可重复）"))
+	flags.StringVar(&plan.Recipe.Kind, "kind", exercise.Kinds[0],
+		"`"+strings.Join(exercise.Kinds, "|")+"`"+a.t(": how a fresh problem is given", "：新题的模型怎样给出"))
 	flags.IntVar(&plan.Recipe.Length, "length", 3, a.t("a fresh problem has `N` positions", "新题有 `N` 个位置"))
 	flags.IntVar(&plan.Recipe.Labels, "labels", 2, a.t("a fresh problem has `N` labels", "新题有 `N` 个标记"))
-	roster := flags.String("roster", "", a.t("give each student in the CSV `FILE` other numbers", "给 CSV 名单 `FILE` 里的每名学生不同的数值"))
-	format := flags.String("format", paperFormats[0], "`"+strings.Join(paperFormats, "|")+"`"+a.t(": the paper and the solution", "：题面和解答的格式"))
+	roster := flags.String("roster", "",
+		a.t("give each student in the CSV `FILE` other numbers", "给 CSV 名单 `FILE` 里的每名学生不同的数值"))
+	format := flags.String("format", paperFormats[0],
+		"`"+strings.Join(paperFormats, "|")+"`"+a.t(": the paper and the solution", "：题面和解答的格式"))
 	force := flags.Bool("force", false, a.t("replace the files that exist", "覆盖已有的文件"))
 	model := a.addModelFlags(flags)
 	flags.Lookup("encoding").Usage = a.t("read the roster in the encoding `NAME`, such as gbk", "按编码 `NAME`（如 gbk）读取名单")
@@ -55,7 +60,8 @@ func (a *app) exerciseCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if plan.Roster, err = exercise.LoadRoster(*roster, encoding); err != nil {
+			plan.Roster, err = exercise.LoadRoster(*roster, encoding)
+			if err != nil {
 				return err
 			}
 		}
@@ -63,7 +69,8 @@ func (a *app) exerciseCommand() *cobra.Command {
 			return err
 		}
 		if len(args) > 0 {
-			if plan.Own, err = a.open(args[0], model); err != nil {
+			plan.Own, err = a.open(args[0], model)
+			if err != nil {
 				return err
 			}
 		}
@@ -79,7 +86,8 @@ func (a *app) exerciseCommand() *cobra.Command {
 func checkExerciseFlags(command *cobra.Command, ownModel bool) error {
 	for _, name := range []string{"kind", "length", "labels"} {
 		if ownModel && command.Flags().Changed(name) {
-			return say.Fail("--{1} shapes a fresh problem. Leave out either it or the MODEL.", "--{1} 只用于新题。请去掉它，或去掉 MODEL。", say.S(name))
+			return say.Fail("--{1} shapes a fresh problem. Leave out either it or the MODEL.",
+				"--{1} 只用于新题。请去掉它，或去掉 MODEL。", say.S(name))
 		}
 	}
 	if !ownModel && command.Flags().Changed("encoding") && !command.Flags().Changed("roster") {
@@ -102,11 +110,12 @@ func (a *app) setExercise(plan exercise.Plan, dir, format string, force bool) er
 	if err != nil {
 		return err
 	}
-	files, err := exercise.Files(problems, exercise.Printer{Lang: a.Lang, Extension: report.Extension(format), Print: func(m *lesson.Model, width int) ([]byte, error) {
+	printModel := func(m *lesson.Model, width int) ([]byte, error) {
 		var out bytes.Buffer
 		err := report.Write(&out, format, report.Job{Style: a.Style, Model: m, Width: width})
 		return out.Bytes(), err
-	}})
+	}
+	files, err := exercise.Files(problems, exercise.Printer{Lang: a.Lang, Extension: report.Extension(format), Print: printModel})
 	if err != nil {
 		return err
 	}

@@ -30,21 +30,25 @@ func (a *app) addStopFlags(flags *pflag.FlagSet) *stopFlags {
 
 // stop opens a model and finds the place that the flags name.
 func (a *app) stop(name string, flags *stopFlags) (stop tui.Stop, err error) {
-	if stop.Doc, err = a.open(name, flags.modelFlags); err != nil {
+	stop.Doc, err = a.open(name, flags.modelFlags)
+	if err != nil {
 		return stop, err
 	}
 	model := stop.Doc.Model
-	if stop.Lessons, err = lessonIndices(model, flags.lessons); err != nil {
+	stop.Lessons, err = lessonIndices(model, flags.lessons)
+	if err != nil {
 		return stop, err
 	}
-	if stop.Lessons == nil && flags.flags.Changed("errors") { // printed, that is all the user asked for
+	if stop.Lessons == nil && flags.flags.Changed("errors") { // print only the lesson on those errors
 		stop.Lessons, _ = lessonIndices(model, []string{model.Opens})
 	}
-	if stop.Place, stop.Quiz = model.Opening(), flags.quiz; len(stop.Lessons) > 0 {
+	stop.Place, stop.Quiz = model.Opening(), flags.quiz
+	if len(stop.Lessons) > 0 {
 		stop.Place.Lesson = stop.Lessons[0]
 	}
 	if flags.at != "" {
-		if stop.At, err = model.Sheet.Resolve(flags.at); err != nil {
+		stop.At, err = model.Sheet.Resolve(flags.at)
+		if err != nil {
 			return stop, err
 		}
 		stop.Place, _ = model.FindFinished(stop.At, stop.Place)
@@ -75,7 +79,8 @@ func (a *app) show(stops []tui.Stop) error {
 	}
 	for _, stop := range stops {
 		if stop.Quiz {
-			return say.Fail("--quiz needs a terminal; for questions on paper, see \"crfx exercise\"", "--quiz 需要终端；要出纸面习题，请用 “crfx exercise”")
+			return say.Fail("--quiz needs a terminal; for questions on paper, see \"crfx exercise\"",
+				"--quiz 需要终端；要出纸面习题，请用 “crfx exercise”")
 		}
 		if stop.Restyle != nil {
 			stop.Restyle(&a.Style)
@@ -104,7 +109,8 @@ func (a *app) explore(stops []tui.Stop) error {
 func (a *app) exploreCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "crfx [MODEL]", Args: a.takesOneModel, ValidArgsFunction: completeModel,
-		Short: a.t("Step through conditional random fields, and ask any number why.\nMODEL is a file, - for standard input, or a built-in's name. With none, the gallery opens.",
+		Short: a.t("Step through conditional random fields, and ask any number why.\nMODEL is a file, - for standard input, "+
+			"or a built-in's name. With none, the gallery opens.",
 			"一步一步地看条件随机场，每个数都可以问为什么。\nMODEL 是文件、表示标准输入的 -，或内置例子的名字；省略时打开例子列表。"),
 		Example: "  crfx\n  crfx 11.3\n  crfx homework.yaml --at 'alpha2(1)'",
 	}
@@ -132,7 +138,8 @@ func (a *app) takesOneModel(command *cobra.Command, args []string) (err error) {
 	if len(args) == 0 {
 		command.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) {
 			if flag.Changed {
-				err = say.Fail("--{1} needs a model, as in: crfx 11.3 --{1} …", "--{1} 需要指定模型，如：crfx 11.3 --{1} …", say.S(flag.Name))
+				err = say.Fail("--{1} needs a model, as in: crfx 11.3 --{1} …",
+					"--{1} 需要指定模型，如：crfx 11.3 --{1} …", say.S(flag.Name))
 			}
 		})
 		return err

@@ -23,13 +23,15 @@ func (a *app) translate(root *cobra.Command) {
 		case "help":
 			command.Short = a.t("Show a command's help", "显示某个命令的帮助")
 		case "completion":
-			command.Short = a.t("Print a completion script for bash, zsh, fish or powershell", "输出 bash、zsh、fish 或 powershell 的补全脚本")
+			command.Short = a.t("Print a completion script for bash, zsh, fish or powershell",
+				"输出 bash、zsh、fish 或 powershell 的补全脚本")
 		}
 	}
 	root.SetFlagErrorFunc(flagError)
 	if a.Lang == say.Chinese {
 		root.SetUsageTemplate(strings.NewReplacer(
-			"Usage:", "用法：", "Examples:", "示例：", "Available Commands:", "命令：", "Global Flags:", "通用选项：", "Flags:\n", "选项：\n",
+			"Usage:", "用法：", "Examples:", "示例：", "Available Commands:", "命令：",
+			"Global Flags:", "通用选项：", "Flags:\n", "选项：\n",
 			`Use "`, "用 “", `" for more information about a command.`, "” 查看某个命令的详细说明。",
 		).Replace(root.UsageTemplate()))
 	}
@@ -43,7 +45,8 @@ func flagError(command *cobra.Command, err error) error {
 		if unknown.GetSpecifiedShortnames() != "" {
 			typed = "-" + unknown.GetSpecifiedShortnames()
 		}
-		return say.Fail("{1} has no flag {2}. {3}", "{1} 没有选项 {2}。{3}", say.S(command.CommandPath()), say.S(typed), say.Suggest(typed, names))
+		return say.Fail("{1} has no flag {2}. {3}",
+			"{1} 没有选项 {2}。{3}", say.S(command.CommandPath()), say.S(typed), say.Suggest(typed, names))
 	}
 	if bare, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		return say.Fail("--{1} needs a value", "--{1} 后面要跟一个值", say.S(bare.GetFlag().Name))

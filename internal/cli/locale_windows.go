@@ -10,7 +10,8 @@ import (
 
 // systemLanguage asks Windows, which sets no locale variables.
 func systemLanguage() say.Lang {
-	if preferred, _ := windows.GetUserPreferredUILanguages(windows.MUI_LANGUAGE_NAME); len(preferred) > 0 && strings.HasPrefix(preferred[0], "zh") {
+	preferred, _ := windows.GetUserPreferredUILanguages(windows.MUI_LANGUAGE_NAME)
+	if len(preferred) > 0 && strings.HasPrefix(preferred[0], "zh") {
 		return say.Chinese
 	}
 	return say.English

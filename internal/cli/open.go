@@ -37,15 +37,31 @@ var trainedOnly = say.T("is for a model that \"crfx train\" made from a corpus",
 
 // inputFlags are applied in this order, before any --set.
 var inputFlags = []inputFlag{
-	{name: "words", short: "x", input: "x", suits: say.T("is for models that read words, and this one does not", "只适用于会读词的模型，而这个模型不读词"), help: say.T("use another observation sequence: `'the words'`", "换一个观测序列：`'若干个 词'`")},
-	{name: "encoding", input: "encoding", suits: trainedOnly, help: say.T("read the file of --errors in the encoding `NAME`, such as gbk", "按编码 `NAME`（如 gbk）读取 --errors 的文件")},
-	{name: "errors", input: "errors", suits: trainedOnly, help: say.T("with a trained model, list the sentences of `TEST` that it tags wrongly", "对训练好的模型，列出 `TEST` 中被标错的句子")},
 	{
-		name: "legal", input: "legal", bare: "yes", help: say.T("forbid the steps that BIO or BMES labels cannot take", "禁止不符合 BIO 或 BMES 标注体系的转移"),
-		suits: say.T("is for linear chains by features or scores, and for trained models. In this one, forbid a step with a weight of -inf or an entry of 0.",
+		name: "words", short: "x", input: "x",
+		suits: say.T("is for models that read words, and this one does not", "只适用于会读词的模型，而这个模型不读词"),
+		help:  say.T("use another observation sequence: `'the words'`", "换一个观测序列：`'若干个 词'`"),
+	},
+	{
+		name: "encoding", input: "encoding", suits: trainedOnly,
+		help: say.T("read the file of --errors in the encoding `NAME`, such as gbk", "按编码 `NAME`（如 gbk）读取 --errors 的文件"),
+	},
+	{
+		name: "errors", input: "errors", suits: trainedOnly,
+		help: say.T("with a trained model, list the sentences of `TEST` that it tags wrongly",
+			"对训练好的模型，列出 `TEST` 中被标错的句子"),
+	},
+	{
+		name: "legal", input: "legal", bare: "yes",
+		help: say.T("forbid the steps that BIO or BMES labels cannot take", "禁止不符合 BIO 或 BMES 标注体系的转移"),
+		suits: say.T("is for linear chains by features or scores, and for trained models. "+
+			"In this one, forbid a step with a weight of -inf or an entry of 0.",
 			"只适用于按特征或得分给出的线性链，以及训练好的模型。在这个模型里，请用权值 -inf 或元素 0 来禁止某一步。"),
 	},
-	{name: "method", input: "method", learning: true, help: say.T("learn by `M`: {1}", "学习方法 `M`：{1}", say.S(strings.Join(kinds.Methods(), ", ")))},
+	{
+		name: "method", input: "method", learning: true,
+		help: say.T("learn by `M`: {1}", "学习方法 `M`：{1}", say.S(strings.Join(kinds.Methods(), ", "))),
+	},
 	{name: "step", input: "step", learning: true, help: say.T("the step size `ETA` of learning", "学习的步长 `ETA`")},
 	{name: "l2", input: "l2", learning: true, help: say.T("the L2 penalty `LAMBDA`", "L2 正则化系数 `LAMBDA`")},
 	{name: "l1", input: "l1", learning: true, help: say.T("the L1 penalty `LAMBDA`", "L1 正则化系数 `LAMBDA`")},
@@ -72,7 +88,8 @@ func (f inputFlag) setting(typed string) document.Setting {
 // addModelFlags gives a flag set the flags that change a model.
 func (a *app) addModelFlags(flags *pflag.FlagSet) *modelFlags {
 	m := &modelFlags{flags: flags}
-	flags.StringArrayVar(&m.sets, "set", nil, a.t("give a weight or a symbol a value: `NAME=VALUE` (repeatable)", "给权值或符号赋值：`名字=数值`（可重复）"))
+	flags.StringArrayVar(&m.sets, "set", nil,
+		a.t("give a weight or a symbol a value: `NAME=VALUE` (repeatable)", "给权值或符号赋值：`名字=数值`（可重复）"))
 	for _, flag := range inputFlags {
 		flags.StringP(flag.name, flag.short, "", flag.help.In(a.Lang))
 		flags.Lookup(flag.name).NoOptDefVal = flag.bare
@@ -92,7 +109,8 @@ func (a *app) open(name string, m *modelFlags) (*document.Document, error) {
 		set = strings.ReplaceAll(set, "＝", "=")
 		name, value, complete := strings.Cut(set, "=")
 		if !complete {
-			return nil, say.Fail("--set {1}: write NAME=VALUE, as in --set t2=0.5", "--set {1}：应写成 名字=数值，如 --set t2=0.5", say.S(set))
+			return nil, say.Fail("--set {1}: write NAME=VALUE, as in --set t2=0.5",
+				"--set {1}：应写成 名字=数值，如 --set t2=0.5", say.S(set))
 		}
 		settings = append(settings, document.Setting{Name: strings.TrimSpace(name), Typed: value, Origin: "--set " + set})
 	}

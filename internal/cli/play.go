@@ -21,8 +21,10 @@ import (
 func (a *app) playCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "play COURSE", Args: takes(1, 1), ValidArgs: examples.Courses(),
-		Short: a.t("Give a lecture: a list of models and lessons, run through with a clicker", "讲一堂课：按列表依次演示各模型的各课，只用翻页笔即可"),
-		Long: a.t("COURSE is a file with one \"MODEL [flags]\" a line, or a built-in: ", "COURSE 是每行一个 “MODEL [选项]” 的文件，或内置课程：") +
+		Short: a.t("Give a lecture: a list of models and lessons, run through with a clicker",
+			"讲一堂课：按列表依次演示各模型的各课，只用翻页笔即可"),
+		Long: a.t("COURSE is a file with one \"MODEL [flags]\" a line, or a built-in: ",
+			"COURSE 是每行一个 “MODEL [选项]” 的文件，或内置课程：") +
 			strings.Join(examples.Courses(), ", "),
 		Example: "  crfx play chapter11\n  crfx examples chapter11 > lecture.txt",
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -47,13 +49,15 @@ func (a *app) readCourse(name string) (stops []tui.Stop, err error) {
 		text, err = builtIn, nil
 	}
 	if os.IsNotExist(err) {
-		return nil, say.Fail("there is no file or built-in course {1}. {2}", "没有名为 {1} 的文件或内置课程。{2}", say.Quote(name), say.Suggest(name, examples.Courses()))
+		return nil, say.Fail("there is no file or built-in course {1}. {2}",
+			"没有名为 {1} 的文件或内置课程。{2}", say.Quote(name), say.Suggest(name, examples.Courses()))
 	}
 	if err != nil {
 		return nil, err
 	}
 	for k, line := range strings.Split(lineEnds.Replace(text), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		stop, err := a.readStop(line, filepath.Dir(name))
@@ -63,7 +67,8 @@ func (a *app) readCourse(name string) (stops []tui.Stop, err error) {
 		stops = append(stops, stop)
 	}
 	if len(stops) == 0 {
-		return nil, say.At(name, 0, say.Fail("the course is empty. Write one model a line, as in: 11.3 --lesson viterbi", "课程是空的。请每行写一个模型，如：11.3 --lesson viterbi"))
+		return nil, say.At(name, 0, say.Fail("the course is empty. Write one model a line, as in: 11.3 --lesson viterbi",
+			"课程是空的。请每行写一个模型，如：11.3 --lesson viterbi"))
 	}
 	return stops, nil
 }
@@ -79,7 +84,9 @@ func (a *app) readStop(line, folder string) (tui.Stop, error) {
 	command := &cobra.Command{Use: "MODEL"}
 	command.Flags().SetOutput(io.Discard)
 	flags := a.addStopFlags(command.Flags())
-	lang, digits, ascii := command.Flags().String("lang", "", ""), command.Flags().Int("digits", 0, ""), command.Flags().Bool("ascii", false, "")
+	lang := command.Flags().String("lang", "", "")
+	digits := command.Flags().Int("digits", 0, "")
+	ascii := command.Flags().Bool("ascii", false, "")
 	if err := command.Flags().Parse(words); err != nil {
 		return tui.Stop{}, flagError(command, err)
 	}

@@ -27,7 +27,8 @@ func (a *app) solveCommand() *cobra.Command {
 		Example: "  crfx solve 11.3 --lesson viterbi\n  crfx solve homework.yaml --format latex > solution.tex",
 	}
 	flags := a.addModelFlags(command.Flags())
-	lessons := command.Flags().StringSlice("lesson", nil, a.t("print only the lesson `NAME` (repeatable)", "只输出名为 `NAME` 的一课（可重复）"))
+	lessons := command.Flags().StringSlice("lesson", nil,
+		a.t("print only the lesson `NAME` (repeatable)", "只输出名为 `NAME` 的一课（可重复）"))
 	format := command.Flags().String("format", "text", a.t("the `FORMAT`: ", "输出格式 `FORMAT`：")+strings.Join(report.Formats(), ", "))
 	completeFlag(command, "format", report.Formats()...)
 	_ = command.RegisterFlagCompletionFunc("lesson", completeFrom(lessonNames))
@@ -37,7 +38,8 @@ func (a *app) solveCommand() *cobra.Command {
 			return err
 		}
 		job := a.job(doc)
-		if job.Lessons, err = lessonIndices(doc.Model, *lessons); err != nil {
+		job.Lessons, err = lessonIndices(doc.Model, *lessons)
+		if err != nil {
 			return err
 		}
 		return report.Write(a.stdout, *format, job)
@@ -114,7 +116,8 @@ func (a *app) examplesCommand() *cobra.Command {
 				text, ok = examples.Course(args[0])
 			}
 			if !ok {
-				return say.Fail("there is no built-in example {1}. {2}", "没有名为 {1} 的内置例子。{2}", say.Quote(args[0]), say.Suggest(args[0], examples.Names()))
+				return say.Fail("there is no built-in example {1}. {2}",
+					"没有名为 {1} 的内置例子。{2}", say.Quote(args[0]), say.Suggest(args[0], examples.Names()))
 			}
 			_, err := io.WriteString(a.stdout, text)
 			return err

@@ -36,7 +36,8 @@ func (p *progress) Update(update corpora.Progress) {
 		p.tell(update.Line())
 		return
 	}
-	if p.history.Add(update); time.Since(p.last) >= frame {
+	p.history.Add(update)
+	if time.Since(p.last) >= frame {
 		p.redraw()
 	}
 }

@@ -34,20 +34,25 @@ func (a *app) trainCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "train FILE -o OUT", Args: takes(1, 1),
 		Short: a.t("Learn weights from a corpus or from a model file's data", "从语料或模型文件的数据中学习权值"),
-		Example: "  crfx train train.txt -o names.crfx\n  crfx train train.txt --template chunking.template --dev dev.txt -o chunker.crfx\n" +
-			"  crfx train train.txt --kind hmm -o hmm.crfx\n  crfx train learn --method iis -o learned.yaml",
+		Example: "  crfx train train.txt -o names.crfx\n" +
+			"  crfx train train.txt --template chunking.template --dev dev.txt -o chunker.crfx\n" +
+			"  crfx train train.txt --kind hmm -o hmm.crfx\n" +
+			"  crfx train learn --method iis -o learned.yaml",
 	}
 	f := &trainFlags{FlagSet: command.Flags()}
 	f.SortFlags = false
 	f.StringVarP(&f.out, "output", "o", "", a.t("write the result to `OUT`", "把结果写入 `OUT`"))
-	f.BoolVar(&f.force, "force", false, a.t("replace OUT even if it is not an earlier result from FILE", "即使 OUT 不是之前用 FILE 训练的结果，也覆盖它"))
+	f.BoolVar(&f.force, "force", false,
+		a.t("replace OUT even if it is not an earlier result from FILE", "即使 OUT 不是之前用 FILE 训练的结果，也覆盖它"))
 	f.StringVar(&f.method, "method", "", a.t("learn by `M`: ", "学习方法 `M`：")+strings.Join(kinds.Methods(), ", "))
 	f.Float64Var(&f.step, "step", 0, a.t("the step size `ETA` (default: find one)", "步长 `ETA`（默认自动确定）"))
-	f.Float64Var(&f.l2, "l2", 0, a.t("the L2 penalty `LAMBDA` (default: 1 for a corpus, else 0)", "L2 正则化系数 `LAMBDA`（语料默认为 1，否则为 0）"))
+	f.Float64Var(&f.l2, "l2", 0,
+		a.t("the L2 penalty `LAMBDA` (default: 1 for a corpus, else 0)", "L2 正则化系数 `LAMBDA`（语料默认为 1，否则为 0）"))
 	f.Float64Var(&f.l1, "l1", 0, a.t("the L1 penalty `LAMBDA`, which makes weights exactly 0", "L1 正则化系数 `LAMBDA`，能使权值恰好为 0"))
 	f.IntVar(&f.iterations, "iterations", 0, a.t("make at most `N` updates", "最多更新 `N` 次"))
 	f.IntVar(&f.batch, "batch", 0, a.t("with sgd, take `N` examples a step (default: 1)", "sgd 每步使用 `N` 个样本（默认为 1）"))
-	f.Uint64Var(&f.seed, "seed", 0, a.t("shuffle the examples by seed `N`; 0 keeps their order (default: 1 for a corpus)", "按种子 `N` 打乱样本，0 表示保持原顺序（语料默认为 1）"))
+	f.Uint64Var(&f.seed, "seed", 0, a.t("shuffle the examples by seed `N`; 0 keeps their order (default: 1 for a corpus)",
+		"按种子 `N` 打乱样本，0 表示保持原顺序（语料默认为 1）"))
 	f.IntVar(&f.threads, "threads", 0, a.t("use at most `N` cores (default: all)", "最多使用 `N` 个核（默认全部）"))
 	completeFlag(command, "method", kinds.Methods()...)
 	ofCorpus := a.addCorpusFlags(command)
@@ -93,12 +98,15 @@ func (f *trainFlags) check() error {
 	if f.out == "" || f.out == "-" {
 		return say.Fail("say where the result goes: -o FILE", "请用 -o 文件名 指明结果写到哪里")
 	}
-	return cmp.Or(oneOf("method", f.method, kinds.Methods()...), positive(f.FlagSet, "step", "iterations", "batch", "threads"), notNegative(f.FlagSet, "l2", "l1"))
+	return cmp.Or(oneOf("method", f.method, kinds.Methods()...),
+		positive(f.FlagSet, "step", "iterations", "batch", "threads"), notNegative(f.FlagSet, "l2", "l1"))
 }
 
 // settings returns what the flags say to package train.
 func (f *trainFlags) settings() train.Settings {
-	return train.Settings{Method: cmp.Or(train.Method(f.method), train.LBFGS), Step: f.step, Iterations: f.iterations, Batch: f.batch, Seed: f.seed}
+	return train.Settings{
+		Method: cmp.Or(train.Method(f.method), train.LBFGS), Step: f.step, Iterations: f.iterations, Batch: f.batch, Seed: f.seed,
+	}
 }
 
 // positive returns an error if one of the numeric flags was given, and is not a finite number above 0.

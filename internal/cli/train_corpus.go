@@ -21,7 +21,8 @@ func (a *app) addReadingFlags(command *cobra.Command, r *corpora.Reading) {
 	a.addDecodingFlags(command, r)
 	flags := command.Flags()
 	flags.StringVar((*string)(&r.Format), "input", "",
-		a.t("the corpus's `FORMAT`, if its first lines leave doubt: ", "语料的格式 `FORMAT`（一般能从开头几行看出）：")+strings.Join(corpora.Formats(), ", "))
+		a.t("the corpus's `FORMAT`, if its first lines leave doubt: ",
+			"语料的格式 `FORMAT`（一般能从开头几行看出）：")+strings.Join(corpora.Formats(), ", "))
 	flags.BoolVar(&r.XPOS, "xpos", false, a.t("take CoNLL-U's labels from XPOS, not UPOS", "CoNLL-U 的标记取 XPOS 列，而不是 UPOS 列"))
 	flags.StringVar(&r.LabelKey, "label-key", "",
 		a.t("take the labels of JSON Lines from `KEY` (default: ner_tags)", "JSON Lines 的标记取自键 `KEY`（默认 ner_tags）"))
@@ -31,7 +32,8 @@ func (a *app) addReadingFlags(command *cobra.Command, r *corpora.Reading) {
 // addDecodingFlags gives a command the flags that say what a file's bytes and numbered labels stand for.
 func (a *app) addDecodingFlags(command *cobra.Command, r *corpora.Reading) {
 	r.Stdin = a.stdin
-	command.Flags().StringVar(&r.Encoding, "encoding", "", a.t("read text in the encoding `NAME`, such as gbk (default: utf-8)", "按编码 `NAME` 读取文本，如 gbk（默认 utf-8）"))
+	command.Flags().StringVar(&r.Encoding, "encoding", "",
+		a.t("read text in the encoding `NAME`, such as gbk (default: utf-8)", "按编码 `NAME` 读取文本，如 gbk（默认 utf-8）"))
 	command.Flags().StringSliceVar(&r.LabelNames, "label-names", nil,
 		a.t("read the labels 0, 1, 2 … as `NAMES`, such as O,B-PER,I-PER", "把标记 0、1、2 等依次读作 `NAMES`，如 O,B-PER,I-PER"))
 	completeFlag(command, "encoding", textfile.Encodings...)
@@ -42,14 +44,19 @@ var corpusKinds = []string{string(corpus.CRF), string(corpus.MEMM), string(corpu
 // addCorpusFlags gives train the flags that only a corpus has.
 func (a *app) addCorpusFlags(command *cobra.Command) *corpora.Training {
 	t, flags := &corpora.Training{}, command.Flags()
-	flags.StringVar((*string)(&t.Type), "kind", "", a.t("what to train on a corpus, `crf|memm|hmm` (default: crf)", "用语料训练哪种模型 `crf|memm|hmm`（默认 crf）"))
+	flags.StringVar((*string)(&t.Type), "kind", "",
+		a.t("what to train on a corpus, `crf|memm|hmm` (default: crf)", "用语料训练哪种模型 `crf|memm|hmm`（默认 crf）"))
 	flags.StringVar(&t.Template, "template", "", a.t("take features from the CRF++ template `FILE`", "按 CRF++ 模板文件 `FILE` 生成特征"))
-	flags.BoolVar(&t.AllPairs, "all-pairs", false, a.t("give every attribute a weight for every label, as CRF++ does", "像 CRF++ 那样，每个属性对每个标记都有权值"))
+	flags.BoolVar(&t.AllPairs, "all-pairs", false,
+		a.t("give every attribute a weight for every label, as CRF++ does", "像 CRF++ 那样，每个属性对每个标记都有权值"))
 	flags.IntVar(&t.MinCount, "min-count", 0, a.t("leave out attributes seen fewer than `N` times", "舍弃出现少于 `N` 次的属性"))
 	flags.IntVar(&t.HashBits, "hash-bits", 0, a.t("hash the attributes into 2^`N` buckets", "把属性散列到 2^`N` 个桶里"))
-	flags.StringVar(&t.Start, "init", "", a.t("start from `FROM`: an earlier model's file, perceptron, sgd or zero", "初值取自 `FROM`：已有模型的文件、perceptron、sgd 或 zero"))
-	flags.StringVar(&t.Dev, "dev", "", a.t("follow the accuracy on the held-out `FILE`, and keep the best model", "跟踪验证集 `FILE` 上的准确率，保留最好的模型"))
-	flags.IntVar(&t.Patience, "patience", 0, a.t("with --dev, stop after `N` updates that are no better", "配合 --dev：连续 `N` 次更新没有提高就停止"))
+	flags.StringVar(&t.Start, "init", "", a.t("start from `FROM`: an earlier model's file, perceptron, sgd or zero",
+		"初值取自 `FROM`：已有模型的文件、perceptron、sgd 或 zero"))
+	flags.StringVar(&t.Dev, "dev", "",
+		a.t("follow the accuracy on the held-out `FILE`, and keep the best model", "跟踪验证集 `FILE` 上的准确率，保留最好的模型"))
+	flags.IntVar(&t.Patience, "patience", 0,
+		a.t("with --dev, stop after `N` updates that are no better", "配合 --dev：连续 `N` 次更新没有提高就停止"))
 	completeFlag(command, "kind", corpusKinds...)
 	a.addReadingFlags(command, &t.Reading)
 	return t
@@ -78,7 +85,8 @@ func (a *app) trainCorpus(ctx context.Context, path string, f *trainFlags, t *co
 	}
 	progress := a.newProgress()
 	summary, err := t.Train(ctx, progress)
-	if progress.finish(); err != nil {
+	progress.finish()
+	if err != nil {
 		return err
 	}
 	var text strings.Builder
@@ -119,7 +127,8 @@ func checkCorpusFlags(f *trainFlags, t *corpora.Training) error {
 	}
 	for _, name := range idle {
 		if f.Changed(name) {
-			return say.Fail("the method {1} has no use for --{2}. Leave it out, or choose another --method.", "方法 {1} 用不到 --{2}。请去掉它，或换一个 --method。", say.S(string(method)), say.S(name))
+			return say.Fail("the method {1} has no use for --{2}. Leave it out, or choose another --method.",
+				"方法 {1} 用不到 --{2}。请去掉它，或换一个 --method。", say.S(string(method)), say.S(name))
 		}
 	}
 	return nil

@@ -69,7 +69,8 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 		}
 	})
 	output, source := modelOutput(doc, f)
-	if err = cmp.Or(err, output.Check()); err != nil {
+	err = cmp.Or(err, output.Check())
+	if err != nil {
 		return err
 	}
 	tuned, err := doc.Given(settings)
@@ -93,7 +94,8 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 	if err != nil {
 		return err
 	}
-	if f.out, err = output.Write([]byte(text)); err != nil {
+	f.out, err = output.Write([]byte(text))
+	if err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(a.stdout, "%s\n%s\n", a.Plain(trained.Summary), a.Plain(say.T("Wrote {1}.", "已写入 {1}。", say.S(f.out))))

@@ -80,7 +80,8 @@ func (l Line) Padded(width int) Line { return append(slices.Clip(l), Gap(width-l
 
 // plus appends a cell filled out to a width.
 func (l Line) plus(cell Line, width int) Line {
-	if l = append(l, cell...); width > cell.Width() {
+	l = append(l, cell...)
+	if width > cell.Width() {
 		l = append(l, Gap(width-cell.Width()))
 	}
 	return l
@@ -148,7 +149,8 @@ func (l Line) Wrapped(width int) []Line {
 					lines, used = append(lines, nil), 0
 				}
 				piece := span
-				if piece.Text = ansi.Truncate(word, width-used, ""); piece.Text == "" {
+				piece.Text = ansi.Truncate(word, width-used, "")
+				if piece.Text == "" {
 					piece.Text = word
 				}
 				piece.Width, word = ansi.StringWidth(piece.Text), strings.TrimLeft(word[len(piece.Text):], " ")
@@ -164,7 +166,8 @@ func words(text string) (pieces []string) {
 	const closers, openers = "，。、；：！？）”’%", "（“‘"
 	start, before := 0, ' '
 	for at, r := range text {
-		between := before == ' ' || unicode.Is(unicode.Han, r) || unicode.Is(unicode.Han, before) || (before > 0x2fff && strings.ContainsRune(closers, before))
+		afterWideCloser := before > 0x2fff && strings.ContainsRune(closers, before)
+		between := before == ' ' || unicode.Is(unicode.Han, r) || unicode.Is(unicode.Han, before) || afterWideCloser
 		if at > start && between && r != ' ' && !strings.ContainsRune(closers, r) && !strings.ContainsRune(openers, before) {
 			pieces, start = append(pieces, text[start:at]), at
 		}
@@ -173,8 +176,8 @@ func words(text string) (pieces []string) {
 	return append(pieces, text[start:])
 }
 
-// Window returns which of n items to show when there is room for only some: a run
-// around the centre, in which the farthest gives way to any other item that must be seen.
+// Window returns which of n items to show when there is room for only some: a run around the centre.
+// An item of also that lies outside the run replaces one of its ends.
 func Window(n, room, centre int, also ...int) []int {
 	room = max(1, min(room, n))
 	first := max(0, min(centre-(room-1)/2, n-room))

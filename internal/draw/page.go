@@ -34,11 +34,12 @@ func (p Pen) Page(step lesson.Step, selected ws.ID, width, height int) []Line {
 	if p.isHidden(selected) {
 		// A rule is the first hint, and a ranking would give a label or a path away.
 		_, isNumber := p.Sheet.Value(selected).(ws.Number)
-		more = slices.DeleteFunc(slices.Clone(more), func(f lesson.Figure) bool { _, isRule := f.(lesson.Rule); return isRule || !isNumber })
+		more = slices.DeleteFunc(slices.Clone(more), func(f lesson.Figure) bool { return is[lesson.Rule](f) || !isNumber })
 	}
 	var side []Line
 	if sideWidth := min(width-84, 70); width >= twoColumns {
-		if side = p.extras(more, sideWidth-3, height); side != nil {
+		side = p.extras(more, sideWidth-3, height)
+		if side != nil {
 			width, more = width-Widest(side)-3, nil
 		}
 	}
@@ -56,7 +57,7 @@ func (p Pen) Page(step lesson.Step, selected ws.ID, width, height int) []Line {
 		more = append([]lesson.Figure{p.reasonsTable(Reasons{Operands: reasons}, -1)}, more...)
 	}
 	if !p.roomy { // a small screen is kept for the step itself
-		more = slices.DeleteFunc(slices.Clone(more[:min(len(more), 2)]), func(f lesson.Figure) bool { _, is := f.(lesson.Matrices); return is })
+		more = slices.DeleteFunc(slices.Clone(more[:min(len(more), 2)]), is[lesson.Matrices])
 	}
 	if extra := p.extras(more, width, height-len(lines)-2); extra != nil {
 		lines = slices.Concat(lines, []Line{nil}, extra)
@@ -94,7 +95,10 @@ func (p Pen) withFormulas(lines []Line, cells ws.Cells, width, height int) []Lin
 func (p Pen) words(step lesson.Step, selected ws.ID, derivation ws.Expr, width, height int) (blocks [][]Line) {
 	prose := min(width-1, longestProse)
 	if !selected.IsZero() {
-		spelledOut := slices.ContainsFunc(step.Figures, func(f lesson.Figure) bool { terms, ok := f.(lesson.Terms); return ok && terms.Cell == selected })
+		spelledOut := slices.ContainsFunc(step.Figures, func(f lesson.Figure) bool {
+			terms, ok := f.(lesson.Terms)
+			return ok && terms.Cell == selected
+		})
 		formula := p.formula(selected, derivation, width, max(4, height/5), !spelledOut)
 		if !step.Beside.IsZero() && selected == step.Focus && p.Hidden == nil {
 			beside := append(Line{Gap(8), p.Span(p.Sheet.Shown(step.Beside)+" = ", Strong)}, p.result(step.Beside, nameRoom)...)
@@ -106,13 +110,20 @@ func (p Pen) words(step lesson.Step, selected ws.ID, derivation ws.Expr, width, 
 		}
 		blocks = append(blocks, formula)
 	}
+	says, note := step.Says, step.Note
 	switch {
 	case p.isHidden(selected):
-		return append(blocks, Indented(p.Prose(say.T("Work out {1}, {2}.", "请计算 {1}（{2}）。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), Text, prose), 1))
+		says, note = say.T("Work out {1}, {2}.", "请计算 {1}（{2}）。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), say.Text{}
 	case selected != step.Focus, p.Hidden != nil:
-		return append(blocks, Indented(p.Prose(say.T("{1}: {2}.", "{1}：{2}。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), Text, prose), 1))
+		says, note = say.T("{1}: {2}.", "{1}：{2}。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), say.Text{}
 	}
-	return append(blocks, append(Indented(p.Prose(step.Says, Text, prose), 1), p.Note(step.Note, prose+1)...))
+	return append(blocks, append(Indented(p.Prose(says, Text, prose), 1), p.Note(note, prose+1)...))
+}
+
+// is reports whether a figure has the type F.
+func is[F lesson.Figure](figure lesson.Figure) bool {
+	_, ok := figure.(F)
+	return ok
 }
 
 // Note draws a warning to the reader.
@@ -144,7 +155,7 @@ func (p Pen) figures(figures []lesson.Figure, width, height int) [][]Line {
 			}
 			left -= len(fitted[k]) + 1
 		}
-		// Doing without the blank lines is better than doing without a figure, but not cramping the first one.
+		// Drop the blank lines if that makes room for one more figure and does not cramp the first.
 		cramped := len(fitted[0]) < min(len(blocks[0]), worthScrolling)
 		if (left >= -len(blocks)-1 && !cramped) || len(blocks) == 1 {
 			return fitted

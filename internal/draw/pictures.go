@@ -32,9 +32,10 @@ func (p Pen) pictures(f lesson.Pictures, width, height int) (lines []Line) {
 	}
 	if len(v.lines) < count || len(v.cols) < f.Cols {
 		perLine := 3 - pixelWidth
-		lines = append(lines, p.Shortened(Line{Gap(1), p.Say(say.T("rows {1}–{2} of {3}, columns {4}–{5} of {6}", "第 {1}–{2} 行（共 {3} 行），第 {4}–{5} 列（共 {6} 列）",
+		inView := say.T("rows {1}–{2} of {3}, columns {4}–{5} of {6}", "第 {1}–{2} 行（共 {3} 行），第 {4}–{5} 列（共 {6} 列）",
 			say.N(v.lines[0]*perLine+1), say.N(min(f.Rows, (v.lines[len(v.lines)-1]+1)*perLine)), say.N(f.Rows),
-			say.N(v.cols[0]+1), say.N(v.cols[len(v.cols)-1]+1), say.N(f.Cols)), Quiet)}, width))
+			say.N(v.cols[0]+1), say.N(v.cols[len(v.cols)-1]+1), say.N(f.Cols))
+		lines = append(lines, p.Shortened(Line{Gap(1), p.Say(inView, Quiet)}, width))
 	}
 	return lines
 }
@@ -58,7 +59,8 @@ func (v pictureView) panel(panel lesson.Panel, inside, room, marked int) []Line 
 		lines = append(lines, append(line, edge))
 	}
 	before := (v.Col - v.cols[0]) * inside / len(v.cols)
-	return append(lines, Line{v.Span("└", Quiet), v.Rule("─", before, Quiet), v.Span("▲", Lit), v.Rule("─", inside-before-1, Quiet), v.Span("┘", Quiet)})
+	return append(lines,
+		Line{v.Span("└", Quiet), v.Rule("─", before, Quiet), v.Span("▲", Lit), v.Rule("─", inside-before-1, Quiet), v.Span("┘", Quiet)})
 }
 
 func (v pictureView) pixel(panel lesson.Panel, line, col int, marked bool) Span {
@@ -79,14 +81,16 @@ func (v pictureView) pixel(panel lesson.Panel, line, col int, marked bool) Span 
 	span, clicked := Span{Text: glyphs[shape], Width: 1, Cell: v.Cell}, upper
 	if marked {
 		// A second click on a character moves on to its other pixel.
-		if span.Ink = Lit; v.Row == upper && lower < v.Rows {
+		span.Ink = Lit
+		if v.Row == upper && lower < v.Rows {
 			clicked = lower
 		}
 		if v.Hidden != nil {
 			span.Text = "?"
 		}
 	}
-	if span.Choose = v.Choose(clicked, col); v.large {
+	span.Choose = v.Choose(clicked, col)
+	if v.large {
 		span.Text, span.Width = span.Text+span.Text, 2
 	}
 	return span

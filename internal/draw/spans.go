@@ -44,12 +44,14 @@ func (p Pen) spans(f lesson.Spans, width, height int) []Line {
 		spans, _ := f.At(row, first, last)
 		for _, span := range spans {
 			if from, to := max(span.First, first), min(span.Last, last); from <= to && !p.hidesSpans() {
-				line = append(line.Padded(1+lead.Width+(from-first)*pitch), p.spanBracket(span, (to-from+1)*pitch-1, from == span.First, to == span.Last)...)
+				line = append(line.Padded(1+lead.Width+(from-first)*pitch),
+					p.spanBracket(span, (to-from+1)*pitch-1, from == span.First, to == span.Last)...)
 			}
 		}
 		lines = append(lines, line)
 	}
-	if lines = Beside(lines, lines[0].Width(), right); len(rows) < f.Rows {
+	lines = Beside(lines, lines[0].Width(), right)
+	if len(rows) < f.Rows {
 		lines = append(lines, p.more(rows, f.Rows))
 	}
 	return lines
@@ -79,7 +81,8 @@ func (p Pen) spanWindow(f lesson.Spans, rows []int, width int) (first, last, pit
 				needed = max(needed, p.Say(span.Text, Text).Width+5)
 			}
 		}
-		if needed = min(needed, widestWord); needed == pitch {
+		needed = min(needed, widestWord)
+		if needed == pitch {
 			return first, last, pitch
 		}
 		pitch = needed
@@ -103,5 +106,6 @@ func (p Pen) spanBracket(span lesson.Span, width int, begins, ends bool) Line {
 	}
 	label := p.Shortened(Line{p.Say(span.Text, ink)}, width-4)
 	fill := width - label.Width() - 4
-	return slices.Concat(Line{p.Span(left, ink), p.Rule(stroke, fill/2, ink), Gap(1)}, label, Line{Gap(1), p.Rule(stroke, fill-fill/2, ink), p.Span(right, ink)})
+	return slices.Concat(Line{p.Span(left, ink), p.Rule(stroke, fill/2, ink), Gap(1)},
+		label, Line{Gap(1), p.Rule(stroke, fill-fill/2, ink), p.Span(right, ink)})
 }

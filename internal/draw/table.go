@@ -25,7 +25,8 @@ func (p Pen) table(t lesson.Table, width, height int) []Line {
 	if t.Head != nil {
 		head := make([]lesson.Entry, len(t.Head))
 		for c, heading := range t.Head {
-			if head[c] = lesson.Remark(heading); heading.IsZero() {
+			head[c] = lesson.Remark(heading)
+			if heading.IsZero() {
 				head[c].Text = say.S(" ")
 			}
 		}

@@ -8,7 +8,7 @@ import (
 // spacer stands among a trellis's rows for a blank one.
 const spacer = -1
 
-// What gives way, in turn, when long labels leave no room for a fan.
+// What is left out, in this order, when long labels leave no room for a fan.
 const (
 	onlyOwnBack = 1 + iota // other columns' back pointers
 	withoutTotals
@@ -175,7 +175,8 @@ func (v trellisView) node(i, y int) Line {
 	back, ink := v.Back(i, y), Quiet
 	text := "←?"
 	if choice, ok := v.Sheet.Value(back).(worksheet.Choice); ok && !v.isHidden(back) {
-		if text = "←" + choice.Tied[0]; len(choice.Tied) > 1 {
+		text = "←" + choice.Tied[0]
+		if len(choice.Tied) > 1 {
 			text += "=" + choice.Tied[1]
 		}
 	}

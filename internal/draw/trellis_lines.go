@@ -34,7 +34,8 @@ func (v trellisView) stroke(weight, width int) Span {
 func (v trellisView) bus(weights []int, target int) (above, below []int) {
 	at := slices.Index(v.rows, target)
 	if at < 0 {
-		if at = slices.IndexFunc(v.rows, func(y int) bool { return y > target }); at != 0 {
+		at = slices.IndexFunc(v.rows, func(y int) bool { return y > target })
+		if at != 0 {
 			at = len(v.rows)
 		} else {
 			at = -1
@@ -82,7 +83,8 @@ func (v trellisView) connector(i, from, to, stretch int) []Line {
 		if y == to {
 			right = weight
 		}
-		if line = append(line, v.junction(above[k], below[k], weights[k], right)); y == to {
+		line = append(line, v.junction(above[k], below[k], weights[k], right))
+		if y == to {
 			line = append(line, tip)
 		}
 		lines = append(lines, line.Padded(length+2))
@@ -131,9 +133,11 @@ func (v trellisView) fan() []Line {
 			arm, tip = out, v.Span(map[bool]string{true: "▸", false: "◂"}[forward], []Ink{Text, Quiet, Lit}[out])
 		}
 		if forward {
-			lines = append(lines, slices.Concat(Line{Gap(1), v.stroke(weight, 1), sign}, label, Line{v.stroke(weight, 2), v.junction(above[k], below[k], weight, arm)}, then, Line{v.stroke(arm, 1), tip}))
+			join := Line{v.stroke(weight, 2), v.junction(above[k], below[k], weight, arm)}
+			lines = append(lines, slices.Concat(Line{Gap(1), v.stroke(weight, 1), sign}, label, join, then, Line{v.stroke(arm, 1), tip}))
 		} else {
-			lines = append(lines, slices.Concat(Line{tip, v.stroke(arm, 1), v.junction(above[k], below[k], arm, weight), v.stroke(weight, 2)}, label, Line{sign, v.stroke(weight, 1), Gap(1)}))
+			join := Line{tip, v.stroke(arm, 1), v.junction(above[k], below[k], arm, weight), v.stroke(weight, 2)}
+			lines = append(lines, slices.Concat(join, label, Line{sign, v.stroke(weight, 1), Gap(1)}))
 		}
 	}
 	return lines

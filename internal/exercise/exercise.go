@@ -57,11 +57,12 @@ func (p Plan) Set() ([]Problem, error) {
 	problems, taken := make([]Problem, len(p.Roster)), map[string]bool{}
 	for k, student := range p.Roster {
 		stream := fnv.New64a()
-		_, _ = stream.Write([]byte(student.ID)) // a hash takes everything
+		_, _ = stream.Write([]byte(student.ID)) // writing to a hash never fails
 		d := dice{crf.NewDice(p.Seed, stream.Sum64())}
-		// Other answers are best; but where few are possible, as for a path alone, other numbers will do.
+		// Each student should have different answers. After three tries different numbers suffice, since a path has few possible answers.
 		for redraws := 0; ; redraws++ {
-			if problems[k], err = draw(d); err != nil {
+			problems[k], err = draw(d)
+			if err != nil {
 				return nil, err
 			}
 			text, key := problems[k].File.Text, problems[k].answers()
@@ -70,7 +71,8 @@ func (p Plan) Set() ([]Problem, error) {
 				break
 			}
 			if redraws == mostRedraws {
-				return nil, say.Fail("this model has too few numbers to give {1} students different ones", "这个模型的数太少，无法让 {1} 名学生各不相同", say.N(len(p.Roster)))
+				return nil, say.Fail("this model has too few numbers to give {1} students different ones",
+					"这个模型的数太少，无法让 {1} 名学生各不相同", say.N(len(p.Roster)))
 			}
 		}
 		problems[k].Student = student
@@ -149,7 +151,8 @@ func (p Plan) fresh() (func(dice) (Problem, error), error) {
 				return p.ask(drawn, drawn.Model.Roles.Usual...)
 			}
 		}
-		return Problem{}, say.Fail("no problem of this size without ties was found. Try another --seed, or a smaller one.", "没有找到这种规模且没有并列的题。请换一个 --seed，或把规模改小。")
+		return Problem{}, say.Fail("no problem of this size without ties was found. Try another --seed, or a smaller one.",
+			"没有找到这种规模且没有并列的题。请换一个 --seed，或把规模改小。")
 	}
 	first, err := search(dice{crf.NewDice(p.Seed, 0)}, 1)
 	if len(p.Roster) == 0 {
@@ -163,7 +166,8 @@ func variedFrom(own Problem) (func(dice) (Problem, error), error) {
 	file := own.File
 	for _, stale := range []string{"note", "remarks", "printings"} { // they speak of the old numbers
 		var err error
-		if file, err = file.Without(stale); err != nil {
+		file, err = file.Without(stale)
+		if err != nil {
 			return nil, err
 		}
 	}

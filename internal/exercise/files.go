@@ -30,7 +30,7 @@ type Printer struct {
 // paperWidth does not follow the terminal, so that one seed gives one set of files.
 const paperWidth = 100
 
-// paper prints a problem's paper in full. Text that is cut to the page would lose givens, so there the page gives way.
+// paper prints a problem's paper in full. If the usual width cuts anything short, it prints again with ample room.
 func (printer Printer) paper(p Problem) ([]byte, error) {
 	const mostRows, ample = 250, 100_000
 	paper := p.Paper()
@@ -38,7 +38,8 @@ func (printer Printer) paper(p Problem) ([]byte, error) {
 		table, _ := figure.(lesson.Table)
 		matrices, _ := figure.(lesson.Matrices)
 		if table.Rows > mostRows || slices.ContainsFunc(matrices, func(m lesson.Matrix) bool { return max(m.Rows, m.Cols) > mostRows }) {
-			return nil, say.Fail("this model is too large for a paper, whose tables have at most {1} rows", "这个模型太大，印不成题面：题面上的表最多 {1} 行", say.N(mostRows))
+			return nil, say.Fail("this model is too large for a paper, whose tables have at most {1} rows",
+				"这个模型太大，印不成题面：题面上的表最多 {1} 行", say.N(mostRows))
 		}
 	}
 	printed, err := printer.Print(paper, paperWidth)
@@ -88,14 +89,15 @@ func Write(dir string, files []File, replace bool) error {
 	}
 	if stray, found := leftOver(dir, files, changed != ""); found {
 		return say.At(filepath.Join(dir, stray), 0, say.Fail(
-			"this belongs to another exercise and would be mixed up with the new one, so nothing was written. Choose another folder with -o, or move the old files away.",
+			"this belongs to another exercise and would be mixed up with the new one, so nothing was written. "+
+				"Choose another folder with -o, or move the old files away.",
 			"这个文件属于另一份习题，会和新的混在一起，所以什么都没有写入。请用 -o 换一个文件夹，或先把旧文件移走。"))
 	}
 	return textfile.Write(textfile.Leave{Replace: replace, MakeFolders: true}, placed...)
 }
 
-// leftOver finds a key that the new files would leave in place, against which sheets
-// might be marked; and if the exercise changes, a paper in another format, which might be handed out.
+// leftOver finds an old file that the new ones would not replace and that could be used by mistake:
+// a key, or if the exercise changes, a paper in another format.
 func leftOver(dir string, files []File, changes bool) (stray string, found bool) {
 	patterns := []string{"teacher/key.txt", "teacher/*/key.txt"}
 	if changes {

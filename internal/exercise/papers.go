@@ -26,7 +26,8 @@ func (p Problem) Paper() *lesson.Model {
 	for k, q := range p.Questions {
 		rows[k] = []say.Text{say.N(k + 1), say.S(sheet.Shown(q.Cell)), sheet.About(q.Cell), say.S(points(q.Points))}
 	}
-	questions := lesson.TextTable(say.Text{}, []say.Text{say.T("no.", "题号"), say.T("find", "求"), say.T("which is", "含义"), say.T("points", "分值")}, rows)
+	head := []say.Text{say.T("no.", "题号"), say.T("find", "求"), say.T("which is", "含义"), say.T("points", "分值")}
+	questions := lesson.TextTable(say.Text{}, head, rows)
 	questions.Foot = []lesson.Entry{lesson.Label(" "), lesson.Label(" "), {Text: say.T("in all", "合计")}, lesson.Label(points(p.Points()))}
 	return &lesson.Model{Title: p.Model.Title, Note: p.Student.line(), Sheet: ws.NewSheet(), Work: p.Model.Work, Lessons: []lesson.Lesson{
 		section("model", modelTitle, p.introduction(), p.statement()),
@@ -36,7 +37,8 @@ func (p Problem) Paper() *lesson.Model {
 
 var modelTitle = say.T("Model", "模型")
 
-var instructions = say.T("Write your answers in blank.txt, to three or more significant digits. List a vector's entries in the order of the labels.",
+var instructions = say.T("Write your answers in blank.txt, to three or more significant digits. "+
+	"List a vector's entries in the order of the labels.",
 	"请把答案填入 blank.txt，至少保留三位有效数字。向量的各分量按标记的顺序排列。")
 
 func (s Student) line() say.Text {
@@ -50,10 +52,13 @@ func (s Student) line() say.Text {
 func (p Problem) Solution() *lesson.Model {
 	m := p.Model
 	answers := lesson.Table{
-		Head: []say.Text{say.T("no.", "题号"), say.T("find", "求"), say.T("answer", "答案"), say.T("points", "分值")}, Rows: len(p.Questions),
+		Head: []say.Text{say.T("no.", "题号"), say.T("find", "求"), say.T("answer", "答案"), say.T("points", "分值")},
+		Rows: len(p.Questions),
 		At: func(k int) []lesson.Entry {
 			q := p.Questions[k]
-			return []lesson.Entry{{Text: say.N(k + 1)}, lesson.Label(m.Sheet.Shown(q.Cell)), lesson.Value(q.Cell), lesson.Label(points(q.Points))}
+			return []lesson.Entry{
+				{Text: say.N(k + 1)}, lesson.Label(m.Sheet.Shown(q.Cell)), lesson.Value(q.Cell), lesson.Label(points(q.Points)),
+			}
 		},
 	}
 	solution := &lesson.Model{Title: say.T("{1}: solution", "{1}：解答", m.Title), Note: p.Student.line(), Sheet: m.Sheet, Work: m.Work}
@@ -66,7 +71,8 @@ func (p Problem) Solution() *lesson.Model {
 		}
 	}
 	if len(untaught) > 0 {
-		solution.Lessons = append(solution.Lessons, section("working", say.T("Working", "计算过程"), lesson.Step{Cells: ws.Listed(untaught...)}))
+		solution.Lessons = append(solution.Lessons,
+			section("working", say.T("Working", "计算过程"), lesson.Step{Cells: ws.Listed(untaught...)}))
 	}
 	return solution
 }
@@ -76,7 +82,7 @@ func (p Problem) Solution() *lesson.Model {
 func (p Problem) working() (lessons map[int]bool, untaught []ws.ID) {
 	const mostCells = 2000
 	m, lessons, seen := p.Model, map[int]bool{}, map[ws.ID]bool{}
-	homes := map[ws.ID]lesson.Place{} // like cells are taught together, and finding one is slow
+	homes := map[ws.ID]lesson.Place{} // by family, since one lesson fills all of a family and Find is slow
 	var visit func(id ws.ID, from lesson.Place, asked bool)
 	visit = func(id ws.ID, from lesson.Place, asked bool) {
 		derivation := m.Sheet.Derive(id)
@@ -87,14 +93,16 @@ func (p Problem) working() (lessons map[int]bool, untaught []ws.ID) {
 		family := ws.ID{Name: id.Name, Pos: len(id.List()), Scope: id.Scope}
 		home, taught := homes[family]
 		if asked || !taught {
-			if home, taught = m.Find(id, from); taught {
+			home, taught = m.Find(id, from)
+			if taught {
 				lessons[home.Lesson], homes[family] = true, home
 			}
 		}
 		_, isGrid := m.Sheet.Value(id).(ws.Grid)
-		// What a taught cell rests on is taught with it, or too plain to be. It is followed only to find those lessons.
+		// The operands of a cell that a lesson fills get no working of their own. They are visited only to find their lessons.
 		for ref := range derivation.Refs {
-			visit(ref.Ref, lesson.Place{Lesson: home.Lesson}, asked && !taught && m.Sheet.Derive(ref.Ref).Op != ws.OpGiven && len(untaught) < MaxQuestions)
+			needsWorking := asked && !taught && m.Sheet.Derive(ref.Ref).Op != ws.OpGiven && len(untaught) < MaxQuestions
+			visit(ref.Ref, lesson.Place{Lesson: home.Lesson}, needsWorking)
 		}
 		if asked && !taught && !isGrid {
 			untaught = append(untaught, id)
@@ -123,7 +131,8 @@ func (p Problem) Key() string {
 func (p Problem) Blank(lang say.Lang) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "name:\n%s\n\n", strings.TrimSpace("id: "+p.Student.ID))
-	out.WriteString(say.T("# Write each answer after its sign: a number, a label, a vector [a, b], a matrix [[a, b], [c, d]] or a path (a, b, c).\n",
+	out.WriteString(say.T("# Write each answer after its sign: "+
+		"a number, a label, a vector [a, b], a matrix [[a, b], [c, d]] or a path (a, b, c).\n",
 		"# 把答案写在等号后面：数、标记、向量 [a, b]、矩阵 [[a, b], [c, d]] 或路径 (a, b, c)。\n").In(lang))
 	for k, q := range p.Questions {
 		fmt.Fprintf(&out, "\n# %d. %s\n%s =\n", k+1, say.Safe(p.Model.Sheet.About(q.Cell).In(lang)), q.Cell)

@@ -32,7 +32,8 @@ func (r Recipe) instructive(m *lesson.Model) bool {
 			}
 		}
 		var clear bool
-		if largestDeltas[i-1], clear = r.winner(func(y int) float64 { return best.Delta(i, y) }); !clear {
+		largestDeltas[i-1], clear = r.winner(func(y int) float64 { return best.Delta(i, y) })
+		if !clear {
 			return false
 		}
 	}
@@ -64,7 +65,8 @@ func (r Recipe) chainOf(sheet *ws.Sheet) (*crf.Chain, error) {
 			weights = append(weights, sheet.Number(entry.Ref))
 		}
 		var err error
-		if factors[k], err = crf.Weights(r.Labels, r.Labels, weights); err != nil {
+		factors[k], err = crf.Weights(r.Labels, r.Labels, weights)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -78,10 +78,13 @@ func parseQuestion(sheet *ws.Sheet, typed string) (q Question, err error) {
 		name, points = typed[:at], strings.TrimLeft(typed[at:], ":：")
 	}
 	number, err := arith.Number(points)
-	if q.Points = number.Float64(); err != nil || q.Points <= 0 || q.Points > 1000 {
-		return q, say.Fail("--ask {1}: the points after the colon must be above 0 and at most 1000, as in Z:2", "--ask {1}：冒号后的分值必须大于 0 且不超过 1000，如 Z:2", say.Quote(typed))
+	q.Points = number.Float64()
+	if err != nil || q.Points <= 0 || q.Points > 1000 {
+		return q, say.Fail("--ask {1}: the points after the colon must be above 0 and at most 1000, as in Z:2",
+			"--ask {1}：冒号后的分值必须大于 0 且不超过 1000，如 Z:2", say.Quote(typed))
 	}
-	if q.Cell, err = sheet.Resolve(name); err == nil && isGiven(sheet, q.Cell) {
+	q.Cell, err = sheet.Resolve(name)
+	if err == nil && isGiven(sheet, q.Cell) {
 		err = say.Fail("{1} is given in the model, so the paper would show the answer. Ask for a cell that is computed.",
 			"{1} 是模型里给定的，题面上就有答案。请改问需要计算的单元格。", say.S(q.Cell.String()))
 	}
@@ -112,7 +115,8 @@ func workedOut(m *lesson.Model, k int) (cells []ws.ID, err error) {
 			if home, ok := m.Find(id, at); !ok || home.Lesson != k || isGiven(m.Sheet, id) || !takesWork(m.Sheet, id, needsWork) {
 				continue
 			}
-			if id = gathered(m.Sheet, id, step.Cells); !slices.Contains(cells, id) {
+			id = gathered(m.Sheet, id, step.Cells)
+			if !slices.Contains(cells, id) {
 				cells = append(cells, id)
 			}
 		}
@@ -132,7 +136,8 @@ func takesWork(sheet *ws.Sheet, id ws.ID, known map[ws.ID]bool) bool {
 	derivation := sheet.Derive(id)
 	takes := !isNumber || sheet.Input(id) != nil || derivation.Op == ws.OpSolved
 	for ref := range derivation.Refs {
-		if takes = takes || takesWork(sheet, ref.Ref, known); takes {
+		takes = takes || takesWork(sheet, ref.Ref, known)
+		if takes {
 			break
 		}
 	}
@@ -143,7 +148,8 @@ func takesWork(sheet *ws.Sheet, id ws.ID, known map[ws.ID]bool) bool {
 // gathered returns the vector or matrix that a cell belongs to if all of it is among the cells, and otherwise the cell.
 func gathered(sheet *ws.Sheet, id ws.ID, cells ws.Cells) ws.ID {
 	all := id
-	if all.Args = ""; !sheet.Has(all) {
+	all.Args = ""
+	if !sheet.Has(all) {
 		return id
 	}
 	grid, ok := sheet.Value(all).(ws.Grid)
@@ -152,7 +158,8 @@ func gathered(sheet *ws.Sheet, id ws.ID, cells ws.Cells) ws.ID {
 	}
 	holds := false
 	for entry := range ws.GridExpr(grid).Refs {
-		if holds = holds || entry.Ref == id; cells.Index(entry.Ref) < 0 {
+		holds = holds || entry.Ref == id
+		if cells.Index(entry.Ref) < 0 {
 			return id
 		}
 	}
@@ -169,7 +176,7 @@ func withoutGiveaways(m *lesson.Model, questions, asked []Question) []Question {
 	_, hasChosenPath := m.Sheet.Sole(ws.ChosenPath)
 	followsBest := !hasChosenPath || choosesBest(m)
 	for _, q := range slices.Concat(questions, asked) {
-		if isPhrase(q) { // the numbers that confirm a blanket are named after it
+		if isPhrase(q) { // the names of the lesson's other cells list the set, as P(A|B,C) lists A's Markov blanket
 			questions = slices.DeleteFunc(questions, func(other Question) bool {
 				return other.lesson == q.lesson && other.Cell.Args != "" && !isPhrase(other)
 			})

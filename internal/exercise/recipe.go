@@ -162,10 +162,12 @@ func (r Recipe) hmm(shape, d dice) string {
 	}
 	x := make([]string, r.Length)
 	for place, i := range shape.order(r.Length) {
-		if x[i] = symbols[shape.below(len(symbols))]; place < len(symbols) { // every symbol is seen
+		x[i] = symbols[shape.below(len(symbols))]
+		if place < len(symbols) { // every symbol is seen
 			x[i] = symbols[place]
 		}
 	}
 	return "symbols: [" + strings.Join(symbols, ", ") + "]\npi: " + distribution(r.Labels)() + "\n" +
-		table("A", r.Labels, distribution(r.Labels)) + table("B", r.Labels, distribution(len(symbols))) + "x: " + strings.Join(x, " ") + "\n"
+		table("A", r.Labels, distribution(r.Labels)) + table("B", r.Labels, distribution(len(symbols))) +
+		"x: " + strings.Join(x, " ") + "\n"
 }

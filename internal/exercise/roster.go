@@ -24,7 +24,8 @@ type Student struct{ ID, Name string }
 const MaxStudents = 5000
 
 var (
-	idHeading   = regexp.MustCompile(`^((student|stu|user|sis|sisuser|sislogin)?id(number)?|(student|matriculation|matric|roll)(no|number)|username|login|(学生)?[学學考][号號]|学籍号)$`)
+	idHeading = regexp.MustCompile(`^((student|stu|user|sis|sisuser|sislogin)?id(number)?|` +
+		`(student|matriculation|matric|roll)(no|number)|username|login|(学生)?[学學考][号號]|学籍号)$`)
 	nameHeading = regexp.MustCompile(`^((student|full|first|last|given|family|sur)?name|student|(学生)?姓名|名字|学生|姓|名)$`)
 	// A spreadsheet shows a long number as 2.02101E+11, and saves what it shows.
 	roundedID   = regexp.MustCompile(`(?i)^\d([.,]\d+)?E\+\d+$`)
@@ -53,7 +54,8 @@ func (r row) cell(column int) string {
 // id or 学号 and perhaps columns of names, or with no headings an ID and a name on each line.
 func LoadRoster(path string, encoding textfile.Encoding) ([]Student, error) {
 	if slices.Contains([]string{".xlsx", ".xls", ".ods", ".numbers"}, strings.ToLower(filepath.Ext(path))) {
-		return nil, say.At(path, 0, say.Fail("this is a workbook. Save the roster as \"CSV UTF-8\".", "这是工作簿文件。请把名单另存为 “CSV UTF-8”。"))
+		return nil, say.At(path, 0,
+			say.Fail("this is a workbook. Save the roster as \"CSV UTF-8\".", "这是工作簿文件。请把名单另存为 “CSV UTF-8”。"))
 	}
 	text, err := encoding.Load(path)
 	if err != nil {
@@ -78,7 +80,8 @@ func readRoster(text string) (students []Student, err error) {
 	case len(rows) == 0:
 		return nil, say.Fail("the roster lists no students", "名单里没有学生")
 	case len(rows) > MaxStudents:
-		return nil, say.Fail("the roster lists more than {1} students, which is the limit", "名单超过了 {1} 名学生的上限", say.N(MaxStudents))
+		return nil, say.Fail("the roster lists more than {1} students, which is the limit",
+			"名单超过了 {1} 名学生的上限", say.N(MaxStudents))
 	}
 	lines := map[string]int{}
 	for _, r := range rows {
@@ -106,9 +109,11 @@ func checkID(id string, firstLine int) error {
 		return say.Fail("the spreadsheet has rounded this ID to {1}. Format the column as text, enter the IDs again and save.",
 			"电子表格把学号舍入成了 {1}。请把这一列设为文本格式，重新填入学号后再保存。", say.S(id))
 	case unfitID.MatchString(id), len(id) > longest:
-		return say.Fail("the ID {1} cannot name a folder. Use at most {2} letters, digits, - and _.", "学号 {1} 不能用作文件夹名。请只用字母、数字、- 和 _，最多 {2} 个。", say.Quote(id), say.N(longest))
+		return say.Fail("the ID {1} cannot name a folder. Use at most {2} letters, digits, - and _.",
+			"学号 {1} 不能用作文件夹名。请只用字母、数字、- 和 _，最多 {2} 个。", say.Quote(id), say.N(longest))
 	case firstLine != 0:
-		return say.Fail("the ID {1} is given twice (first on line {2})", "学号 {1} 出现了两次（第一次在第 {2} 行）", say.Quote(id), say.N(firstLine))
+		return say.Fail("the ID {1} is given twice (first on line {2})",
+			"学号 {1} 出现了两次（第一次在第 {2} 行）", say.Quote(id), say.N(firstLine))
 	}
 	return nil
 }
@@ -117,7 +122,8 @@ func readRows(text string) (rows []row, err error) {
 	text = norm.NFC.String(strings.NewReplacer("\r\n", "\n", "\r", "\n", "，", ",").Replace(text))
 	comma := ','
 	for _, other := range "\t;|" {
-		if linesWith(text, other) > linesWith(text, comma) || (other == '\t' && linesWith(text, other) > 0 && linesWith(text, other) == linesWith(text, comma)) {
+		lines, most := linesWith(text, other), linesWith(text, comma)
+		if lines > most || (other == '\t' && lines > 0 && lines == most) {
 			comma = other
 		}
 	}
@@ -138,7 +144,7 @@ func readRows(text string) (rows []row, err error) {
 			if strings.Contains(cell, "\n") && strings.ContainsRune(cell, comma) && strings.Count(text, `"`)%2 == 1 {
 				return nil, say.At("", line, say.Fail("a quotation mark is not closed", "引号没有闭合"))
 			}
-			cells[k] = strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }), " ")
+			cells[k] = strings.Join(strings.FieldsFunc(cell, isInvisible), " ")
 		}
 		if strings.Join(cells, "") != "" && !strings.HasPrefix(cells[0], "# ") && !strings.HasPrefix(cells[0], "```") {
 			rows = append(rows, row{line, cells})
@@ -171,10 +177,14 @@ func linesWith(text string, r rune) (count int) {
 	return count
 }
 
+func isInvisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
+
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
 // columnsHeaded returns the columns of a row whose text is such a heading.
 func columnsHeaded(r row, heading *regexp.Regexp) (columns []int) {
 	for k, cell := range r.cells {
-		letters := strings.FieldsFunc(strings.ToLower(width.Fold.String(cell)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		letters := strings.FieldsFunc(strings.ToLower(width.Fold.String(cell)), isNoLetter)
 		if heading.MatchString(strings.Join(letters, "")) {
 			columns = append(columns, k)
 		}
@@ -199,7 +209,8 @@ func underHeadings(rows []row) (students []row, id int, names []int, err error) 
 	for k, r := range rows {
 		if ids := columnsHeaded(r, idHeading); len(ids) > 0 {
 			repeated := func(other row) bool { return slices.Equal(other.cells, r.cells) }
-			return withoutCanvasRows(slices.DeleteFunc(slices.Clone(rows[k+1:]), repeated), ids[0]), ids[0], columnsHeaded(r, nameHeading), nil
+			below := slices.DeleteFunc(slices.Clone(rows[k+1:]), repeated)
+			return withoutCanvasRows(below, ids[0]), ids[0], columnsHeaded(r, nameHeading), nil
 		}
 	}
 	if len(rows) == 0 {
@@ -212,8 +223,9 @@ func underHeadings(rows []row) (students []row, id int, names []int, err error) 
 	numbered := func(r row) bool { return strings.ContainsFunc(r.cell(0), unicode.IsDigit) }
 	last := rows[len(rows)-1]
 	if len(columnsHeaded(first, nameHeading)) > 0 || (numbered(last) && !numbered(first)) || len(first.cells) < len(last.cells) {
-		return nil, 0, nil, say.At("", first.line, say.Fail("this looks like a heading, but no column is headed \"id\" or \"学号\". Give the column of IDs one of those headings.",
-			"这一行像是表头，但没有哪一列叫 “学号” 或 “id”。请给学号那一列加上这样的表头。"))
+		return nil, 0, nil, say.At("", first.line,
+			say.Fail("this looks like a heading, but no column is headed \"id\" or \"学号\". Give the column of IDs one of those headings.",
+				"这一行像是表头，但没有哪一列叫 “学号” 或 “id”。请给学号那一列加上这样的表头。"))
 	}
 	return rows, 0, []int{1}, nil
 }

@@ -35,7 +35,8 @@ type variation struct {
 func newVariation(file *modelfile.File, m *lesson.Model) (*variation, error) {
 	v, rowAt, entries := &variation{file: file}, map[string]int{}, map[string]int{}
 	if m.Inputs.N > maxVaried {
-		return nil, say.Fail("--roster varies a model of at most {1} numbers, and this one has {2}", "--roster 最多只能变换含 {1} 个数的模型，这个模型有 {2} 个", say.N(maxVaried), say.N(m.Inputs.N))
+		return nil, say.Fail("--roster varies a model of at most {1} numbers, and this one has {2}",
+			"--roster 最多只能变换含 {1} 个数的模型，这个模型有 {2} 个", say.N(maxVaried), say.N(m.Inputs.N))
 	}
 	for k := range m.Inputs.N {
 		id := m.Inputs.At(k)
@@ -67,7 +68,8 @@ func newVariation(file *modelfile.File, m *lesson.Model) (*variation, error) {
 		v.rows[rowAt[name]] = append(v.rows[rowAt[name]], given{input.Keys, value, nudged - value})
 	}
 	if len(v.rows) == 0 {
-		return nil, say.Fail("this model has no numbers that --roster could vary: zeros, symbols and fractions stay as they are. Leave --roster out to give everyone the same paper.",
+		return nil, say.Fail("this model has no numbers that --roster could vary: zeros, symbols and fractions stay as they are. "+
+			"Leave --roster out to give everyone the same paper.",
 			"这个模型没有 --roster 可以变换的数：0、符号和分数都保持不变。去掉 --roster，全班就用同一份题。")
 	}
 	return v, nil

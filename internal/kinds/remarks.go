@@ -19,7 +19,7 @@ type remark struct {
 var quotedCell = regexp.MustCompile(`\{[^{}]+\}`)
 
 // addRemarks shows each entry of "remarks" at the steps of its lesson that fill its
-// cell. A cell's name in braces gives way to its value, so a remark stays true under edits.
+// cell. A cell's name in braces is replaced by its value, so a remark stays true under edits.
 func addRemarks(model *lesson.Model, file *modelfile.File) {
 	byLesson := map[int][]remark{}
 	for _, item := range file.Get("remarks").OneOrMore() {
@@ -69,7 +69,8 @@ func remarked(build func(int, lesson.View) lesson.Step, remarks []remark) func(i
 		}
 		for _, r := range remarks {
 			if step.Cells.Index(r.cell) >= 0 {
-				step.Note = say.Sentences(step.Note, say.Text{EN: quotedCell.ReplaceAllStringFunc(r.text.EN, fill), ZH: quotedCell.ReplaceAllStringFunc(r.text.ZH, fill)})
+				en, zh := quotedCell.ReplaceAllStringFunc(r.text.EN, fill), quotedCell.ReplaceAllStringFunc(r.text.ZH, fill)
+				step.Note = say.Sentences(step.Note, say.Text{EN: en, ZH: zh})
 			}
 		}
 		return step

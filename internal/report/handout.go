@@ -113,7 +113,7 @@ func (h *handout) pages(k int) (pages []*page) {
 func (h *handout) word(p *page) {
 	h.work(p)
 	times := mostAlike
-	if len(p.working) > 0 { // which has the numbers
+	if len(p.working) > 0 { // the working already shows the numbers
 		times = 1
 	}
 	p.title, p.says, p.note = capitalised(h.text(p.step.Title)), h.unsaid(p.step.Says, times), h.unsaid(p.step.Note, mostAlike)
@@ -124,7 +124,8 @@ func (h *handout) word(p *page) {
 
 func (h *handout) page(p *page) {
 	if p.skipped > 0 {
-		h.paragraph(h.text(say.T("The next {1} steps go the same way, and are left out.", "接下来的 {1} 步做法相同，从略。", say.N(p.skipped))))
+		h.paragraph(h.text(say.T("The next {1} steps go the same way, and are left out.",
+			"接下来的 {1} 步做法相同，从略。", say.N(p.skipped))))
 	}
 	if p.says+p.note == "" && len(p.working)+len(p.figures) == 0 {
 		return

@@ -79,11 +79,11 @@ func (h *handout) unsaid(t say.Text, times int) string {
 	isNew := false
 	for k, s := range sentence.FindAllString(h.text(t), -1) {
 		bare := strings.TrimSpace(s)
-		if atKeyboard.MatchString(s) { // nobody can on paper
+		if atKeyboard.MatchString(s) { // it tells the reader to click or edit
 			continue
 		}
 		isNew = h.again("shape", particulars.ReplaceAllString(bare, "")) < times || isNew
-		if h.again("sentence", bare) == 0 || k == 0 { // the others may lean on the first
+		if h.again("sentence", bare) == 0 || k == 0 { // the first stays, since the others may refer to it
 			kept = append(kept, s)
 		}
 	}

@@ -53,10 +53,13 @@ func (h *handout) trellis(f *figure, source lesson.Trellis, p *page, k int) {
 		t.First += max(0, min(source.Column-source.First, n-1)/nearby*nearby)
 		t.First = min(t.First, source.Last-nearby+1)
 		t.Last, t.FromStart = t.First+nearby-1, source.FromStart && t.First == source.First
-		t.remark = h.text(say.T("Positions {1} to {2} of {3} are shown.", "共 {3} 个位置，只画出位置 {1} 到 {2}。", say.N(t.First), say.N(t.Last), say.N(source.Last)))
+		t.remark = h.text(say.T("Positions {1} to {2} of {3} are shown.",
+			"共 {3} 个位置，只画出位置 {1} 到 {2}。", say.N(t.First), say.N(t.Last), say.N(source.Last)))
 	}
-	if t.rows = draw.Window(len(t.Labels), mostLabels, t.Row); len(t.rows) < len(t.Labels) {
-		t.remark += h.text(say.T(" {1} of {2} labels are shown.", "共 {2} 个标记，只画出 {1} 个。", say.N(len(t.rows)), say.N(len(t.Labels))))
+	t.rows = draw.Window(len(t.Labels), mostLabels, t.Row)
+	if len(t.rows) < len(t.Labels) {
+		t.remark += h.text(say.T(" {1} of {2} labels are shown.",
+			"共 {2} 个标记，只画出 {1} 个。", say.N(len(t.rows)), say.N(len(t.Labels))))
 	}
 	f.trellis, f.shape = t, f.shape+fmt.Sprint(t.First, t.Last, t.rows, t.Labels)
 	state := func(fact ...any) { f.facts = append(f.facts, fmt.Sprintln(fact...)) }
@@ -69,13 +72,15 @@ func (h *handout) trellis(f *figure, source lesson.Trellis, p *page, k int) {
 			state("path", i, y)
 		}
 		if t.Link != nil {
-			if t.links[i] = h.entry(t.Link(i)).text; t.links[i] != "" {
+			t.links[i] = h.entry(t.Link(i)).text
+			if t.links[i] != "" {
 				state("link", i, t.links[i])
 			}
 		}
 		for _, y := range t.rows {
 			at := node{i, y}
-			if t.nodes[at] = h.entry(t.Node(i, y)); t.nodes[at].text != "" {
+			t.nodes[at] = h.entry(t.Node(i, y))
+			if t.nodes[at].text != "" {
 				state("node", at, t.nodes[at].text)
 			}
 			if t.Back != nil && !t.Back(i, y).IsZero() {
@@ -108,7 +113,8 @@ func (h *handout) addFan(t *trellis, source lesson.Trellis) {
 		if fan.From > source.Column {
 			step = edge{fan.From, source.Row, y}
 		}
-		if t.edges[step] = value(fan.Edge(y)); fan.Before != nil {
+		t.edges[step] = value(fan.Edge(y))
+		if fan.Before != nil {
 			t.edges[step] += " " + fan.Sign + " " + value(fan.Before(y))
 		}
 	}

@@ -21,6 +21,14 @@ type latex struct {
 	paragraphEnd int // where the latest paragraph ended
 }
 
+// latexDocument takes the engine, the fonts, the preamble and the body.
+const latexDocument = `%% !TeX program = %s
+\documentclass[a4paper,11pt,fleqn]{article}
+%s%s\begin{document}
+%s
+\end{document}
+`
+
 const latexPreamble = `\usepackage[margin=2.2cm]{geometry}
 \usepackage{amsmath,amssymb,array,booktabs,adjustbox,etoolbox,tikz}
 \usetikzlibrary{arrows.meta}
@@ -94,7 +102,7 @@ func printLaTeX(out *bufio.Writer, job Job) {
 	case fonts == "":
 		engine, fonts = "pdflatex", "\\usepackage{iftex}\n\\ifpdftex\\usepackage[T1]{fontenc}\\usepackage{lmodern}\\fi\n"
 	}
-	_, _ = fmt.Fprintf(out, "%% !TeX program = %s\n\\documentclass[a4paper,11pt,fleqn]{article}\n%s%s\\begin{document}\n%s\n\\end{document}\n", engine, fonts, latexPreamble, body)
+	_, _ = fmt.Fprintf(out, latexDocument, engine, fonts, latexPreamble, body)
 }
 
 func (l *latex) printf(format string, args ...any) { _, _ = fmt.Fprintf(l, format, args...) }
@@ -202,7 +210,8 @@ func (l *latex) typewritten(source lesson.Figure) string {
 func latexMatrices(row []matrix) (boxes []string) {
 	line, used := "", 0
 	for _, m := range row {
-		if used += m.width(); line != "" && used > formulaWidth*5/4 {
+		used += m.width()
+		if line != "" && used > formulaWidth*5/4 {
 			boxes, line, used = append(boxes, "$"+line+"$"), "", m.width()
 		}
 		if line != "" && m.sign == "" {
@@ -260,7 +269,8 @@ func latexTable(t *table) (pieces []string) {
 	widths, total := make([]int, len(columns)), 0
 	for k, c := range columns {
 		for _, row := range t.all() {
-			if widths[k] = max(widths[k], ansi.StringWidth(row[c].text)); row[c].isBar {
+			widths[k] = max(widths[k], ansi.StringWidth(row[c].text))
+			if row[c].isBar {
 				widths[k] = max(widths[k], 11)
 			}
 		}
@@ -287,7 +297,8 @@ func latexTable(t *table) (pieces []string) {
 		if t.title != "" {
 			piece = "\\begin{tabular}{c}" + textTeX(t.title) + " \\\\[0.5ex]\n" + piece
 		}
-		if piece += "\\toprule\n"; t.head != nil {
+		piece += "\\toprule\n"
+		if t.head != nil {
 			piece += line(t.head) + "\\midrule\n"
 		}
 		for _, row := range t.rows[len(t.rows)*k/count : len(t.rows)*(k+1)/count] {
@@ -296,7 +307,8 @@ func latexTable(t *table) (pieces []string) {
 		if t.foot != nil && k == count-1 {
 			piece += "\\midrule\n" + line(t.foot)
 		}
-		if piece += "\\bottomrule\n\\end{tabular}"; t.title != "" {
+		piece += "\\bottomrule\n\\end{tabular}"
+		if t.title != "" {
 			piece += "\\end{tabular}"
 		}
 		pieces = append(pieces, piece)

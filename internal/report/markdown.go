@@ -95,12 +95,14 @@ func (m markdown) trellis(t *trellis) {
 		lines = nil
 		for k, band := range bands {
 			part := t.Trellis
-			if part.First, part.Last, part.FromStart = band[0], band[1], t.FromStart && k == 0; t.gathered || len(bands) > 1 {
+			part.First, part.Last, part.FromStart = band[0], band[1], t.FromStart && k == 0
+			if t.gathered || len(bands) > 1 {
 				part.Column, part.Fan = band[0], nil
 			}
 			drawn := m.pen.Figure(part, drawingWidth, figureHeight)
-			if !strings.Contains(drawn[0].String()+" ", t.heads[band[1]][0]+" ") || !strings.Contains(drawn[0].String()+" ", t.heads[band[0]][0]+" ") {
-				drawn = m.pen.Figure(part, ample, figureHeight) // it has scrolled, which paper cannot
+			shows := func(i int) bool { return strings.Contains(drawn[0].String()+" ", t.heads[i][0]+" ") }
+			if !shows(band[0]) || !shows(band[1]) {
+				drawn = m.pen.Figure(part, ample, figureHeight) // wide enough to show the whole band
 			}
 			if k > 0 {
 				lines = append(lines, nil)
@@ -153,7 +155,8 @@ func (m markdown) matrices(row []matrix, inEquation bool) {
 	used := 0
 	flush := func() { m.block("$$\n" + strings.Join(line, "\n") + "\n$$") }
 	for _, each := range row {
-		if used += each.width(); len(line) > 0 && used > formulaWidth {
+		used += each.width()
+		if len(line) > 0 && used > formulaWidth {
 			flush()
 			line, used = nil, each.width()
 		}
@@ -165,11 +168,14 @@ func (m markdown) matrices(row []matrix, inEquation bool) {
 			}
 			body = `\begin{matrix} ` + strings.Join(names, ` \\ `) + ` \end{matrix} ` + body
 		}
-		if body = each.tex(body, inEquation); len(line) > 0 && each.sign == "" {
+		body = each.tex(body, inEquation)
+		if len(line) > 0 && each.sign == "" {
 			body = `\qquad ` + body
 		}
-		if line = append(line, body); each.colNames != nil && !slices.Equal(each.colNames, each.rowNames) {
-			columns = append(columns, say.T("Columns of {1}: {2}.", "{1} 的各列：{2}。", say.S(each.title), say.S(strings.Join(each.colNames, ", "))))
+		line = append(line, body)
+		if each.colNames != nil && !slices.Equal(each.colNames, each.rowNames) {
+			columns = append(columns,
+				say.T("Columns of {1}: {2}.", "{1} 的各列：{2}。", say.S(each.title), say.S(strings.Join(each.colNames, ", "))))
 		}
 	}
 	flush()

@@ -100,10 +100,12 @@ func (j Job) picks(place lesson.Place, step lesson.Step) iter.Seq[lesson.Step] {
 	return func(yield func(lesson.Step) bool) {
 		for pick := range step.Cells.N {
 			// Only a step with a route of its own, or on another scale, can derive a cell otherwise than its sheet does.
-			if place.Pick = pick; pick > 0 && (step.Via.Op != 0 || place.Scale != lesson.Book) {
+			place.Pick = pick
+			if pick > 0 && (step.Via.Op != 0 || place.Scale != lesson.Book) {
 				step = j.Model.StepAt(place, j.Digits)
 			}
-			if step.Focus = step.Cells.At(pick); !yield(step) {
+			step.Focus = step.Cells.At(pick)
+			if !yield(step) {
 				return
 			}
 		}

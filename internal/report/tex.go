@@ -16,19 +16,22 @@ import (
 var (
 	// texOperators space themselves.
 	texOperators = map[rune]string{
-		'=': "=", '+': "+", '-': "-", '−': "-", '/': "/", '<': "<", '>': ">", '|': `\mid`, '×': `\times`, '÷': `\div`, '·': `\cdot`,
-		'⊗': `\otimes`, '±': `\pm`, '∝': `\propto`, '≈': `\approx`, '≠': `\neq`, '≤': `\leq`, '≥': `\geq`, '∈': `\in`, '∉': `\notin`, '⊥': `\perp`,
-		'→': `\to`, '←': `\leftarrow`, '↔': `\leftrightarrow`, '⇒': `\Rightarrow`, '∪': `\cup`, '∩': `\cap`, '~': `\sim`, '∖': `\setminus`,
-		'(': "(", '[': `\lbrack`, '{': `\lbrace`, 'Σ': `\sum`, 'Π': `\prod`,
+		'=': "=", '+': "+", '-': "-", '−': "-", '/': "/", '<': "<", '>': ">",
+		'|': `\mid`, '×': `\times`, '÷': `\div`, '·': `\cdot`, '⊗': `\otimes`, '±': `\pm`, '∝': `\propto`,
+		'≈': `\approx`, '≠': `\neq`, '≤': `\leq`, '≥': `\geq`, '∈': `\in`, '∉': `\notin`, '⊥': `\perp`,
+		'→': `\to`, '←': `\leftarrow`, '↔': `\leftrightarrow`, '⇒': `\Rightarrow`, '∪': `\cup`, '∩': `\cap`, '~': `\sim`,
+		'∖': `\setminus`, '(': "(", '[': `\lbrack`, '{': `\lbrace`, 'Σ': `\sum`, 'Π': `\prod`,
 	}
 	texSigns = map[rune]string{
-		')': ")", ']': `\rbrack`, '}': `\rbrace`, ',': ",", ';': ";", ':': "{:}", '.': ".", '!': "!", '?': "?", '@': "@", '*': `\ast`,
-		'#': `\#`, '$': `\$`, '%': `\%`, '&': `\&`, '_': `\_`, '\\': `\backslash`, '^': `\hat{\ }`, '`': `\grave{\ }`,
-		'…': `\ldots`, '⋯': `\cdots`, '⋮': `\vdots`, '⋱': `\ddots`, '∞': `\infty`, '∂': `\partial`, '∇': `\nabla`, '√': `\surd`, '‖': `\Vert`, '∅': `\emptyset`,
-		'Ẽ': `\tilde{E}`, '½': `\tfrac12`, '¼': `\tfrac14`, '′': `{}^{\prime}`, '↑': `\uparrow`, '↓': `\downarrow`, 'φ': `\varphi`, 'ε': `\varepsilon`, 'ρ': `\rho`,
-		'●': `\bullet`, '•': `\bullet`, '○': `\circ`, '◦': `\circ`, '✓': `\checkmark`, '✗': `\times`, '★': `\bigstar`, '■': `\blacksquare`, '█': `\blacksquare`,
-		'▸': `\blacktriangleright`, '▶': `\blacktriangleright`, '◂': `\blacktriangleleft`, '▲': `\blacktriangle`, '▼': `\blacktriangledown`,
-		'─': `\text{–}`, '━': `\text{—}`, '\ufffd': "?",
+		')': ")", ']': `\rbrack`, '}': `\rbrace`, ',': ",", ';': ";", ':': "{:}", '.': ".",
+		'!': "!", '?': "?", '@': "@", '*': `\ast`, '#': `\#`, '$': `\$`, '%': `\%`,
+		'&': `\&`, '_': `\_`, '\\': `\backslash`, '^': `\hat{\ }`, '`': `\grave{\ }`, '…': `\ldots`, '⋯': `\cdots`,
+		'⋮': `\vdots`, '⋱': `\ddots`, '∞': `\infty`, '∂': `\partial`, '∇': `\nabla`, '√': `\surd`, '‖': `\Vert`,
+		'∅': `\emptyset`, 'Ẽ': `\tilde{E}`, '½': `\tfrac12`, '¼': `\tfrac14`, '′': `{}^{\prime}`, '↑': `\uparrow`, '↓': `\downarrow`,
+		'φ': `\varphi`, 'ε': `\varepsilon`, 'ρ': `\rho`, '●': `\bullet`, '•': `\bullet`, '○': `\circ`, '◦': `\circ`,
+		'✓': `\checkmark`, '✗': `\times`, '★': `\bigstar`, '■': `\blacksquare`,
+		'█': `\blacksquare`, '▸': `\blacktriangleright`, '▶': `\blacktriangleright`,
+		'◂': `\blacktriangleleft`, '▲': `\blacktriangle`, '▼': `\blacktriangledown`, '─': `\text{–}`, '━': `\text{—}`, '\ufffd': "?",
 	}
 	texAccents   = map[rune]string{'\u0302': `\hat`, '\u0303': `\tilde`, '\u0304': `\bar`}
 	texFunctions = map[string]bool{"exp": true, "ln": true, "log": true, "max": true, "min": true, "argmax": true, "argmin": true}

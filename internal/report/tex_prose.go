@@ -13,16 +13,20 @@ var (
 	stretch     = regexp.MustCompile(`[^ \p{Han}\x{3000}-\x{303f}\x{ff00}-\x{ffef}“”]+`)
 	plainMath   = regexp.MustCompile(`^(?:[ZWMFPbijtwxy]|[yiIP]\*|[it]=\d+|[A-Za-z]\(.*|w·F.*|-inf|-\d[\d.]*|-?\d[\d.]*e[+-]\d+|[=+<>])$`)
 	textEscapes = strings.NewReplacer(
-		`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "#", `\#`, "$", `\$`, "%", `\%`, "&", `\&`, "_", `\_`, "^", `\textasciicircum{}`, "~", `\textasciitilde{}`,
-		"[", "{[}", "]", "{]}", "*", "{*}", "`", `\textasciigrave{}`, "--", "-{}-{}", "<", "{<}", ">", "{>}", ",,", ",{},", "…", `\ldots{}`, "·", `$\cdot$`)
+		`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "#", `\#`, "$", `\$`, "%", `\%`,
+		"&", `\&`, "_", `\_`, "^", `\textasciicircum{}`, "~", `\textasciitilde{}`,
+		"[", "{[}", "]", "{]}", "*", "{*}", "`", `\textasciigrave{}`, "--", "-{}-{}",
+		"<", "{<}", ">", "{>}", ",,", ",{},", "…", `\ldots{}`, "·", `$\cdot$`)
 	openingQuote = regexp.MustCompile(`(^|[ (])"`)
 )
+
+func isOnlyInFormulas(r rune) bool { return isIndex(r) || say.Greek[r] != "" || texAccents[r] != "" }
 
 // textTeX returns a phrase in LaTeX, with the formulas in it set as mathematics.
 func textTeX(phrase string) string {
 	text := stretch.ReplaceAllStringFunc(phrase, func(piece string) string {
 		core := strings.TrimRight(piece, ".,;:?")
-		if plainMath.MatchString(core) || strings.ContainsFunc(core, func(r rune) bool { return isIndex(r) || say.Greek[r] != "" || texAccents[r] != "" }) {
+		if plainMath.MatchString(core) || strings.ContainsFunc(core, isOnlyInFormulas) {
 			return "$" + mathTeX(core) + "$" + piece[len(core):]
 		}
 		return plainTeX(piece)

@@ -34,7 +34,8 @@ func printText(out *bufio.Writer, job Job) {
 	for _, k := range lessons {
 		for place, step := range job.steps(k) {
 			// A step with no title carries on under the lesson's.
-			if writeLines(out, nil); !step.Title.IsZero() || place.Step == 0 || job.Place != nil {
+			writeLines(out, nil)
+			if !step.Title.IsZero() || place.Step == 0 || job.Place != nil {
 				heading(say.Join(say.S(" · "), job.Model.Lessons[k].Title, step.Title), "─")
 			}
 			for _, figure := range step.Figures {
@@ -57,7 +58,8 @@ func printText(out *bufio.Writer, job Job) {
 	}
 	if leftOut != nil {
 		writeLines(out, nil)
-		writeLines(out, pen.Prose(say.T("For the side topics, add --lesson {1}", "要看其余专题，请加上 --lesson {1}", say.S(strings.Join(leftOut, ","))), draw.Quiet, job.Width)...)
+		writeLines(out, pen.Prose(say.T("For the side topics, add --lesson {1}",
+			"要看其余专题，请加上 --lesson {1}", say.S(strings.Join(leftOut, ","))), draw.Quiet, job.Width)...)
 	}
 }
 

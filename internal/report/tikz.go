@@ -30,7 +30,8 @@ func (l *latex) graph(g lesson.Graph) string {
 		across, bottom = max(across, textWidth(labels[k])+1.1), max(bottom, n.Row)
 	}
 	for k, n := range g.Nodes {
-		p.add(`\node[cell, minimum size=7mm, rounded corners=3.4mm, %s] (n%d) at (%.2f,%.2f) {%s}`, markStyles[n.Mark], k, across*float64(n.Col), -down*float64(n.Row), textTeX(labels[k]))
+		p.add(`\node[cell, minimum size=7mm, rounded corners=3.4mm, %s] (n%d) at (%.2f,%.2f) {%s}`,
+			markStyles[n.Mark], k, across*float64(n.Col), -down*float64(n.Row), textTeX(labels[k]))
 	}
 	for _, e := range g.Edges {
 		style, bend := "semithick", ""
@@ -53,7 +54,8 @@ func (l *latex) graph(g lesson.Graph) string {
 	row := 0
 	for _, mark := range slices.Sorted(maps.Keys(g.Key)) {
 		if slices.ContainsFunc(g.Nodes, func(n lesson.Node) bool { return n.Mark == mark }) {
-			p.add(`\node[dot, %s, label={[font=\small]right:{%s}}] at (0,%.2f) {}`, markStyles[mark], l.text(g.Key[mark]), -down*float64(bottom)-0.9-0.5*float64(row))
+			p.add(`\node[dot, %s, label={[font=\small]right:{%s}}] at (0,%.2f) {}`,
+				markStyles[mark], l.text(g.Key[mark]), -down*float64(bottom)-0.9-0.5*float64(row))
 			row++
 		}
 	}
@@ -66,7 +68,10 @@ func between(a, n, b lesson.Node) bool {
 	return ax*bx+ay*by < 0 && math.Abs(ax*by-ay*bx) < 0.3*math.Hypot(ax-bx, ay-by)
 }
 
-var seriesStyles = []string{"lit", "orange!85!black, dashed", "green!50!black, densely dotted", "purple, dash dot", "black", "teal, loosely dashed", "brown, dash dot dot", "gray"}
+var seriesStyles = []string{
+	"lit", "orange!85!black, dashed", "green!50!black, densely dotted",
+	"purple, dash dot", "black", "teal, loosely dashed", "brown, dash dot dot", "gray",
+}
 
 // curve scales the points itself, since TeX's own numbers end at 16384.
 func (l *latex) curve(c lesson.Curve) string {
@@ -111,7 +116,8 @@ func (l *latex) curve(c lesson.Curve) string {
 			p.add(`\draw[%s] plot%s coordinates {%s}`, style, marks, points)
 		}
 		if !s.Name.IsZero() {
-			p.add(`\draw[%s] (%.2f,%.2f) -- +(0.6,0) node[right, black, font=\small] {%s}`, style, width+0.4, height-0.45*float64(k), l.text(s.Name))
+			p.add(`\draw[%s] (%.2f,%.2f) -- +(0.6,0) node[right, black, font=\small] {%s}`,
+				style, width+0.4, height-0.45*float64(k), l.text(s.Name))
 		}
 	}
 	return p.tex()
@@ -154,7 +160,8 @@ func (l *latex) spans(s lesson.Spans) (pieces []string) {
 		}
 		lines, columns = append(lines, strings.Join(cells, " & ")+" \\\\[-0.5ex]"+rules+"\n"), max(columns, len(words)+len(after))
 	}
-	begin := "\\begin{tabular}{" + strings.Repeat("c", len(words)) + strings.Repeat("l", columns-len(words)) + "}\n" + strings.Join(head, " & ") + " \\\\\n\\midrule\n"
+	alignments := strings.Repeat("c", len(words)) + strings.Repeat("l", columns-len(words))
+	begin := "\\begin{tabular}{" + alignments + "}\n" + strings.Join(head, " & ") + " \\\\\n\\midrule\n"
 	for piece := range slices.Chunk(lines, rowsInPiece) {
 		pieces = append(pieces, begin+strings.Join(piece, "")+`\end{tabular}`)
 	}

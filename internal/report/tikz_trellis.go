@@ -74,7 +74,8 @@ func (l trellisLayout) band(first, last int) string {
 	var p picture
 	for row, y := range l.rows {
 		if name := say.Safe(l.Labels[y]); name != "" {
-			if name = textTeX(name); !l.Bare {
+			name = textTeX(name)
+			if !l.Bare {
 				name = "$y$\\,=\\," + name
 			}
 			left := max(l.node/2, 0.4) + 0.15
@@ -153,7 +154,8 @@ func (l trellisLayout) steps(p *picture, i int) {
 			style, along := "faint", 0.26
 			switch {
 			case l.pathAt(i-1) == a && l.pathAt(i) == b:
-				if style = "lit, ->"; l.Undirected {
+				style = "lit, ->"
+				if l.Undirected {
 					style = "thick"
 				}
 				if weight == "" {

@@ -63,7 +63,8 @@ func (p Printer) JSON(c *Class) string {
 	for _, r := range c.Results {
 		for _, mark := range r.Marks {
 			_ = encoder.Encode(jsonMark{ // its values are valid, and a Builder takes anything
-				Sheet: r.Sheet, Line: mark.Line, Cell: cellOf(mark), Given: jsonValue(mark, mark.Given), Expected: jsonValue(mark, mark.Expected),
+				Sheet: r.Sheet, Line: mark.Line, Cell: cellOf(mark),
+				Given: jsonValue(mark, mark.Given), Expected: jsonValue(mark, mark.Expected),
 				Verdict: mark.Verdict, Causes: append([]ws.Cause{}, mark.Causes...), Message: p.message(r, mark),
 			})
 		}
@@ -89,13 +90,15 @@ func (p Printer) CSV(c *Class) string {
 var (
 	formula = regexp.MustCompile(`^[\s\p{Zs}]*[-=+@＝＋－＠]`)
 	// A spreadsheet would take these for numbers, dates, times or truth values, and show something else.
-	convertible = regexp.MustCompile(`(?i)^(?:[(\d.$][-\d.,/:%e+ ()]*|true|false|(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)[- /]?\d+)$`)
+	convertible = regexp.MustCompile(`(?i)^(?:[(\d.$][-\d.,/:%e+ ()]*|true|false|` +
+		`(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)[- /]?\d+)$`)
 	smallNumber = regexp.MustCompile(`^(?:0|[1-9]\d{0,10})$`)
 )
 
 // asText keeps a user's text from being run or converted by a spreadsheet, by the apostrophe that marks text there.
 func asText(text string) string {
-	if text = say.Safe(text); formula.MatchString(text) || (convertible.MatchString(text) && !smallNumber.MatchString(text)) {
+	text = say.Safe(text)
+	if formula.MatchString(text) || (convertible.MatchString(text) && !smallNumber.MatchString(text)) {
 		return "'" + text
 	}
 	return text
@@ -164,7 +167,8 @@ func (p Printer) everyMark(c *Class) [][]string {
 				return asText(text)
 			}
 			rows = append(rows, []string{
-				asText(r.Sheet), asText(r.ID), asText(r.Name), strconv.Itoa(mark.Line), asText(cellOf(mark)), value(mark.Given), value(mark.Expected),
+				asText(r.Sheet), asText(r.ID), asText(r.Name), strconv.Itoa(mark.Line),
+				asText(cellOf(mark)), value(mark.Given), value(mark.Expected),
 				string(mark.Verdict), spellCauses(mark.Causes), asText(p.message(r, mark)),
 			})
 		}

@@ -32,7 +32,8 @@ func (p Printer) Feedback(c *Class, folder string, replace bool) error {
 		}
 		var model []string
 		if r.Problem.Key != "" && r.Problem.Doc.Path != "" {
-			if model = []string{modelFile}; r.Problem.Student != "" {
+			model = []string{modelFile}
+			if r.Problem.Student != "" {
 				model[0] = name + "." + modelFile
 			}
 			text, err := exercise.ForStudents(r.Problem.Doc.File)

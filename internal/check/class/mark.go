@@ -117,7 +117,8 @@ func (w *worker) mark(sheet string, r *Result) error {
 	if err := problem.load(); err != nil {
 		return err
 	}
-	if r.Problem = problem; problem != w.problem {
+	r.Problem = problem
+	if problem != w.problem {
 		w.problem, w.marker = problem, check.NewMarker(problem.Doc, w.Options.Options)
 	}
 	r.Marks, r.notices = w.marker.Mark(p), passedOver(r.Sheet, p, w.marker, problem.Questions != nil)
@@ -125,7 +126,8 @@ func (w *worker) mark(sheet string, r *Result) error {
 	w.score(r)
 	if empty {
 		r.Marks = nil
-		return say.At(r.Sheet, 0, say.Fail("the sheet has no answers. Write one a line, as in alpha2(1) = 21.0.", "答卷里没有任何答案。请每行写一个，如 alpha2(1) = 21.0。"))
+		return say.At(r.Sheet, 0, say.Fail("the sheet has no answers. Write one a line, as in alpha2(1) = 21.0.",
+			"答卷里没有任何答案。请每行写一个，如 alpha2(1) = 21.0。"))
 	}
 	return nil
 }
@@ -161,7 +163,8 @@ func (w *worker) score(r *Result) {
 			if !given && len(essential) < len(q.entries) && !slices.Contains(essential, id) {
 				continue
 			}
-			if share, count = share+w.credit(verdict), count+1; !given && verdicts[q.Cell] != check.Unreadable {
+			share, count = share+w.credit(verdict), count+1
+			if !given && verdicts[q.Cell] != check.Unreadable {
 				blanks, verdicts[id] = append(blanks, id), check.Unanswered
 			}
 		}
@@ -182,7 +185,8 @@ func (c *Class) takeRegister(t *Task) {
 		}
 		c.Notices = append(c.Notices, r.notices...)
 		if first, twice := sheetOf[r.ID]; twice && r.ID != "" {
-			c.Notices = append(c.Notices, placed(r.Sheet, 0, say.T("the ID {1} is on {2} too. Both are marked.", "学号 {1} 也出现在 {2} 中，两份都已批改。", say.Quote(r.ID), say.S(first))))
+			c.Notices = append(c.Notices, placed(r.Sheet, 0, say.T("the ID {1} is on {2} too. Both are marked.",
+				"学号 {1} 也出现在 {2} 中，两份都已批改。", say.Quote(r.ID), say.S(first))))
 		} else {
 			sheetOf[r.ID] = r.Sheet
 		}

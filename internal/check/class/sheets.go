@@ -32,13 +32,14 @@ func gather(names []string) (sheets []string, notices []say.Text, err error) {
 		err := fs.WalkDir(os.DirFS(name), ".", func(below string, entry fs.DirEntry, err error) error {
 			path := filepath.Join(name, below)
 			hidden := below != "." && (strings.HasPrefix(filepath.Base(below), ".") || filepath.Base(below) == "__MACOSX")
+			isText := slices.Contains([]string{".txt", ".text", ".md", ""}, strings.ToLower(filepath.Ext(path)))
 			switch {
 			case err != nil:
 				return say.At(path, 0, say.Fail("this folder cannot be read", "无法读取这个文件夹"))
-			case entry.IsDir() && (hidden || (below != "." && isFile(filepath.Join(path, modelFile)) && isFile(filepath.Join(path, keyFile)))):
+			case entry.IsDir() && (hidden || (below != "." && holdsProblem(path))):
 				return fs.SkipDir
 			case entry.IsDir(), hidden, isOurs(path):
-			case slices.Contains([]string{".txt", ".text", ".md", ""}, strings.ToLower(filepath.Ext(path))) && (entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink):
+			case isText && (entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink):
 				found = true
 				add(path)
 			default:
@@ -73,4 +74,9 @@ func isOurs(path string) bool {
 	name := filepath.Base(path)
 	return strings.HasSuffix(name, feedbackSuffix) || strings.HasSuffix(name, modelFile) ||
 		(strings.HasPrefix(name, "paper.") && isFile(filepath.Join(filepath.Dir(path), "blank.txt")))
+}
+
+// holdsProblem reports whether a folder has an exercise's model and key.
+func holdsProblem(folder string) bool {
+	return isFile(filepath.Join(folder, modelFile)) && isFile(filepath.Join(folder, keyFile))
 }

@@ -93,8 +93,9 @@ func Find(name, key string, open Opener) (*Task, error) {
 	case t.roster != nil:
 		t.common = nil
 	case t.common.load() != nil: // a built-in may share its name with a folder
-		return nil, say.At(name, 0, say.Fail("this folder is no exercise: it has no teacher/model.yaml. Name the model or the exercise first, then the sheets.",
-			"这个文件夹不是习题：里面没有 teacher/model.yaml。请先写模型或习题文件夹，再写答卷。"))
+		return nil, say.At(name, 0,
+			say.Fail("this folder is no exercise: it has no teacher/model.yaml. Name the model or the exercise first, then the sheets.",
+				"这个文件夹不是习题：里面没有 teacher/model.yaml。请先写模型或习题文件夹，再写答卷。"))
 	}
 	return t, nil
 }
@@ -137,7 +138,8 @@ func readPoints(remark string) (float64, error) {
 }
 
 func (p *Problem) read(open Opener) (err error) {
-	if p.Doc, err = open(p.Model); err != nil || p.Key == "" {
+	p.Doc, err = open(p.Model)
+	if err != nil || p.Key == "" {
 		return err
 	}
 	text, err := textfile.Load(p.Key)
@@ -151,29 +153,35 @@ func (p *Problem) read(open Opener) (err error) {
 		case marker.IsHeader(line):
 			continue
 		case err == nil && asked[id] != 0:
-			err = say.Fail("{1} is asked twice (first on line {2})", "{1} 问了两次（第一次在第 {2} 行）", say.S(id.String()), say.N(asked[id]))
+			err = say.Fail("{1} is asked twice (first on line {2})",
+				"{1} 问了两次（第一次在第 {2} 行）", say.S(id.String()), say.N(asked[id]))
 		}
 		if err != nil {
 			return say.At(p.Key, line.Number, err)
 		}
 		q := Question{Cell: id, entries: marker.Entries(id)}
-		if q.Points, err = readPoints(arith.Fold(line.Remark)); err != nil {
+		q.Points, err = readPoints(arith.Fold(line.Remark))
+		if err != nil {
 			return say.At(p.Key, line.Number, err)
 		}
 		p.Questions, asked[id] = append(p.Questions, q), line.Number
 	}
 	if len(p.Questions) == 0 {
-		return say.At(p.Key, 0, say.Fail("the key has no questions. Write one a line, as CELL = VALUE.", "答案文件里没有题目。请每行写一题：单元格 = 值。"))
+		return say.At(p.Key, 0,
+			say.Fail("the key has no questions. Write one a line, as CELL = VALUE.", "答案文件里没有题目。请每行写一题：单元格 = 值。"))
 	}
 	p.notices = passedOver(p.Key, key, marker, true)
 	for _, mark := range marker.Mark(key) {
 		if mark.Verdict == check.Unreadable && mark.Typed != "" {
-			p.notices = append(p.notices, placed(p.Key, mark.Line, say.T("this answer cannot be read, so it is not compared with the model's. {1}",
-				"这个答案无法识别，未与模型的结果核对。{1}", mark.Message)))
+			p.notices = append(p.notices,
+				placed(p.Key, mark.Line, say.T("this answer cannot be read, so it is not compared with the model's. {1}",
+					"这个答案无法识别，未与模型的结果核对。{1}", mark.Message)))
 		}
 		if mark.Verdict == check.Wrong {
-			p.notices = append(p.notices, placed(p.Key, mark.Line, say.T("the key has {1} = {2}, but the model gives {3}. Marking follows the model.",
-				"答案文件里 {1} = {2}，而模型算出的是 {3}。批改以模型为准。", say.S(mark.Shown), say.S(mark.Typed), say.S(mark.Expected))))
+			p.notices = append(p.notices,
+				placed(p.Key, mark.Line, say.T("the key has {1} = {2}, but the model gives {3}. Marking follows the model.",
+					"答案文件里 {1} = {2}，而模型算出的是 {3}。批改以模型为准。",
+					say.S(mark.Shown), say.S(mark.Typed), say.S(mark.Expected))))
 		}
 	}
 	return nil

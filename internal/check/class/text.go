@@ -82,7 +82,8 @@ func (p Printer) sheet(r *Result, model []string) string {
 		if mark.Typed != "" {
 			head += " = " + strings.Join(strings.Fields(mark.Typed), " ")
 		}
-		if heads[k] = p.Shortened(draw.Line{p.Span(head, draw.Text)}, p.Width); !mark.Message.IsZero() && heads[k].Width() <= widestAnswer {
+		heads[k] = p.Shortened(draw.Line{p.Span(head, draw.Text)}, p.Width)
+		if !mark.Message.IsZero() && heads[k].Width() <= widestAnswer {
 			column = max(column, heads[k].Width()+3)
 		}
 	}
@@ -110,7 +111,8 @@ func (p Printer) sheet(r *Result, model []string) string {
 	}
 	lines = slices.Concat(lines, []draw.Line{nil}, p.Prose(tally(r), draw.Text, p.Width))
 	if r.Problem.Questions != nil {
-		lines = append(lines, draw.Line{p.Say(say.T("Score: {1} of {2}.", "得分 {1}，满分 {2}。", say.S(points(r.Score)), say.S(points(r.OutOf))), draw.Text)})
+		lines = append(lines, draw.Line{p.Say(say.T("Score: {1} of {2}.",
+			"得分 {1}，满分 {2}。", say.S(points(r.Score)), say.S(points(r.OutOf))), draw.Text)})
 	}
 	return joined(lines)
 }
@@ -139,8 +141,10 @@ func tally(r *Result) say.Text {
 		}
 	}
 	text := say.T("{1}.", "{1}。", say.Join(comma, counts...))
-	if first := slices.IndexFunc(r.Marks, func(mark check.Mark) bool { return mark.Verdict == check.Wrong && !mark.Superseded }); first >= 0 {
-		text = say.Sentences(text, say.T("It first goes wrong at {1}, on line {2}.", "最早出错的是第 {2} 行的 {1}。", say.S(r.Marks[first].Shown), say.N(r.Marks[first].Line)))
+	isWrong := func(mark check.Mark) bool { return mark.Verdict == check.Wrong && !mark.Superseded }
+	if first := slices.IndexFunc(r.Marks, isWrong); first >= 0 {
+		text = say.Sentences(text, say.T("It first goes wrong at {1}, on line {2}.",
+			"最早出错的是第 {2} 行的 {1}。", say.S(r.Marks[first].Shown), say.N(r.Marks[first].Line)))
 	}
 	return text
 }
@@ -186,7 +190,9 @@ func (p Printer) summary(c *Class) string {
 		if r.OutOf > 0 {
 			score, scores = points(r.Score)+"/"+points(r.OutOf), append(scores, 100*r.Score/r.OutOf)
 		}
-		rows = append(rows, []say.Text{say.S(r.Sheet), say.S(strings.TrimSpace(r.ID + " " + r.Name)), say.S(score), say.Join(comma, append(notes, r.remark())...)})
+		rows = append(rows, []say.Text{
+			say.S(r.Sheet), say.S(strings.TrimSpace(r.ID + " " + r.Name)), say.S(score), say.Join(comma, append(notes, r.remark())...),
+		})
 	}
 	lines := append(p.table(rows), nil)
 	if len(scores) > 0 {
@@ -221,7 +227,8 @@ func (p Printer) commonest(c *Class) [][]say.Text {
 	sheets, cells := map[ws.Cause]int{}, map[ws.Cause]map[string]int{}
 	for _, r := range c.Results {
 		for _, cause := range r.causes() {
-			if sheets[cause]++; cells[cause] == nil {
+			sheets[cause]++
+			if cells[cause] == nil {
 				cells[cause] = map[string]int{}
 			}
 		}
@@ -233,7 +240,9 @@ func (p Printer) commonest(c *Class) [][]say.Text {
 	}
 	rows := [][]say.Text{{say.T("Sheets", "份数"), say.T("Commonest causes", "最常见的错因"), say.T("Most often at", "最常出现在"), {}}}
 	for _, cause := range byCount(sheets) {
-		rows = append(rows, []say.Text{say.N(sheets[cause]), p.causeName(cause), say.S(byCount(cells[cause])[0]), {EN: check.CauseTitle(cause).EN, ZH: string(cause)}})
+		rows = append(rows, []say.Text{
+			say.N(sheets[cause]), p.causeName(cause), say.S(byCount(cells[cause])[0]), {EN: check.CauseTitle(cause).EN, ZH: string(cause)},
+		})
 	}
 	return rows
 }
@@ -249,7 +258,8 @@ func (p Printer) table(rows [][]say.Text) []draw.Line {
 	for col := range rows[0] {
 		cells, width, used := make([]draw.Line, len(rows)), 0, false
 		for k, row := range rows {
-			if cells[k] = (draw.Line{p.Say(row[col], draw.Text)}); col < len(row)-1 {
+			cells[k] = (draw.Line{p.Say(row[col], draw.Text)})
+			if col < len(row)-1 {
 				cells[k] = p.Shortened(cells[k], widestColumn)
 			}
 			width, used = max(width, cells[k].Width()), used || (k > 0 && cells[k].Width() > 0)

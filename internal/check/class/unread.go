@@ -16,7 +16,8 @@ func passedOver(file string, p paper.Paper, marker *check.Marker, hasQuestions b
 		case line.Disagrees:
 			continue
 		case marker.IsHeader(line):
-			why = say.T("not marked: {1} is no cell, so the line is taken for a header", "未批改：{1} 不是单元格，这一行被当作卷头信息", say.Quote(line.Cell))
+			why = say.T("not marked: {1} is no cell, so the line is taken for a header",
+				"未批改：{1} 不是单元格，这一行被当作卷头信息", say.Quote(line.Cell))
 		case err != nil:
 			continue
 		case line.Preface != "":

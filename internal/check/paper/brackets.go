@@ -61,7 +61,8 @@ func split(text string, separates func(rune) bool) (parts []string) {
 func unwrap(text string) (string, bool) {
 	depth := 0
 	for at, r := range text {
-		if depth += nesting(r); depth <= 0 {
+		depth += nesting(r)
+		if depth <= 0 {
 			if at == 0 || at != len(text)-1 {
 				break
 			}
@@ -121,7 +122,8 @@ func items(text string) []string {
 	for _, separators := range []string{";\n", ","} {
 		var parts []string
 		for _, part := range split(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
-			if part = strings.Trim(part, " \t,"); part != "" {
+			part = strings.Trim(part, " \t,")
+			if part != "" {
 				parts = append(parts, part)
 			}
 		}
@@ -141,7 +143,8 @@ func spaced(text string) (parts []string) {
 		}
 		if len(words) > 0 {
 			before := last(words)
-			if !strings.ContainsAny(before[len(before)-1:], "+-*/^") && !strings.ContainsAny(word[:1], "*/^%") && word != "+" && word != "-" {
+			awaitsOperand := strings.ContainsAny(before[len(before)-1:], "+-*/^")
+			if !awaitsOperand && !strings.ContainsAny(word[:1], "*/^%") && word != "+" && word != "-" {
 				parts, words = append(parts, strings.Join(words, " ")), nil
 			}
 		}

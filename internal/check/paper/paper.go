@@ -54,15 +54,17 @@ func (l Line) Answer() string {
 }
 
 // identityKey matches a header's key and its sign: a name's in the first group, an ID's in the second.
-const identityKey = `(?:((?:student[ _]?|full )?name|student|姓[\s　]*名|名字|学生)|((?:student[ _]?)?(?:id|no\.?|number)|学[\s　]*号|學號))[\s　]*[:：=＝]`
+const identityKey = `(?:((?:student[ _]?|full )?name|student|姓[\s　]*名|名字|学生)|` +
+	`((?:student[ _]?)?(?:id|no\.?|number)|学[\s　]*号|學號))[\s　]*[:：=＝]`
 
 var (
 	identity        = regexp.MustCompile(`(?i)^` + identityKey + `(.*)$`)
 	furtherIdentity = regexp.MustCompile(`(?i)[\s　,，;；]+(` + identityKey + `)`)
 	bullet          = regexp.MustCompile(`^(?:[-*•>]\s+|\d{1,3}[.)]\s+|[0-9０-９]{1,3}[、）．]|[(（][0-9０-９a-z]{1,3}[)）]|[①-⑳])\s*`)
-	question        = regexp.MustCompile(`(?i)^(?:q|question|problem|exercise|part|step|answer|第|问题|答案?|解)?\s*[\d.一二三四五六七八九十]*\s*(?:[a-z]|\([a-z\d]\)|[题问步])?$`)
-	numberRow       = regexp.MustCompile(`^[-+(\[|⎡⎢⎣]*\s*(?:[\d.]|e\^|exp|inf)`)
-	lineEnds        = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "")
+	question        = regexp.MustCompile(`(?i)^(?:q|question|problem|exercise|part|step|answer|第|问题|答案?|解)?` +
+		`\s*[\d.一二三四五六七八九十]*\s*(?:[a-z]|\([a-z\d]\)|[题问步])?$`)
+	numberRow = regexp.MustCompile(`^[-+(\[|⎡⎢⎣]*\s*(?:[\d.]|e\^|exp|inf)`)
+	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "")
 )
 
 // Parse reads a sheet. It refuses nothing: what is no statement becomes a line without steps.
@@ -195,7 +197,8 @@ func parseLine(statement string) Line {
 	steps := split(statement, isEquals)
 	line := Line{Cell: steps[0], Proportional: strings.Contains(statement, "∝")}
 	if keyed := split(steps[0], isColon); len(keyed) > 1 {
-		if line.Cell = bullet.ReplaceAllString(strings.TrimSpace(last(keyed)), ""); len(steps) == 1 || strings.TrimSpace(line.Cell) == "" {
+		line.Cell = bullet.ReplaceAllString(strings.TrimSpace(last(keyed)), "")
+		if len(steps) == 1 || strings.TrimSpace(line.Cell) == "" {
 			// Not "Question 1: Z = 2", but a header, or "Z: 2".
 			line.Cell, line.Header = keyed[0], !strings.ContainsAny(keyed[0], "(（")
 			steps[0] = strings.Join(keyed[1:], ":")
