@@ -36,3 +36,11 @@ func TestDerivationsInTeX(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEqualsSignInANameStartsNoStage(t *testing.T) {
+	var pen draw.Pen
+	lines := pen.Equation([]draw.Stage{{{pen.Span("P(A,B,C,D,E =no)", draw.Text)}}}, 16)
+	if len(lines) != 2 || !lines[0].StartsStage() || lines[1].StartsStage() {
+		t.Errorf("got %q", plainText(lines))
+	}
+}
