@@ -106,7 +106,8 @@ func Answer(doc *document.Document, cell ws.ID, typed string, digits int) Mark {
 	s := m.newScript()
 	s.addWorked(cell, paper.Line{Steps: paper.Steps(typed)})
 	for _, a := range s.answers {
-		if s.judge(a); a.Verdict != Correct {
+		s.judge(a)
+		if a.Verdict != Correct {
 			return s.finish(a)
 		}
 	}
@@ -138,7 +139,8 @@ func (m *Marker) Blank(id ws.ID) Mark {
 	value, unanswered := m.cell(id).truth(), say.T("Not answered.", "未作答。")
 	_, numeric := value.(ws.Number)
 	return Mark{
-		Numeric: numeric, Cell: id, Shown: m.sheet.Shown(id), Expected: m.sheet.Bare(value, ws.FullDigits), Verdict: Unanswered, Diagnosis: unanswered,
+		Numeric: numeric, Cell: id, Shown: m.sheet.Shown(id),
+		Expected: m.sheet.Bare(value, ws.FullDigits), Verdict: Unanswered, Diagnosis: unanswered,
 		Message: say.Sentences(unanswered, say.T("It is {1}.", "答案是 {1}。", m.show(value))),
 	}
 }
@@ -146,15 +148,19 @@ func (m *Marker) Blank(id ws.ID) Mark {
 // Resolve returns the cell that a line is about.
 func (m *Marker) Resolve(line paper.Line) (ws.ID, error) {
 	id, err := m.resolve(line.Cell)
-	if err != nil || !line.Proportional || id.Name == "unnorm" {
+	if err != nil || !line.Proportional {
 		return id, err
 	}
-	isProbability := id.Name == "P"
-	id.Name = "unnorm"
-	if id, err = m.resolve(id.String()); err != nil || !isProbability {
-		return ws.ID{}, say.Fail("∝ goes with the probability of a whole path. Write = and the value itself.", "∝ 只用于整条路径的概率。这里请写 = 和数值本身。")
+	switch m.sheet.Traits(id).Means {
+	case ws.PathWeight:
+		return id, nil
+	case ws.PathProbability:
+		if weight, ok := m.sheet.Meant(ws.PathWeight, id); ok {
+			return weight, nil
+		}
 	}
-	return id, nil
+	return ws.ID{}, say.Fail("∝ goes with the probability of a whole path. Write = and the value itself.",
+		"∝ 只用于整条路径的概率。这里请写 = 和数值本身。")
 }
 
 func (m *Marker) resolve(name string) (ws.ID, error) {
@@ -179,7 +185,8 @@ func (m *Marker) Entries(id ws.ID) []ws.ID {
 	return entries
 }
 
-// Essential returns those of a matrix's entries that an answer must have: of M₁ only the start row matters, and of Mₙ₊₁ only the stop column.
+// Essential returns those of a matrix's entries that an answer must have:
+// of M₁ only the start row matters, and of Mₙ₊₁ only the stop column.
 func Essential(entries []ws.ID) []ws.ID {
 	ends := slices.DeleteFunc(slices.Clone(entries), func(id ws.ID) bool {
 		pair := id.List()

@@ -18,7 +18,7 @@ import (
 	"crfx/examples"
 	"crfx/internal/corpora"
 	"crfx/internal/document"
-	"crfx/internal/kinds/learn"
+	"crfx/internal/kinds"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	"crfx/internal/textfile"
@@ -69,7 +69,8 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 		}
 	})
 	output, source := modelOutput(doc, f)
-	if err = cmp.Or(err, output.Check()); err != nil {
+	err = cmp.Or(err, output.Check())
+	if err != nil {
 		return err
 	}
 	tuned, err := doc.Given(settings)
@@ -80,7 +81,7 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 		a.tell(notice)
 	}
 	told := time.Now()
-	trained, err := learn.Train(ctx, tuned.File, doc.File, f.threads, func(update int, loss float64) {
+	trained, err := kinds.Train(ctx, tuned.File, doc.File, f.threads, func(update int, loss float64) {
 		if time.Since(told) >= time.Second {
 			told = time.Now()
 			a.tell(say.T("update {1}: loss {2}", "第 {1} 次更新：损失 {2}", say.N(update), say.S(worksheet.Float(loss).String())))
@@ -97,7 +98,8 @@ func (a *app) trainModel(ctx context.Context, name string, f *trainFlags) error 
 	if err != nil {
 		return err
 	}
-	if f.out, err = output.Write([]byte(text)); err != nil {
+	f.out, err = output.Write([]byte(text))
+	if err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(a.stdout, "%s\n%s\n", a.Plain(trained.Summary), a.Plain(say.T("Wrote {1}.", "已写入 {1}。", say.S(f.out))))

@@ -10,6 +10,7 @@ import (
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
 )
 
 // whole is 1 in the thousandths in which numbers are varied.
@@ -34,12 +35,16 @@ type variation struct {
 func newVariation(file *modelfile.File, m *lesson.Model) (*variation, error) {
 	v, rowAt, entries := &variation{file: file}, map[string]int{}, map[string]int{}
 	if m.Inputs.N > maxVaried {
-		return nil, say.Fail("--roster varies a model of at most {1} numbers, and this one has {2}", "--roster 最多只能变换含 {1} 个数的模型，这个模型有 {2} 个", say.N(maxVaried), say.N(m.Inputs.N))
+		return nil, say.Fail("--roster varies a model of at most {1} numbers, and this one has {2}",
+			"--roster 最多只能变换含 {1} 个数的模型，这个模型有 {2} 个", say.N(maxVaried), say.N(m.Inputs.N))
 	}
 	for k := range m.Inputs.N {
 		id := m.Inputs.At(k)
 		input := m.Sheet.Input(id)
-		if input == nil || input.Passing || input.Nudge == nil || len(input.Keys) == 0 || (input.Keys[0] == "set" && id.Name != "symbol") {
+		if input == nil || input.Passing || input.Nudge == nil || len(input.Keys) == 0 {
+			continue
+		}
+		if input.Keys[0] == "set" && m.Sheet.Traits(id).Means != ws.Symbol { // a setting, not one of the model's numbers
 			continue
 		}
 		if file.At(input.Keys...).IsList() { // an edit rewrites its whole row, whose entries come in order
@@ -63,7 +68,8 @@ func newVariation(file *modelfile.File, m *lesson.Model) (*variation, error) {
 		v.rows[rowAt[name]] = append(v.rows[rowAt[name]], given{input.Keys, value, nudged - value})
 	}
 	if len(v.rows) == 0 {
-		return nil, say.Fail("this model has no numbers that --roster could vary: zeros, symbols and fractions stay as they are. Leave --roster out to give everyone the same paper.",
+		return nil, say.Fail("this model has no numbers that --roster could vary: zeros, symbols and fractions stay as they are. "+
+			"Leave --roster out to give everyone the same paper.",
 			"这个模型没有 --roster 可以变换的数：0、符号和分数都保持不变。去掉 --roster，全班就用同一份题。")
 	}
 	return v, nil
