@@ -88,9 +88,13 @@ func (m *Model) editMeant(input keyedInput) {
 	}
 }
 
-// switchMeant turns an input that is yes or no to the other.
-func (m *Model) switchMeant(input keyedInput) tea.Cmd {
-	if id, ok := m.meant(input); ok {
+func (m *Model) editSentence() { m.editMeant(theSentence) }
+
+func (m *Model) editPath() { m.editMeant(thePath) }
+
+// switchConstraint turns the constraint from yes to no, or back.
+func (m *Model) switchConstraint() tea.Cmd {
+	if id, ok := m.meant(theConstraint); ok {
 		return m.nudge(id, +1, func(*Model) {})
 	}
 	return nil

@@ -44,7 +44,7 @@ func (u *menu) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 
 func (u *menu) run(m *Model, a action) tea.Cmd {
 	m.close(u)
-	if !a.anywhere {
+	if a.reach == inLesson {
 		m.panels = nil
 	}
 	return a.run(m)

@@ -48,6 +48,10 @@ func (m *Model) goToStep(step int) {
 	m.goTo(lesson.Place{Lesson: m.place.Lesson, Step: step, Scale: m.place.Scale})
 }
 
+func (m *Model) goToFirst() { m.goToStep(0) }
+
+func (m *Model) goToLast() { m.goToStep(m.lesson().Len() - 1) }
+
 func (m *Model) goToLesson(k int) {
 	if k < len(m.model().Lessons) {
 		m.goTo(lesson.Place{Lesson: k, Scale: m.place.Scale})

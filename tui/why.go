@@ -74,7 +74,7 @@ func (w *why) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 	case "tab":
 		m.goToCell(w.cell)
 	default:
-		if a, ok := actionFor(key.String()); ok && a.anywhere {
+		if a, ok := actionFor(key.String()); ok && a.reach == anywhere {
 			return a.run(m)
 		}
 	}

@@ -97,3 +97,9 @@ func TestZeroForATinyGradientGetsNoCause(t *testing.T) {
 		t.Error(got, stderr)
 	}
 }
+
+func TestEachSentenceOnTheCommandLineIsTagged(t *testing.T) {
+	if got, stderr, _ := inCorpusFolder(t)("tag names.crfx --spans -x Rome -x left", ""); strings.Count(got, "\n") != 2 {
+		t.Error(got, stderr)
+	}
+}

@@ -34,7 +34,8 @@ func (a *app) tagCommand() *cobra.Command {
 	flags.IntVar(&t.Best, "best", 0, a.t("print the `K` best paths with their probabilities", "输出最好的 `K` 条路径及其概率"))
 	flags.BoolVar(&t.Spans, "spans", false,
 		a.t("print a sentence a line, grouped into words or named spans", "每行输出一个句子，按词或片段分组"))
-	text := flags.StringP("words", "x", "", a.t("tag `'this text'` in place of a file", "标注 `'这段文字'`，而不读文件"))
+	texts := flags.StringArrayP("words", "x", nil,
+		a.t("tag `'this text'` in place of a file (repeatable)", "标注 `'这段文字'`，而不读文件（可重复）"))
 	a.addReadingFlags(command, &t.Reading)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		switch {
@@ -51,7 +52,8 @@ func (a *app) tagCommand() *cobra.Command {
 				"{1} 是模型文件，而 tag 用的是从语料训练出的模型。要标注一个句子：crfx value {1} -x '若干个 词' path", say.S(args[0]))
 		case flags.Changed("words"):
 			// --encoding is that of files; arguments are UTF-8.
-			t.Format, t.Encoding, t.Stdin, t.StdinName = cmp.Or(t.Format, corpus.Text), "", strings.NewReader(*text), "-x"
+			t.Format, t.Encoding = cmp.Or(t.Format, corpus.Text), ""
+			t.Stdin, t.StdinName = strings.NewReader(strings.Join(*texts, "\n")), "-x"
 		}
 		_, t.Terminal = terminal(a.stdout)
 		return t.Tag(command.Context(), args[0], fileOrStdin(args, 1), a.stdout)

@@ -96,7 +96,7 @@ func untilInterrupted(parent context.Context) (_ context.Context, release func()
 
 func (f *trainFlags) check() error {
 	if f.out == "" || f.out == "-" {
-		return say.Fail("say where the result goes: -o FILE", "请用 -o 文件名 指明结果写到哪里")
+		return say.Fail("say where the result goes: -o FILE, which cannot be -", "请用 -o 文件名 指明结果写到哪里，文件名不能是 -")
 	}
 	return cmp.Or(oneOf("method", f.method, kinds.Methods()...),
 		positive(f.FlagSet, "step", "iterations", "batch", "threads"), notNegative(f.FlagSet, "l2", "l1"))

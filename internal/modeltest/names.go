@@ -73,7 +73,7 @@ func specimens(sheet *ws.Sheet, cells []ws.ID) (names []string) {
 			names = append(names, id.String(), sheet.Shown(id))
 		}
 	}
-	for family := range sheet.Families {
+	for _, family := range sheet.Names() {
 		for _, pos := range []int{ws.NoPos, 2} {
 			for _, args := range slices.Sorted(maps.Keys(brackets)) {
 				if met[family] {
