@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"strings"
 
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
@@ -14,9 +15,11 @@ type Setting[T any] struct {
 	// Key is the cell's name, and stands under "set" or, if TopLevel, beside it.
 	Key      string
 	TopLevel bool
-	Default  T
-	Range    Range[T]
-	About    say.Text
+	// AsList is for a value of several words, which a file may give as a list and which is written as one: [3,14].
+	AsList  bool
+	Default T
+	Range   Range[T]
+	About   say.Text
 	// The rest is passed on to the cell and its [worksheet.Input].
 	Stem             string
 	Passing, Selects bool
@@ -71,12 +74,19 @@ func (s Setting[T]) at(node Node, keys ...string) Chosen[T] {
 	if !node.Exists() {
 		return chosen
 	}
-	value, err := s.parse(node.Text())
+	value, err := s.parse(s.text(node))
 	node.Refuse(err)
 	if err == nil {
 		chosen.Value, chosen.Line = value, node.line
 	}
 	return chosen
+}
+
+func (s Setting[T]) text(node Node) string {
+	if s.AsList {
+		return strings.Join(node.Words(), " ")
+	}
+	return node.Text()
 }
 
 func (s Setting[T]) parse(typed string) (T, error) {
@@ -96,6 +106,9 @@ func (c Chosen[T]) Cell() worksheet.Cell {
 			value, err := c.parse(typed)
 			if err != nil {
 				return "", err
+			}
+			if c.AsList {
+				return "[" + c.Range.Spell(value) + "]", nil
 			}
 			return Scalar(c.Range.Spell(value)), nil
 		},

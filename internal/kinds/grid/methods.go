@@ -1,9 +1,6 @@
 package grid
 
 import (
-	"maps"
-	"math"
-	"slices"
 	"sync"
 
 	"crfx/crf/grid"
@@ -11,145 +8,121 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-// method is a way to clean the picture. Its cells are name, name+"field", name+"wrong" and name+"changed".
+// rule says how a method updates a picture.
+type rule struct {
+	sweep func(grid.Picture) grid.Picture
+	work  int // about how many multiplications a sweep takes
+	// around is what the smoothing weighs in a pixel's field.
+	around func(w *method, at swept) ws.Expr
+	// update derives a pixel's new value, which is known, from its field.
+	update func(field ws.Expr, value float64) ws.Expr
+	what   say.Text // that value is
+}
+
+// method is a way to clean the picture, with its pictures and its cells.
 type method struct {
-	name   string
-	sweeps []func() grid.Picture
-	work   int // about how many multiplications a sweep takes
+	rule
+	pictures       []func() grid.Picture // by sweep
+	value, field   ws.Family[swept]
+	changed, wrong ws.Family[int] // by sweep; wrong is defined only if the original is known
 }
 
-func (w *method) after(sweep int) grid.Picture { return w.sweeps[sweep]() }
+func (w *method) after(sweep int) grid.Picture { return w.pictures[sweep]() }
 
-func (m *model) addMethods() {
-	tanh := func(field ws.Expr, _ float64) ws.Expr {
-		up, down := ws.Apply(ws.OpExp, field), ws.Apply(ws.OpExp, ws.Apply(ws.OpNegate, field))
-		return ws.Apply(ws.OpQuotient, ws.Apply(ws.OpDifference, up, down), ws.Apply(ws.OpSum, up, down))
-	}
-	sign := func(field ws.Expr, value float64) ws.Expr {
-		e := ws.Apply(ws.OpSolved, field)
-		e.Method, e.Value = "sign", ws.Float(value)
-		return e
-	}
-	mean := say.T("the mean label, P(ink) − P(paper),", "标记均值 P(笔画) − P(空白)")
-	m.icm = m.addMethod("icm", m.crf.ICM, m.neighbours, sign, say.T("the label, which is the sign of the field,", "标记（场的正负号）"))
-	m.meanField = m.addMethod("mean", m.crf.MeanField, m.neighbours, tanh, mean)
-	m.dense = m.addMethod("dense", func(y grid.Picture) grid.Picture { return m.crf.Dense(y, m.numbers["width"]) },
-		func(_ string, sweep, i int) ws.Expr { return ws.Ref(m.at("blur", sweep, i), ws.Previous) }, tanh, mean)
-	m.dense.work += len(m.x.Pixels) * (m.x.Rows + m.x.Cols) / 4 // the blur, in vector instructions
-	m.addPixels(pixels{name: "blur", first: 1, value: m.blur, derive: m.everyone, about: func(sweep int, pixel say.Text) say.Text {
-		return say.T("Σ kᵢⱼ yⱼ over all pixels but {1}, going into sweep {2}", "第 {2} 遍开始时，除 {1} 外所有像素的 Σ kᵢⱼ yⱼ", pixel, say.N(sweep))
-	}})
-	m.addCount("k", 1, 2*maxSide*maxSide, ws.Untyped{
-		Derive: func(id ws.ID) ws.Expr {
-			width := weight("width")
-			return ws.Apply(ws.OpExp, ws.Apply(ws.OpQuotient, ws.Const(-float64(id.Pos)), ws.Apply(ws.OpProduct, ws.Const(2), width, width)))
-		},
-		About: func(id ws.ID) say.Text {
-			return say.T("the Gaussian weight of an edge whose squared length is {1}", "长度的平方为 {1} 的边的高斯权重", say.N(id.Pos))
-		},
-	})
-}
-
-func (m *model) addMethod(name string, sweep func(grid.Picture) grid.Picture, around func(name string, sweep, i int) ws.Expr,
-	update func(field ws.Expr, value float64) ws.Expr, what say.Text) *method {
+func (m *model) defineMethods() {
 	const perPixel = 20
-	w := &method{name: name, work: perPixel * len(m.x.Pixels), sweeps: []func() grid.Picture{func() grid.Picture { return m.x }}}
+	work := perPixel * len(m.x.Pixels)
+	blurring := len(m.x.Pixels) * (m.x.Rows + m.x.Cols) / 4 // in vector instructions
+	label := say.T("the label, which is the sign of the field,", "标记（场的正负号）")
+	mean := say.T("the mean label, P(ink) − P(paper),", "标记均值 P(笔画) − P(空白)")
+	m.icm = m.defineMethod("icm", rule{sweep: m.crf.ICM, work: work, around: m.neighbours, update: sign, what: label})
+	m.meanField = m.defineMethod("mean", rule{sweep: m.crf.MeanField, work: work, around: m.neighbours, update: tanh, what: mean})
+	m.dense = m.defineMethod("dense", rule{
+		sweep:  func(y grid.Picture) grid.Picture { return m.crf.Dense(y, m.width.Value) },
+		around: func(_ *method, at swept) ws.Expr { return m.cells.blur.Ref(at, ws.Previous) },
+		work:   work + blurring, update: tanh, what: mean,
+	})
+	m.defineBlur()
+}
+
+func sign(field ws.Expr, value float64) ws.Expr {
+	e := ws.Apply(ws.OpSolved, field)
+	e.Method, e.Value = "sign", ws.Float(value)
+	return e
+}
+
+func tanh(field ws.Expr, _ float64) ws.Expr {
+	up, down := ws.Apply(ws.OpExp, field), ws.Apply(ws.OpExp, ws.Apply(ws.OpNegate, field))
+	return ws.Apply(ws.OpQuotient, ws.Apply(ws.OpDifference, up, down), ws.Apply(ws.OpSum, up, down))
+}
+
+// defineMethod adds a method's four families, whose names all begin with its own.
+func (m *model) defineMethod(name string, r rule) *method {
+	w := &method{rule: r, pictures: []func() grid.Picture{func() grid.Picture { return m.x }}}
 	for before := range maxSweeps {
-		w.sweeps = append(w.sweeps, sync.OnceValue(func() grid.Picture { return sweep(w.after(before)) }))
+		w.pictures = append(w.pictures, sync.OnceValue(func() grid.Picture { return w.sweep(w.after(before)) }))
 	}
-	seen := func(i int) ws.Expr { return ws.Ref(m.at("x", ws.NoPos, i), ws.Emission) }
-	m.addPixels(pixels{
-		name: name, value: func(sweep, i int) float64 { return w.after(sweep).Pixels[i] },
-		derive: func(sweep, i int) ws.Expr {
-			if sweep == 0 {
-				return seen(i)
+	w.value = ws.Define(m.sheet, name, sweptIndex{m.x, 0}, ws.Def[swept]{
+		Value: func(at swept) ws.Value { return ws.Float(w.after(at.sweep).Pixels[at.i]) },
+		Derive: func(at swept) ws.Expr {
+			if at.sweep == 0 {
+				return m.cells.x.Ref(at.i, ws.Emission)
 			}
-			return update(ws.Ref(m.at(name+"field", sweep, i), ws.Edge), w.after(sweep).Pixels[i])
+			return w.update(w.field.Ref(at, ws.Edge), w.after(at.sweep).Pixels[at.i])
 		},
-		about: func(sweep int, pixel say.Text) say.Text {
-			return say.T("{1} of pixel {2} after sweep {3}", "第 {3} 遍之后像素 {2} 的{1}", what, pixel, say.N(sweep))
-		},
-	})
-	m.addPixels(pixels{
-		name: name + "field", first: 1,
-		derive: func(sweep, i int) ws.Expr {
-			return ws.Apply(ws.OpSum, times(weight("trust"), seen(i)), times(weight("smoothing"), around(name, sweep, i)))
-		},
-		about: func(sweep int, pixel say.Text) say.Text {
-			return say.T("the field at {1} in sweep {2}: its pull towards ink", "第 {2} 遍中 {1} 处的场：越大越倾向于笔画", pixel, say.N(sweep))
+		About: func(at swept) say.Text {
+			return say.T("{1} of pixel {2} after sweep {3}", "第 {3} 遍之后像素 {2} 的{1}", w.what, m.place(at.i), say.N(at.sweep))
 		},
 	})
-	differences := func(suffix string, first int, other func(sweep int) grid.Picture, en, zh string) {
-		count := func(id ws.ID) ws.Value { return ws.Float(float64(w.after(id.Pos).Differences(other(id.Pos)))) }
-		m.addCount(name+suffix, first, maxSweeps, ws.Untyped{
-			Value: count, About: func(id ws.ID) say.Text { return say.T(en, zh, say.N(id.Pos)) },
-			Derive: func(id ws.ID) ws.Expr {
-				var cells []ws.Expr
-				after, reference := w.after(id.Pos), other(id.Pos)
-				for i := range after.Pixels {
-					if after.Inked(i) != reference.Inked(i) {
-						cells = append(cells, ws.Ref(m.at(name, id.Pos, i), ws.NoRole))
-					}
-				}
-				e := ws.Apply(ws.OpSolved, cells...)
-				e.Method, e.Value = "count", count(id)
-				return e
-			},
-		})
-	}
-	differences("changed", 1, func(sweep int) grid.Picture { return w.after(sweep - 1) }, "how many pixels sweep {1} turned over", "第 {1} 遍翻转的像素数")
+	w.field = ws.Define(m.sheet, name+"field", sweptIndex{m.x, 1}, ws.Def[swept]{
+		Derive: func(at swept) ws.Expr { return m.weighed(m.cells.x.Ref(at.i, ws.Emission), w.around(w, at)) },
+		About: func(at swept) say.Text {
+			return say.T("the field at {1} in sweep {2}: its pull towards ink",
+				"第 {2} 遍中 {1} 处的场：越大越倾向于笔画", m.place(at.i), say.N(at.sweep))
+		},
+	})
+	w.changed = ws.Define(m.sheet, name+"changed", sweepsFrom(1), w.differences(w.before, aboutChanged))
 	if m.noisy() {
-		differences("wrong", 0, func(int) grid.Picture { return m.clean }, "how many pixels differ from the original after sweep {1}", "第 {1} 遍之后与原图不同的像素数")
+		original := func(int) grid.Picture { return m.clean }
+		w.wrong = ws.Define(m.sheet, name+"wrong", sweepsFrom(0), w.differences(original, aboutWrong))
 	}
 	return w
 }
 
-// neighbours sums the latest values of the pixels next to i: those before it have had their turn in this sweep.
-func (m *model) neighbours(name string, sweep, i int) ws.Expr {
-	near := m.x.Neighbours(nil, i)
+func (w *method) before(sweep int) grid.Picture { return w.after(sweep - 1) }
+
+func aboutChanged(sweep int) say.Text {
+	return say.T("how many pixels sweep {1} turned over", "第 {1} 遍翻转的像素数", say.N(sweep))
+}
+
+func aboutWrong(sweep int) say.Text {
+	return say.T("how many pixels differ from the original after sweep {1}", "第 {1} 遍之后与原图不同的像素数", say.N(sweep))
+}
+
+// differences defines the count of the pixels in which the picture after a sweep differs from another.
+func (w *method) differences(other func(sweep int) grid.Picture, about func(sweep int) say.Text) ws.Def[int] {
+	count := func(sweep int) ws.Value { return ws.Float(float64(w.after(sweep).Differences(other(sweep)))) }
+	return ws.Def[int]{Value: count, About: about, Derive: func(sweep int) ws.Expr {
+		var differing []ws.Expr
+		after, reference := w.after(sweep), other(sweep)
+		for i := range after.Pixels {
+			if after.Inked(i) != reference.Inked(i) {
+				differing = append(differing, w.value.Ref(swept{sweep, i}, ws.NoRole))
+			}
+		}
+		e := ws.Apply(ws.OpSolved, differing...)
+		e.Method, e.Value = "count", count(sweep)
+		return e
+	}}
+}
+
+// neighbours sums the latest values of the pixels next to one: those before it have had their turn in this sweep.
+func (m *model) neighbours(w *method, at swept) ws.Expr {
+	near := m.x.Neighbours(nil, at.i)
 	return ws.Over(ws.OpSum, len(near), func(k int) ws.Expr {
-		if near[k] < i {
-			return ws.Ref(m.at(name, sweep, near[k]), ws.Previous)
+		if near[k] < at.i {
+			return w.value.Ref(swept{at.sweep, near[k]}, ws.Previous)
 		}
-		return ws.Ref(m.at(name, sweep-1, near[k]), ws.Following)
+		return w.value.Ref(swept{at.sweep - 1, near[k]}, ws.Following)
 	})
-}
-
-// blur is Σ kᵢⱼ yⱼ over all the pixels but i, going into a sweep.
-func (m *model) blur(sweep, i int) (sum float64) {
-	for j, y := range m.dense.after(sweep - 1).Pixels {
-		if j != i {
-			sum += y * grid.Kernel(float64(m.squaredDistance(i, j)), m.numbers["width"])
-		}
-	}
-	return sum
-}
-
-func (m *model) squaredDistance(i, j int) int {
-	down, across := j/m.x.Cols-i/m.x.Cols, j%m.x.Cols-i%m.x.Cols
-	return down*down + across*across
-}
-
-// everyone sums the old values of all other pixels, ring by ring, each ring times its Gaussian weight.
-func (m *model) everyone(sweep, i int) ws.Expr {
-	const unseen = 1e-18 // a weight that no printed digit could show
-	rings, reach := map[int][]int{}, -2*math.Log(unseen)*m.numbers["width"]*m.numbers["width"]
-	for j := range m.x.Pixels {
-		if squared := m.squaredDistance(i, j); j != i && float64(squared) < reach {
-			rings[squared] = append(rings[squared], j)
-		}
-	}
-	distances := slices.Sorted(maps.Keys(rings))
-	return ws.Over(ws.OpSum, len(distances), func(k int) ws.Expr {
-		ring := rings[distances[k]]
-		return times(ws.Ref(ws.At("k", distances[k]), ws.Edge), ws.Over(ws.OpSum, len(ring), func(k int) ws.Expr { return ws.Ref(m.at("dense", sweep-1, ring[k]), ws.Previous) }))
-	})
-}
-
-// sweepOf returns the sweep that fills one of the method's cells, or none for any other cell.
-func (w *method) sweepOf(id ws.ID) int {
-	if id.Name != w.name && id.Name != w.name+"field" {
-		return ws.NoPos
-	}
-	return id.Pos
 }

@@ -25,7 +25,8 @@ func readPicture(node modelfile.Node) (p grid.Picture) {
 		rows = slices.Collect(strings.Lines(node.Text()))
 	}
 	// Rows that YAML has folded onto one line are parted by spaces.
-	if len(rows) == 1 && !node.IsList() && !slices.ContainsFunc(strings.Fields(rows[0]), func(word string) bool { return len([]rune(word)) == 1 }) {
+	isOnePixel := func(word string) bool { return len([]rune(word)) == 1 }
+	if len(rows) == 1 && !node.IsList() && !slices.ContainsFunc(strings.Fields(rows[0]), isOnePixel) {
 		rows = strings.Fields(rows[0])
 	}
 	for _, row := range rows {
@@ -33,11 +34,13 @@ func readPicture(node modelfile.Node) (p grid.Picture) {
 		if len(pixels) == 0 {
 			continue
 		}
-		if p.Rows++; p.Rows == 1 {
+		p.Rows++
+		if p.Rows == 1 {
 			p.Cols = len(pixels)
 		}
 		if len(pixels) != p.Cols {
-			node.Fail("row {1} of the picture has {2} pixels, but the first has {3}", "图片第 {1} 行有 {2} 个像素，而第一行有 {3} 个", say.N(p.Rows), say.N(len(pixels)), say.N(p.Cols))
+			node.Fail("row {1} of the picture has {2} pixels, but the first has {3}",
+				"图片第 {1} 行有 {2} 个像素，而第一行有 {3} 个", say.N(p.Rows), say.N(len(pixels)), say.N(p.Cols))
 		}
 		if p.Rows > maxSide || p.Cols > maxSide {
 			node.Fail("a picture may be at most {1} pixels each way", "图片的长和宽最多各 {1} 个像素", say.N(maxSide))
@@ -50,12 +53,14 @@ func readPicture(node modelfile.Node) (p grid.Picture) {
 			case strings.ContainsRune(paper, pixel):
 				p.Pixels = append(p.Pixels, -1)
 			default:
-				node.Fail("row {1} of the picture has {2}. Write # for ink and . for paper.", "图片第 {1} 行含有 {2}。请用 # 表示黑，用 . 表示白。", say.N(p.Rows), say.Quote(string(pixel)))
+				node.Fail("row {1} of the picture has {2}. Write # for ink and . for paper.",
+					"图片第 {1} 行含有 {2}。请用 # 表示黑，用 . 表示白。", say.N(p.Rows), say.Quote(string(pixel)))
 			}
 		}
 	}
 	if p.Rows == 0 {
-		node.Fail("give the picture as \"picture: |\" and then indented rows of # for ink and . for paper", "请先写 “picture: |”，再逐行缩进写出图片：# 表示黑，. 表示白")
+		node.Fail("give the picture as \"picture: |\" and then indented rows of # for ink and . for paper",
+			"请先写 “picture: |”，再逐行缩进写出图片：# 表示黑，. 表示白")
 	}
 	return p
 }
