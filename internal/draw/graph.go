@@ -76,7 +76,8 @@ func (p Pen) adjacencyLists(g lesson.Graph, width int) (lines []Line, centre int
 		}
 	}
 	for k, node := range g.Nodes {
-		if lines = append(lines, append(Line{Gap(graphMargin)}, p.nodeLabel(node, lesson.WidestName)...)); node.Mark == lesson.Subject {
+		lines = append(lines, append(Line{Gap(graphMargin)}, p.nodeLabel(node, lesson.WidestName)...))
+		if node.Mark == lesson.Subject {
 			centre = k
 		}
 	}
@@ -196,7 +197,8 @@ func (p Pen) plotGraph(g lesson.Graph, width, pitch int) (lines []Line, centre i
 		}
 	}
 	for k, box := range boxes {
-		if squares[box.Min] = labels[k]; g.Nodes[k].Mark == lesson.Subject {
+		squares[box.Min] = labels[k]
+		if g.Nodes[k].Mark == lesson.Subject {
 			centre = box.Min.Y - top
 		}
 	}

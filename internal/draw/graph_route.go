@@ -69,13 +69,17 @@ const (
 
 func newBoard(bounds image.Rectangle, nodes []image.Rectangle) *board {
 	n := bounds.Dx() * bounds.Dy()
-	b := &board{bounds: bounds, used: make([]sides, n), toll: make([]int, n), goals: make([]sides, n), cost: make([]int, 4*n), before: make([]int, 4*n)}
+	b := &board{
+		bounds: bounds, used: make([]sides, n), toll: make([]int, n),
+		goals: make([]sides, n), cost: make([]int, 4*n), before: make([]int, 4*n),
+	}
 	for _, node := range nodes {
 		for x := node.Min.X; x < node.Max.X; x++ {
 			b.used[b.index(image.Pt(x, node.Min.Y))] = solid
 		}
 		for _, port := range b.ports(node) {
-			if b.toll[b.index(port.at)] = grazingCost; !port.in.vertical() {
+			b.toll[b.index(port.at)] = grazingCost
+			if !port.in.vertical() {
 				b.toll[b.index(port.at)] = blockingCost
 			}
 		}
@@ -213,7 +217,8 @@ func (b *board) claim(last int) (route []stretch) {
 	}
 	// A crossing where an arrowhead could go is a last resort, and on a level line it would hide the arrowhead.
 	for _, end := range []int{last / 4, b.index(route[len(route)-1].at)} {
-		if b.toll[end] += 2 * crossingCost; b.used[end] == level {
+		b.toll[end] += 2 * crossingCost
+		if b.used[end] == level {
 			b.used[end] = solid
 		}
 	}
@@ -240,13 +245,15 @@ func routeAll(edges []lesson.Edge, bounds image.Rectangle, boxes []image.Rectang
 		var failed, found []int
 		for _, k := range order {
 			// An edge keeps its route whichever way its arrow points.
-			if routes[k] = b.route(boxes[min(edges[k].From, edges[k].To)], boxes[max(edges[k].From, edges[k].To)]); routes[k] == nil {
+			routes[k] = b.route(boxes[min(edges[k].From, edges[k].To)], boxes[max(edges[k].From, edges[k].To)])
+			if routes[k] == nil {
 				failed = append(failed, k)
 			} else {
 				found = append(found, k)
 			}
 		}
-		if order = append(failed, found...); len(failed) < fewest {
+		order = append(failed, found...)
+		if len(failed) < fewest {
 			best, fewest = routes, len(failed)
 		}
 		if len(failed) > tries {
@@ -263,8 +270,9 @@ func routingOrder(edges []lesson.Edge, boxes []image.Rectangle) []int {
 		a, b := boxes[edge.From], boxes[edge.To]
 		across, down := (a.Min.X+a.Max.X-1)/2-(b.Min.X+b.Max.X-1)/2, a.Min.Y-b.Min.Y
 		rank := max(across, -across) + rowCost*max(down, -down)
+		isInTheWay := func(box image.Rectangle) bool { return box != a && box != b && box.Overlaps(a.Union(b)) }
 		switch straight := across == 0 || down == 0; {
-		case straight && !slices.ContainsFunc(boxes, func(box image.Rectangle) bool { return box != a && box != b && box.Overlaps(a.Union(b)) }):
+		case straight && !slices.ContainsFunc(boxes, isInTheWay):
 			return rank
 		case straight || edge.Added:
 			return 2*later + rank

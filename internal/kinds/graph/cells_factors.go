@@ -13,28 +13,84 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-// entry returns the cell that holds factor k's entry at y: ψ₂(B=0,C=1), or in a directed model θ(C=1|B=0).
-func (g *model) entry(k int, y graph.Assignment) ws.ID {
-	return g.entryAt(k, termsAt(g.factors[k].Over, y))
+// entry is an entry of a factor's table. Its row is in the order of the factor's variables.
+type entry struct {
+	factor int
+	row    []term
 }
 
-func (g *model) entryAt(k int, row []term) ws.ID {
-	if last := len(row) - 1; g.dag != nil {
-		return g.id("theta", cell{pos: ws.NoPos, args: row[last:], given: row[:last]})
+// entryIndex spells an entry as psi2(B=0,C=1), or in a directed model as theta(C=1|B=0). It also reads psi2(0,1).
+type entryIndex struct{ g *model }
+
+func (ix entryIndex) Parse(t ws.Typed) (entry, error) {
+	e, err := ix.parseKeyed(t)
+	if err != nil && t.Pos >= 1 && t.Pos <= len(ix.g.factors) {
+		return ix.parseKeyed(ix.g.keyed(t, ix.g.factors[t.Pos-1].Over))
 	}
-	return g.id("psi", about(row...).at(k+1))
+	return e, err
+}
+
+func (ix entryIndex) parseKeyed(t ws.Typed) (entry, error) {
+	b, err := ix.g.take(t)
+	if err != nil {
+		return entry{}, err
+	}
+	e, ok := ix.find(t.Pos, b)
+	if !ok {
+		return e, say.Fail("it takes a value for each variable of one of the file's tables, as in {1}",
+			"它要给出文件中某张表里每个变量的取值，如 {1}", say.S(ix.g.entries(0).At(0).In("").String()))
+	}
+	return e, nil
+}
+
+// find returns the entry of the first factor that is over just the variables named, and that has the position if there is one.
+func (ix entryIndex) find(pos int, b brackets) (entry, bool) {
+	if len(b.args) == 0 || len(b.lead) > 0 || !hasValues(b.args, b.given) {
+		return entry{}, false
+	}
+	g, row, last := ix.g, slices.Concat(b.given, b.args), b.args[len(b.args)-1].v
+	named := sorted(variablesOf(row))
+	for _, k := range g.m.Touching(last) {
+		over := g.factors[k].Over
+		if (pos == ws.NoPos || pos == k+1) && (g.dag == nil || over[len(over)-1] == last) && slices.Equal(sorted(over), named) {
+			return g.entryOf(k, row), true
+		}
+	}
+	return entry{}, false
+}
+
+func (ix entryIndex) Spell(e entry) ws.ID {
+	if last := len(e.row) - 1; ix.g.dag != nil {
+		return ix.g.id(ws.NoPos, brackets{args: e.row[last:], given: e.row[:last]})
+	}
+	return ix.g.id(e.factor+1, brackets{args: e.row})
+}
+
+func (ix entryIndex) Key(id ws.ID) (entry, bool) {
+	b, _ := ix.g.unspell(id.Args)
+	return ix.find(id.Pos, b)
+}
+
+// entryOf returns factor k's entry for a term of each of its variables, in any order.
+func (g *model) entryOf(k int, row []term) entry {
+	over := g.factors[k].Over
+	return entry{k, slices.SortedFunc(slices.Values(row), func(a, b term) int { return slices.Index(over, a.v) - slices.Index(over, b.v) })}
+}
+
+// placeOf returns where an entry stands in its table.
+func (g *model) placeOf(e entry) (place int) {
+	for _, t := range e.row {
+		place = place*g.m.Size(t.v) + t.value
+	}
+	return place
 }
 
 // entries returns factor k's cells in the order of its table.
 func (g *model) entries(k int) ws.Cells {
-	over := g.factors[k].Over
-	return ws.Cells{
-		N: len(g.factors[k].Table), At: func(e int) ws.ID { return g.entryAt(k, g.row(over, e)) },
-		Locate: func(id ws.ID) int {
-			c := g.cellOf(id)
-			return g.m.Index(over, assigning(g.given, c.args, c.given))
-		},
-	}
+	f := g.factors[k]
+	list := g.cells.entry.List(len(f.Table), func(place int) entry { return entry{k, g.row(f.Over, place)} })
+	list.Locate = locating(g.cells.entry, g.placeOf)
+	return list
 }
 
 // allEntries returns the cells of every factor.
@@ -53,7 +109,7 @@ func (g *model) allEntries() ws.Cells {
 func (g *model) weigh(factors []int, y graph.Assignment) []ws.Expr {
 	refs := make([]ws.Expr, len(factors))
 	for place, k := range factors {
-		refs[place] = ws.Ref(g.entry(k, y), ws.Edge)
+		refs[place] = g.cells.entry.Ref(entry{k, termsAt(g.factors[k].Over, y)}, ws.Edge)
 		if len(g.factors[k].Over) == 1 {
 			refs[place].Role = ws.Emission
 		}
@@ -66,82 +122,42 @@ func (g *model) conditional(t term, y graph.Assignment) ws.Expr {
 	return g.share(t, func(t term) ws.Expr { return times(g.weigh(g.m.Touching(t.v), assigning(y, []term{t}))...) })
 }
 
-// factorOf returns the factor that a cell's name points to, or −1.
-func (g *model) factorOf(c cell) int {
-	if len(c.args) == 0 {
-		return -1
-	}
-	scope := sorted(variablesOf(c.args), variablesOf(c.given))
-	for _, k := range g.m.Touching(c.last().v) {
-		over := g.factors[k].Over
-		if slices.Equal(sorted(over), scope) && (c.pos == ws.NoPos || c.pos == k+1) && (g.dag == nil || over[len(over)-1] == c.last().v) {
-			return k
-		}
-	}
-	return -1
-}
-
-func (g *model) addFactors() {
+func (g *model) defineFactors() {
 	if len(g.factors) == 0 {
 		return
 	}
-	locate := func(c cell) (k, e int) {
-		k = g.factorOf(c)
-		for _, v := range g.factors[k].Over {
-			row := slices.Concat(c.given, c.args)
-			e = e*g.m.Size(v) + row[slices.Index(variablesOf(row), v)].value
-		}
-		return k, e
-	}
-	f := family{
-		name: "psi", stem: "ψ",
-		check: func(c *cell) error {
-			k := g.factorOf(*c)
-			if k < 0 || len(c.lead) > 0 || !hasValues(c.args, c.given) {
-				return say.Fail("it takes a value for each variable of one of the file's tables, as in {1}", "它要给出文件中某张表里每个变量的取值，如 {1}", say.S(g.entries(0).At(0).In("").String()))
-			}
-			*c = g.cellOf(g.entry(k, assigning(g.given, c.args, c.given)))
-			return nil
-		},
-		value: func(c cell) ws.Value {
-			k, e := locate(c)
-			return ws.Number{Wide: g.factors[k].Table[e]}
-		},
-		about: func(c cell) say.Text {
-			return say.T("the weight that factor {1} gives {2}", "第 {1} 个因子给 {2} 的权重", say.N(c.pos), g.said(c.args...))
-		},
-		input: func(c cell) *ws.Input { return g.entryInput(locate(c)) },
-	}
+	name, about := "psi", g.aboutWeight
 	if g.dag != nil {
-		f.name, f.stem = "theta", "θ"
-		f.about = func(c cell) say.Text {
-			if len(c.given) == 0 {
-				return say.T("the table's probability of {1}", "表中 {1} 的概率", g.said(c.args...))
-			}
-			return say.T("an entry in the table of {1}", "{1} 的条件概率表中的一项", g.say(c.last().v))
-		}
+		name, about = "theta", g.aboutConditional
 	}
-	g.add(f)
-	g.readingBareValues(f.name, func(t ws.Typed) []int {
-		if t.Pos < 1 || t.Pos > len(g.factors) {
-			return nil
-		}
-		return g.factors[t.Pos-1].Over
+	g.cells.entry = ws.Define(g.sheet, name, entryIndex{g}, ws.Def[entry]{
+		Stem: g.factorStem(), About: about,
+		Value: func(e entry) ws.Value { return ws.Number{Wide: g.factors[e.factor].Table[g.placeOf(e)]} },
+		Input: func(e entry) *ws.Input { return g.entryInput(e.factor, g.placeOf(e)) },
 	})
 }
 
-// readingBareValues lets a family's names list values alone, one for each of some variables in order.
-func (g *model) readingBareValues(name string, variables func(ws.Typed) []int) {
-	f := g.sheet.Families[name]
-	resolve := f.Resolve
-	f.Resolve = func(t ws.Typed) (ws.ID, error) {
-		id, err := resolve(t)
-		if err != nil {
-			return resolve(g.keyed(t, variables(t)))
-		}
-		return id, nil
+func (g *model) factorStem() string {
+	if g.dag != nil {
+		return "θ"
 	}
-	g.sheet.Families[name] = f
+	return "ψ"
+}
+
+// factorName writes a factor as ψ₂(B,C) or θ(C|B), followed by a scope if one is given.
+func (g *model) factorName(k int, scope string) string {
+	return entryIndex{g}.Spell(entry{k, terms(g.factors[k].Over, nil)}).In(scope).Spelled(g.factorStem())
+}
+
+func (g *model) aboutWeight(e entry) say.Text {
+	return say.T("the weight that factor {1} gives {2}", "第 {1} 个因子给 {2} 的权重", say.N(e.factor+1), g.said(e.row...))
+}
+
+func (g *model) aboutConditional(e entry) say.Text {
+	if len(e.row) == 1 {
+		return say.T("the table's probability of {1}", "表中 {1} 的概率", g.said(e.row...))
+	}
+	return say.T("an entry in the table of {1}", "{1} 的条件概率表中的一项", g.say(e.row[len(e.row)-1].v))
 }
 
 // entryInput changes entry e of factor k. The others of a conditional's row make room, so that it still adds up to 1.

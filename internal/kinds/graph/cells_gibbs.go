@@ -29,16 +29,17 @@ func (s *sampling) count(sweeps int, t term) (count int) {
 	return count
 }
 
-func (g *model) gibbsSweeps() int { return g.effort(10_000, 1000, 100) }
+// gibbs returns the run of Gibbs sampling, or nil if it has nowhere to start.
+func (g *model) gibbs() *sampling { return orZero(g.sampled()) }
 
-func (g *model) sample() *sampling {
-	seed := 2 * uint64(g.seed)
+func (g *model) sample() (*sampling, error) {
+	seed := 2 * uint64(g.seed.Value)
 	if g.otherChain {
 		seed++
 	}
 	sampler, err := g.m.Gibbs(g.outset(g.otherChain), seed)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	s := &sampling{n: g.m.Len(), random: make([]float64, 0, g.gibbsSweeps()*len(g.free))}
 	keep := func() {
@@ -51,7 +52,7 @@ func (g *model) sample() *sampling {
 		sampler.Sweep(func(_ int, u float64) { s.random = append(s.random, u) })
 		keep()
 	}
-	return s
+	return s, nil
 }
 
 // drawn returns the variable of a draw, counted from 1, and the assignment just after it.
@@ -82,88 +83,102 @@ func (g *model) shares(sweeps int) [][]crf.Wide {
 	return shares
 }
 
-func (g *model) addGibbs() {
-	g.gibbs = sync.OnceValue(g.sample)
-	started := func(*cell) error {
-		if g.gibbs() == nil {
-			return &say.Error{Text: noOutset}
-		}
-		return nil
-	}
-	g.addDraws(all(between(1, g.gibbsSweeps()*len(g.free)), started))
-	bySweeps := all(between(1, g.gibbsSweeps()), started)
-	g.add(family{
-		name: "count", vectors: true, check: all(g.oneValue("count", 10), bySweeps),
-		value: func(c cell) ws.Value { return ws.Float(float64(g.gibbs().count(c.pos, c.last()))) },
-		derive: func(c cell) ws.Expr {
-			counted := found("count", ws.Float(float64(g.gibbs().count(c.pos, c.last()))))
-			if turn := slices.Index(g.free, c.last().v); turn >= 0 {
-				counted.N, counted.Arg = c.pos, func(sweep int) ws.Expr { return ws.Ref(g.id("draw", about().at(sweep*len(g.free)+turn+1)), ws.NoRole) }
-			}
-			return counted
-		},
-		about: func(c cell) say.Text {
-			return say.T("how many of the first {1} sweeps ended with {2}", "前 {1} 遍中，以 {2} 结束的遍数", say.N(c.pos), g.said(c.last()))
-		},
+func (g *model) defineGibbs() {
+	g.sampled = sync.OnceValues(g.sample)
+	g.defineDraws()
+	c, sweeps, needStart := &g.cells, g.rounds(1, g.gibbsSweeps()), needs(g, g.sampled)
+	c.count = ws.Define(g.sheet, "count", timedIndex{sweeps}, ws.Def[timed]{
+		Derive: g.deriveCount, About: g.aboutCount, Whole: g.aboutCount, Needs: needStart, Remember: true,
 	})
-	g.add(family{
-		name: "gibbs", vectors: true, check: all(g.oneValue("gibbs", 10), bySweeps),
-		derive: func(c cell) ws.Expr {
-			return ws.Apply(ws.OpQuotient, ws.Ref(g.id("count", c), ws.Previous), ws.Const(float64(c.pos)))
+	c.gibbs = g.defineEstimates("gibbs", sweeps, ws.Def[timed]{
+		Derive: func(at timed) ws.Expr {
+			return ws.Apply(ws.OpQuotient, c.count.Ref(at, ws.Previous), ws.Const(float64(at.round)))
 		},
-		about: func(c cell) say.Text {
-			return say.T("the sampler's estimate of P({1}) after {2} sweeps", "采样 {2} 遍之后对 P({1}) 的估计", g.said(c.last()), say.N(c.pos))
-		},
-	})
-	g.addError("gibbs", bySweeps, g.shares)
-	if g.scope == "" {
-		g.addDistance("spread", bySweeps,
-			func(int) say.Text {
-				return say.T("the largest difference between the estimates of two chains", "两条链的估计值之间最大的差")
-			},
-			func(sweeps int) (p, q [][]crf.Wide) { return g.shares(sweeps), g.other().shares(sweeps) },
-			func(sweeps, v, value int) (p, q ws.ID) {
-				c := about(term{v, value}).at(sweeps)
-				return g.id("gibbs", c), g.other().id("gibbs", c)
-			})
+		About: g.aboutShare, Whole: g.aboutShare, Needs: needStart, Remember: true,
+	}, g.shares)
+	if g.scope == "" { // a variant has no second chain
+		c.spread = ws.Define(g.sheet, "spread", sweeps, ws.Def[int]{
+			Derive: g.deriveSpread, About: ws.Always[int](aboutSpread), Needs: needStart, Remember: true,
+		})
 	}
 }
 
-func (g *model) addDraws(check func(*cell) error) {
-	g.add(family{
-		name: "cond", vectors: true,
-		check: all(g.oneValue("cond", 1), check, func(c *cell) error {
-			if v, _ := g.drawn(c.pos); v != c.last().v {
-				return say.Fail("draw {1} is of {2}", "第 {1} 次抽取的变量是 {2}", say.N(c.pos), g.say(v))
-			}
-			return nil
-		}),
-		derive: func(c cell) ws.Expr {
-			_, y := g.drawn(c.pos)
-			return g.conditional(c.last(), y)
-		},
-		about: func(c cell) say.Text {
-			return say.T("the probability of {1} given all the others, at draw {2}", "第 {2} 次抽取时，给定其余变量，{1} 的概率", g.said(c.last()), say.N(c.pos))
-		},
-	})
-	g.add(family{
-		name: "u", check: all(g.onlyPosition("u"), check),
-		value: func(c cell) ws.Value { return ws.Float(g.gibbs().random[c.pos-1]) },
-		about: func(c cell) say.Text {
-			return say.T("the random number of draw {1}, between 0 and 1", "第 {1} 次抽取所用的随机数，在 0 与 1 之间", say.N(c.pos))
-		},
-	})
-	g.add(family{
-		name: "draw", check: all(g.onlyPosition("draw"), check),
-		derive: func(c cell) ws.Expr {
-			v, y := g.drawn(c.pos)
-			drawn := ws.Apply(ws.OpDrawn, ws.Ref(g.id("u", c), ws.NoRole), ws.Ref(g.id("cond", about(term{v, graph.Free}).at(c.pos)), ws.NoRole))
-			drawn.Value = ws.Choice{Tied: []string{g.values[v].All[y[v]]}}
-			return drawn
-		},
-		about: func(c cell) say.Text {
-			v, _ := g.drawn(c.pos)
-			return say.T("the value drawn for {1}: the first at which the probabilities add up past u", "为 {1} 抽到的值：累计概率首次超过 u 的那个取值", g.say(v))
-		},
+// deriveCount counts a value among its variable's draws, of which an observed variable has none.
+func (g *model) deriveCount(at timed) ws.Expr {
+	turn, draws := slices.Index(g.free, at.v), at.round
+	if turn < 0 {
+		draws = 0
+	}
+	count := ws.Float(float64(g.gibbs().count(at.round, at.term)))
+	return found("count", count, draws, func(sweep int) ws.ID { return g.cells.draw.At(sweep*len(g.free) + turn + 1) })
+}
+
+func (g *model) deriveSpread(sweeps int) ws.Expr {
+	return largestDifference(g.shares(sweeps), g.other().shares(sweeps), func(v, value int) (p, q ws.ID) {
+		at := timed{sweeps, term{v, value}}
+		return g.cells.gibbs.marginal.At(at), g.other().cells.gibbs.marginal.At(at)
 	})
 }
+
+// drawIndex is timedIndex by draws, for only the variable that each draw is of: cond5(A=1).
+type drawIndex struct{ timedIndex }
+
+func (ix drawIndex) Parse(t ws.Typed) (timed, error) {
+	at, err := ix.timedIndex.Parse(t)
+	if err != nil {
+		return at, err
+	}
+	g := ix.rounds.g
+	if v, _ := g.drawn(at.round); v != at.v {
+		return at, say.Fail("draw {1} is of {2}", "第 {1} 次抽取的变量是 {2}", say.N(at.round), g.say(v))
+	}
+	return at, nil
+}
+
+func (g *model) defineDraws() {
+	c, draws, needStart := &g.cells, g.rounds(1, g.gibbsSweeps()*len(g.free)), needs(g, g.sampled)
+	c.cond = ws.Define(g.sheet, "cond", drawIndex{timedIndex{draws}}, ws.Def[timed]{
+		Derive: func(at timed) ws.Expr {
+			_, y := g.drawn(at.round)
+			return g.conditional(at.term, y)
+		},
+		About: g.aboutCond, Whole: g.aboutCond, Needs: needStart, Remember: true,
+	})
+	c.u = ws.Define(g.sheet, "u", draws, ws.Def[int]{
+		Value: func(draw int) ws.Value { return ws.Float(g.gibbs().random[draw-1]) },
+		About: func(draw int) say.Text {
+			return say.T("the random number of draw {1}, between 0 and 1", "第 {1} 次抽取所用的随机数，在 0 与 1 之间", say.N(draw))
+		},
+		Needs: needStart,
+	})
+	c.draw = ws.Define(g.sheet, "draw", draws, ws.Def[int]{
+		Derive: func(draw int) ws.Expr {
+			v, y := g.drawn(draw)
+			e := ws.Apply(ws.OpDrawn, c.u.Ref(draw, ws.NoRole), c.cond.Ref(timed{draw, valueless(v)}, ws.NoRole))
+			e.Value = ws.Choice{Tied: []string{g.values[v].All[y[v]]}}
+			return e
+		},
+		About: g.aboutDraw, Needs: needStart, Remember: true,
+	})
+}
+
+func (g *model) aboutCount(at timed) say.Text {
+	return say.T("how many of the first {1} sweeps ended with {2}", "前 {1} 遍中，以 {2} 结束的遍数", say.N(at.round), g.said(at.term))
+}
+
+func (g *model) aboutShare(at timed) say.Text {
+	return say.T("the sampler's estimate of P({1}) after {2} sweeps", "采样 {2} 遍之后对 P({1}) 的估计", g.said(at.term), say.N(at.round))
+}
+
+func (g *model) aboutCond(at timed) say.Text {
+	return say.T("the probability of {1} given all the others, at draw {2}",
+		"第 {2} 次抽取时，给定其余变量，{1} 的概率", g.said(at.term), say.N(at.round))
+}
+
+func (g *model) aboutDraw(draw int) say.Text {
+	v, _ := g.drawn(draw)
+	return say.T("the value drawn for {1}: the first at which the probabilities add up past u",
+		"为 {1} 抽到的值：累计概率首次超过 u 的那个取值", g.say(v))
+}
+
+var aboutSpread = say.T("the largest difference between the estimates of two chains", "两条链的估计值之间最大的差")

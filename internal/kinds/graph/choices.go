@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"crfx/crf"
 	"crfx/crf/graph"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
@@ -20,36 +19,46 @@ const (
 
 // choices are the inputs that are kept under the key "set".
 type choices struct {
-	node, root int
+	node, root modelfile.Chosen[int] // variables
+	damping    modelfile.Chosen[float64]
+	seed       modelfile.Chosen[int]
 	asked      *test // nil if the lesson is to pick a test
-	damping    float64
-	seed       int
-	seedCell   ws.Untyped
-	otherChain bool // whether Gibbs sampling starts elsewhere, with other random numbers
+	otherChain bool  // whether Gibbs sampling starts elsewhere, with other random numbers
 }
 
-func (g *model) readChoices() {
-	g.choices = choices{node: g.tellingNode(), root: g.naturalRoot()}
-	g.seed, g.seedCell = g.file.Seed()
-	if node := g.file.Setting("node"); node.Exists() {
-		g.node = node.Among(g.variables)
+var dampingSetting = modelfile.Setting[float64]{
+	Key: "damping", Range: tenths{modelfile.Reals{Most: mostDamping}},
+	About: say.T("the share of its old value that a message keeps in each round", "阻尼系数：每一轮中消息保留旧值的比例"),
+}
+
+// tenths is a range below 1 in which a nudge goes to the next whole tenth.
+type tenths struct{ modelfile.Reals }
+
+func (tenths) Nudge(x float64, direction int) float64 {
+	return min(max(math.Round(x*10)+float64(direction), 0), 9) / 10
+}
+
+// variableRange is the [modelfile.Range] of a graph's variables. A nudge goes round them.
+type variableRange struct{ names *ws.Names }
+
+func (r variableRange) Parse(typed string) (int, error) { return r.names.Find(typed) }
+func (variableRange) Wanted() say.Text                  { return variableNoun }
+func (r variableRange) Spell(v int) string              { return r.names.All[v] }
+func (r variableRange) Value(v int) ws.Value            { return ws.Phrase{Plain: r.Spell(v)} }
+func (r variableRange) Nudge(v, direction int) int {
+	return (v + direction + len(r.names.All)) % len(r.names.All)
+}
+
+func (g *model) readChoices() choices {
+	variable := func(key string, usual int, about say.Text) modelfile.Chosen[int] {
+		return modelfile.Setting[int]{Key: key, Default: usual, Range: variableRange{g.variables}, Passing: true, About: about}.Read(g.file)
 	}
-	if node := g.file.Setting("root"); node.Exists() {
-		g.root = node.Among(g.variables)
-	}
-	if node := g.file.Setting("damping"); node.Exists() {
-		if g.damping = node.Number().Float64(); g.damping < 0 || g.damping > mostDamping {
-			node.Fail("damping lies between 0 and {1}", "阻尼系数必须在 0 与 {1} 之间", say.S(crf.Float(mostDamping).String()))
-		}
-	}
-	if node := g.file.Setting("test"); node.Exists() {
-		asked, err := g.parseTest(node.Text())
-		node.Refuse(err)
-		if asked = g.open(asked); len(asked.a) > 0 && len(asked.b) > 0 {
-			g.asked = &asked
-		} else { // "given" may have changed since
-			node.Notice("one side of this test is all given, so the lessons choose another", "这个检验有一边的变量都已给定，各课将另选一个检验")
-		}
+	return choices{
+		seed:    modelfile.SeedSetting.Read(g.file),
+		node:    variable("node", g.tellingNode(), say.T("the chosen node", "选定的结点")),
+		root:    variable("root", g.naturalRoot(), say.T("the node at which a tree's messages are gathered", "树上汇集消息的根结点")),
+		damping: dampingSetting.Read(g.file),
+		asked:   g.readTest(),
 	}
 }
 
@@ -86,72 +95,49 @@ func (g *model) isChain() bool {
 }
 
 func (g *model) inputs() ws.Cells {
-	ids := []ws.ID{ws.Named("given"), ws.Named("node")}
+	ids := []ws.ID{g.cells.given, g.cells.node}
 	if len(g.free) > 1 {
-		ids = append(ids, ws.Named("test"))
+		ids = append(ids, g.cells.test)
 	}
 	if !g.bare() {
-		ids = append(ids, ws.Named("root"), ws.Named("damping"), ws.Named("seed"))
+		ids = append(ids, g.cells.root, g.cells.damping, g.cells.seed)
 	}
 	return g.allEntries().Then(ws.Listed(ids...))
 }
 
-func (g *model) addChoice(name string, phrase say.Text, value func() ws.Value, input func() *ws.Input) {
-	g.add(family{
-		name: name, check: g.nothingMore(name),
-		value: func(cell) ws.Value { return value() },
-		about: func(cell) say.Text { return phrase },
-		input: func(cell) *ws.Input { return input() },
+func (g *model) defineChoices() {
+	c := &g.cells
+	c.node, c.root = g.node.Define(g.sheet), g.root.Define(g.sheet)
+	c.damping, c.seed = g.damping.Define(g.sheet), g.seed.Define(g.sheet)
+	c.given = ws.DefineCell(g.sheet, "given", ws.Cell{
+		Value: func() ws.Value { return ws.Phrase{Plain: "{" + g.spell(termsAt(g.observed, g.given)) + "}"} },
+		Input: g.givenInput, About: say.T("what is observed", "已观测到的取值"),
 	})
-}
-
-func (g *model) addChoices() {
-	g.addNodeChoice("node", g.node, say.T("the chosen node", "选定的结点"))
-	g.addNodeChoice("root", g.root, say.T("the node at which a tree's messages are gathered", "树上汇集消息的根结点"))
-	g.addChoice("damping", say.T("the share of its old value that a message keeps in each round", "阻尼系数：每一轮中消息保留旧值的比例"),
-		func() ws.Value { return ws.Float(g.damping) },
-		func() *ws.Input {
-			input := g.file.NumberInput(crf.Float(g.damping), 0.1, 0, "set", "damping")
-			input.Nudge = func(direction int) string {
-				return crf.Float(min(max(math.Round(g.damping*10)+float64(direction), 0), 9) / 10).String()
-			}
-			return input
-		})
-	g.sheet.Families["seed"] = g.seedCell
-	g.addChoice("given", say.T("what is observed", "已观测到的取值"),
-		func() ws.Value { return ws.Phrase{Plain: "{" + g.spell(termsAt(g.observed, g.given)) + "}"} }, g.givenInput)
 	if len(g.free) > 1 {
-		g.addChoice("test", say.T("the independence to test", "要检验的独立性"),
-			func() ws.Value { return ws.Phrase{Plain: g.typed(g.chosenTest()), Shown: g.claim(g.chosenTest())} }, g.testInput)
-	}
-}
-
-func (g *model) addNodeChoice(name string, v int, phrase say.Text) {
-	g.addChoice(name, phrase, func() ws.Value { return ws.Phrase{Plain: g.name(v)} }, func() *ws.Input {
-		return &ws.Input{
-			Text: g.name(v), Keys: []string{"set", name}, Line: g.file.At("set", name).Line(), Passing: true,
-			Nudge: func(direction int) string { return g.name((v + direction + g.m.Len()) % g.m.Len()) },
-			Write: func(typed string) (string, error) {
-				chosen, err := g.variables.Find(strings.TrimSpace(typed))
-				return modelfile.Scalar(g.name(chosen)), err
+		c.test = ws.DefineCell(g.sheet, testKey, ws.Cell{
+			Value: func() ws.Value {
+				t := g.chosenTest()
+				return ws.Phrase{Plain: g.typed(t), Shown: g.claim(t)}
 			},
-		}
-	})
+			Input: g.testInput, About: say.T("the independence to test", "要检验的独立性"),
+		})
+	}
 }
 
 func (g *model) givenInput() *ws.Input {
 	return &ws.Input{
 		Text: g.spell(termsAt(g.observed, g.given)), Keys: []string{"given"}, Line: g.file.At("given").Line(),
 		Write: func(typed string) (string, error) {
-			c, err := g.takeText(strings.Trim(typed, "{} "))
+			b, err := g.takeText(strings.Trim(typed, "{} "))
 			if err != nil {
 				return "", err
 			}
-			if !c.simple(false) || !hasValues(c.args) {
-				return "", say.Fail("give each observed variable a value, as in {1}", "请给每个观测变量一个取值，如 {1}", g.said(term{0, 0}))
+			if !b.onlyArgs() || !hasValues(b.args) {
+				return "", say.Fail("give each observed variable a value, as in {1}",
+					"请给每个观测变量一个取值，如 {1}", g.said(term{0, 0}))
 			}
 			var items []string
-			for _, t := range c.args {
+			for _, t := range b.args {
 				items = append(items, modelfile.Scalar(g.name(t.v))+": "+modelfile.Scalar(g.values[t.v].All[t.value]))
 			}
 			return "{" + strings.Join(items, ", ") + "}", nil
@@ -162,8 +148,10 @@ func (g *model) givenInput() *ws.Input {
 // cycled returns what is observed after a click on v, which goes through its values and back to none.
 func (g *model) cycled(v int) string {
 	y := slices.Clone(g.given)
-	if y[v]++; y[v] == g.m.Size(v) {
+	y[v]++
+	if y[v] == g.m.Size(v) {
 		y[v] = graph.Free
 	}
-	return "{" + g.spell(slices.DeleteFunc(termsAt(sorted(g.observed, []int{v}), y), func(t term) bool { return t.value == graph.Free })) + "}"
+	given := slices.DeleteFunc(termsAt(sorted(g.observed, []int{v}), y), func(t term) bool { return t.value == graph.Free })
+	return "{" + g.spell(given) + "}"
 }

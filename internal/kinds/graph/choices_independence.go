@@ -5,42 +5,59 @@ import (
 	"strconv"
 	"strings"
 
-	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
 
-func (g *model) parseTest(typed string) (test, error) {
-	c, err := g.takeText(strings.NewReplacer("_|_", ";", "⊥", ";", "{", "", "}", "").Replace(typed))
-	if err != nil { // those signs may be part of a name
-		c, err = g.takeText(typed)
+// testKey is the name of the chosen test, as a cell and under "set".
+const testKey = "test"
+
+// readTest returns the test that the file asks for, or nil.
+func (g *model) readTest() *test {
+	node := g.file.Setting(testKey)
+	if !node.Exists() {
+		return nil
 	}
-	if err == nil {
-		err = g.checkTest(&c)
+	typed, err := g.parseTest(node.Text())
+	node.Refuse(err)
+	asked := g.open(typed)
+	if asked.lacksASide() { // "given" may have changed since the test was chosen
+		node.Notice("one side of this test is all given, so the lessons choose another", "这个检验有一边的变量都已给定，各课将另选一个检验")
+		return nil
+	}
+	return &asked
+}
+
+func (g *model) parseTest(typed string) (test, error) {
+	b, err := g.takeText(strings.NewReplacer("_|_", ";", "⊥", ";", "{", "", "}", "").Replace(typed))
+	if err != nil { // those signs may be part of a name
+		b, err = g.takeText(typed)
 	}
 	if err != nil {
 		return test{}, err
 	}
-	return testOf(c), nil
+	return testIn(b)
 }
 
-func (g *model) typed(t test) string { return g.id("test", t.cell()).Args }
+// typed spells a test as a user would type it.
+func (g *model) typed(t test) string { return g.spellBrackets(t.brackets()) }
 
 // testInput changes the test. Nudging counts through the sets that could be given.
 func (g *model) testInput() *ws.Input {
 	t := g.chosenTest()
 	return &ws.Input{
-		Text: g.typed(t), Keys: []string{"set", "test"}, Line: g.file.At("set", "test").Line(), Passing: true,
+		Text: g.typed(t), Keys: []string{"set", testKey}, Line: g.file.At("set", testKey).Line(), Passing: true,
 		Write: func(typed string) (string, error) {
 			asked, err := g.parseTest(typed)
-			if open := g.open(asked); err == nil && (len(open.a) == 0 || len(open.b) == 0) {
-				err = say.Fail("one side is all given, so there is nothing to compare", "有一边的变量都已给定，没有可比较的内容")
+			if err == nil && g.open(asked).lacksASide() {
+				err = errOneSideGiven
 			}
 			return strconv.Quote(g.typed(asked)), err
 		},
 		Nudge: func(direction int) string {
 			next := t
 			for _, v := range except(g.free, t.a, t.b) {
-				if next = next.toggled(v); slices.Contains(next.c, v) == (direction > 0) {
+				next = next.toggled(v)
+				if slices.Contains(next.c, v) == (direction > 0) {
 					break
 				}
 			}
@@ -95,7 +112,7 @@ func (g *model) chosenTest() test {
 // separating returns a test of u and v that holds, with as few of the candidates given as will do.
 func (g *model) separating(u, v int, candidates []int) (test, bool) {
 	t := g.open(test{[]int{u}, []int{v}, except(candidates, []int{u, v})})
-	if len(t.a) == 0 || len(t.b) == 0 || len(t.c) > wholeUpTo || g.route(t) != nil {
+	if t.lacksASide() || len(t.c) > wholeUpTo || g.route(t) != nil {
 		return t, false
 	}
 	for _, given := range t.c {

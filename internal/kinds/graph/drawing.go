@@ -48,7 +48,13 @@ func (g *model) draw(centre int) *drawing {
 	return d
 }
 
-var givenKey = say.T("given", "给定")
+// What the key under a drawing calls its marks.
+var (
+	givenKey    = say.T("given", "给定")
+	blanketKey  = say.T("its blanket", "它的马尔可夫毯")
+	senderKey   = say.T("sends", "发送")
+	receiverKey = say.T("receives", "接收")
+)
 
 func (d *drawing) connect() {
 	var marriages []lesson.Edge
@@ -63,7 +69,8 @@ func (d *drawing) connect() {
 			case slices.Contains(dag.Parents(u), v):
 				d.Edges = append(d.Edges, lesson.Edge{From: to, To: from, Arrow: true})
 			default:
-				marriages = append(marriages, lesson.Edge{From: from, To: to, Added: true, Tone: lesson.Dropped, Cell: ws.Named("marriages")})
+				marriage := lesson.Edge{From: from, To: to, Added: true, Tone: lesson.Dropped, Cell: d.g.cells.marriages}
+				marriages = append(marriages, marriage)
 			}
 		}
 	}
@@ -100,7 +107,8 @@ func (d *drawing) arrange() []place {
 func (d *drawing) mark(mark lesson.Mark, key say.Text, variables ...int) *drawing {
 	for _, v := range variables {
 		if k := slices.Index(d.variables, v); k >= 0 && d.Nodes[k].Mark != lesson.Observed {
-			if d.Nodes[k].Mark = mark; !key.IsZero() {
+			d.Nodes[k].Mark = mark
+			if !key.IsZero() {
 				d.Key[mark] = key
 			}
 		}
@@ -119,7 +127,8 @@ func (d *drawing) edges(change func(edge *lesson.Edge, u, v int)) *drawing {
 // undirect draws the edges of an undirected graph on the same nodes, with no arrows.
 func (d *drawing) undirect(joined *graph.Graph) *drawing {
 	return d.edges(func(edge *lesson.Edge, u, v int) {
-		if edge.Arrow, edge.Tone = false, lesson.Dropped; joined.Adjacent(u, v) {
+		edge.Arrow, edge.Tone = false, lesson.Dropped
+		if joined.Adjacent(u, v) {
 			edge.Tone = lesson.Normal
 		}
 	})
@@ -160,6 +169,17 @@ func (d *drawing) flow(from []int, to int, tone lesson.Tone) *drawing {
 	})
 }
 
+// sending draws a port's message as heavy arrows, and marks its ends.
+func (d *drawing) sending(port int) *drawing {
+	from, to := d.g.ends(port)
+	return d.flow(from, to, lesson.Lit).mark(lesson.Object, senderKey, from...).mark(lesson.Subject, receiverKey, to)
+}
+
+// centring marks a variable and its neighbours, and makes the edges between them heavy.
+func (d *drawing) centring(v int, key, neighboursKey say.Text) *drawing {
+	return d.lightAround(v).mark(lesson.Subject, key, v).mark(lesson.Object, neighboursKey, d.g.undirected.Neighbours(v)...)
+}
+
 // showing writes each variable's value after its name, where y has one.
 func (d *drawing) showing(y graph.Assignment) *drawing {
 	for k, v := range d.variables {
@@ -171,9 +191,9 @@ func (d *drawing) showing(y graph.Assignment) *drawing {
 }
 
 // choosing lets a click on a node type something into an input.
-func (d *drawing) choosing(input string, typed func(v int) string) *drawing {
+func (d *drawing) choosing(input ws.ID, typed func(v int) string) *drawing {
 	for k, v := range d.variables {
-		d.Nodes[k].Cell, d.Nodes[k].Choose = ws.Named(input), typed(v)
+		d.Nodes[k].Cell, d.Nodes[k].Choose = input, typed(v)
 	}
 	return d
 }

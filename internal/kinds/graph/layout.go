@@ -75,7 +75,10 @@ func (s sketch) anneal() []place {
 		}
 		if loss >= tolerated {
 			a.swap(from, to)
-		} else if cost, gain = changed, gain-loss; gain > most+1e-9 {
+			continue
+		}
+		cost, gain = changed, gain-loss
+		if gain > most+1e-9 {
 			best, most = slices.Clone(a.at), gain
 		}
 	}
@@ -142,7 +145,8 @@ func (a *arrangement) cost(rows int) (cost float64) {
 		}
 	}
 	for _, p := range a.at {
-		if cost += lowCost * float64(p.row); p.row == rows-1 {
+		cost += lowCost * float64(p.row)
+		if p.row == rows-1 {
 			cost += lastRowCost
 		}
 	}

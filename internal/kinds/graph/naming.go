@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"crfx/crf/graph"
@@ -9,106 +10,79 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-// term is a variable as a cell's name mentions it: with a value, or with graph.Free for none.
-type term struct{ v, value int }
+// brackets is the terms between the brackets of a cell's name, as in name(lead;args|given).
+// The indexes turn it into keys and back.
+type brackets struct{ lead, args, given []term }
 
-// terms pairs variables with values. Without values, they are only mentioned.
-func terms(variables, values []int) []term {
-	list := make([]term, len(variables))
-	for k, v := range variables {
-		if list[k] = (term{v, graph.Free}); values != nil {
-			list[k].value = values[k]
+// onlyArgs reports whether the brackets have neither a ; nor a |.
+func (b brackets) onlyArgs() bool { return len(b.lead)+len(b.given) == 0 }
+
+func (s *spec) spellBrackets(b brackets) string {
+	text := s.spell(b.args)
+	if len(b.lead) > 0 {
+		text = s.spell(b.lead) + ";" + text
+	}
+	if len(b.given) > 0 {
+		text += "|" + s.spell(b.given)
+	}
+	return text
+}
+
+// id spells the ID of one of this sheet's cells, less its Name.
+func (g *model) id(pos int, b brackets) ws.ID {
+	return ws.ID{Pos: pos, Args: g.spellBrackets(b), Scope: g.scope}
+}
+
+// unspell undoes spellBrackets. Unlike take, it forgives nothing.
+func (s *spec) unspell(text string) (b brackets, ok bool) {
+	list := &b.args
+	for text != "" {
+		word, sign, rest := cutWord(text)
+		t := term{value: graph.Free}
+		t.v, ok = s.variables.Index(word)
+		if ok && sign == '=' {
+			word, sign, rest = cutWord(rest)
+			t.value, ok = s.values[t.v].Index(word)
+		}
+		if !ok {
+			return brackets{}, false
+		}
+		*list, text = append(*list, t), rest
+		switch sign {
+		case ';':
+			b.lead, b.args = b.args, nil
+		case '|':
+			list = &b.given
 		}
 	}
-	return list
+	return b, true
 }
 
-// termsAt gives variables the values that they have in y.
-func termsAt(variables []int, y graph.Assignment) []term {
-	list := make([]term, len(variables))
-	for k, v := range variables {
-		list[k] = term{v, y[v]}
-	}
-	return list
-}
-
-func variablesOf(list []term) []int {
-	variables := make([]int, len(list))
-	for k, t := range list {
-		variables[k] = t.v
-	}
-	return variables
-}
-
-func inOrder(lists ...[]term) []term {
-	return slices.SortedFunc(slices.Values(slices.Concat(lists...)), func(a, b term) int { return a.v - b.v })
-}
-
-// assigning returns y with the terms' values put in.
-func assigning(y graph.Assignment, lists ...[]term) graph.Assignment {
-	y = slices.Clone(y)
-	for _, t := range slices.Concat(lists...) {
-		y[t.v] = t.value
-	}
-	return y
-}
-
-// cell is what a cell's name holds, as in name3(lead;args|given).
-type cell struct {
-	pos               int
-	lead, args, given []term
-}
-
-func about(args ...term) cell { return cell{pos: ws.NoPos, args: args} }
-
-func (c cell) at(pos int) cell {
-	c.pos = pos
-	return c
-}
-
-// last returns the term that the cell is about, where it has one.
-func (c cell) last() term { return c.args[len(c.args)-1] }
-
-func (s *spec) spell(list []term) string {
-	parts := make([]string, len(list))
-	for k, t := range list {
-		if parts[k] = ws.Quote(s.name(t.v)); t.value != graph.Free {
-			parts[k] += "=" + ws.Quote(s.values[t.v].All[t.value])
+// cutWord returns the first word that ws.Quote wrote in a text, the sign after it or 0, and the rest.
+func cutWord(text string) (word string, sign byte, rest string) {
+	end := len(text)
+	if quoted, err := strconv.QuotedPrefix(text); err == nil && text[0] == '"' {
+		word, _ = strconv.Unquote(quoted)
+		end = len(quoted)
+	} else {
+		if at := strings.IndexAny(text, ",;|="); at >= 0 {
+			end = at
 		}
+		word = text[:end]
 	}
-	return strings.Join(parts, ",")
+	if end == len(text) {
+		return word, 0, ""
+	}
+	return word, text[end], text[end+1:]
 }
-
-// said spells terms for use in a sentence.
-func (s *spec) said(list ...term) say.Text {
-	parts := make([]string, len(list))
-	for k := range list {
-		parts[k] = s.spell(list[k : k+1])
-	}
-	return say.List(parts)
-}
-
-func (g *model) id(name string, c cell) ws.ID {
-	args := g.spell(c.args)
-	if len(c.lead) > 0 {
-		args = g.spell(c.lead) + ";" + args
-	}
-	if len(c.given) > 0 {
-		args += "|" + g.spell(c.given)
-	}
-	return ws.ID{Name: name, Pos: c.pos, Args: args, Scope: g.scope}
-}
-
-// plain returns the ID of a cell with nothing after its name.
-func (g *model) plain(name string) ws.ID { return g.id(name, about()) }
 
 // variableParts are the parts of a name that hold variables.
 const variableParts = ws.Lead | ws.Split | ws.Arguments | ws.Keys | ws.Conditions
 
 // take finds the variables and values in a typed name.
-func (s *spec) take(t ws.Typed) (c cell, err error) {
+func (s *spec) take(t ws.Typed) (b brackets, err error) {
 	if t.End != 0 {
-		return c, say.Fail("a graph has no segments", "图模型里没有片段")
+		return b, say.Fail("a graph has no segments", "图模型里没有片段")
 	}
 	t.Understood(variableParts)
 	lead, args, seen := t.Args[:t.Split], t.Args[t.Split:], map[int]bool{}
@@ -126,40 +100,36 @@ func (s *spec) take(t ws.Typed) (c cell, err error) {
 			if problem == nil && seen[next.v] {
 				problem = say.Fail("the variable {1} is named twice", "变量 {1} 出现了两次", s.say(next.v))
 			}
-			if list, seen[next.v] = append(list, next), true; err == nil {
+			list, seen[next.v] = append(list, next), true
+			if err == nil {
 				err = problem
 			}
 		}
 		return list
 	}
-	c = cell{t.Pos, read(lead), read(args), read(t.Given)}
-	return c, err
+	b = brackets{read(lead), read(args), read(t.Given)}
+	return b, err
 }
 
 func (s *spec) term(arg ws.Arg) (t term, err error) {
 	if arg.Key == "" {
 		t.v, err = s.variables.Find(arg.Value)
-		return term{t.v, graph.Free}, err
+		return valueless(t.v), err
 	}
-	if t.v, err = s.variables.Find(arg.Key); err == nil {
+	t.v, err = s.variables.Find(arg.Key)
+	if err == nil {
 		t.value, err = s.values[t.v].Find(arg.Value)
 	}
 	return t, err
 }
 
-// takeText reads what would stand between a cell's brackets.
-func (s *spec) takeText(text string) (cell, error) {
+// takeText reads an input that users type as they would the brackets of a cell's name.
+func (s *spec) takeText(text string) (brackets, error) {
 	t, err := ws.Parse("c(" + text + ")")
 	if err != nil || !t.HasOnly(variableParts) {
-		return cell{}, say.Fail("cannot read {1}", "无法识别 {1}", say.Quote(text))
+		return brackets{}, say.Fail("cannot read {1}", "无法识别 {1}", say.Quote(text))
 	}
 	return s.take(t)
-}
-
-// cellOf takes apart an ID that this package made.
-func (s *spec) cellOf(id ws.ID) cell {
-	c, _ := s.takeText(id.Args)
-	return c.at(id.Pos)
 }
 
 // keyed names bare values by their places, where a name lists one for each of the variables: P(0,1,1,0).
@@ -178,19 +148,31 @@ func (s *spec) keyed(t ws.Typed, variables []int) ws.Typed {
 	return t
 }
 
-func (s *spec) name(v int) string  { return s.variables.All[v] }
-func (s *spec) say(v int) say.Text { return say.S(s.name(v)) }
-
-func (s *spec) names(variables []int) []string {
-	names := make([]string, len(variables))
-	for k, v := range variables {
-		names[k] = s.name(v)
+// withoutArrow parts the two variables that a typed -> has run together.
+func (s *spec) withoutArrow(t ws.Typed) ws.Typed {
+	var args []ws.Arg
+	for _, arg := range t.Args {
+		name := &arg.Key
+		if arg.Key == "" {
+			name = &arg.Value
+		}
+		if _, own := s.variables.Index(*name); !own {
+			if from, to, found := strings.Cut(*name, "->"); found {
+				*name = to
+				if from != "" {
+					args = append(args, ws.Arg{Value: from})
+				}
+			}
+		}
+		if arg != (ws.Arg{}) {
+			args = append(args, arg)
+		}
 	}
-	return names
+	t.Args = args
+	return t
 }
 
-// list names variables in a sentence.
-func (s *spec) list(variables []int) say.Text { return say.List(s.names(variables)) }
-
-// set spells variables as {A,B}.
-func (s *spec) set(variables []int) string { return "{" + strings.Join(s.names(variables), ",") + "}" }
+// writtenLike is the error that shows the form of a family's names by an example.
+func writtenLike(t ws.Typed, example ws.ID) error {
+	return say.Fail("it is written like {1}", "它的写法形如 {1}", say.S(t.Name+example.In("").String()))
+}

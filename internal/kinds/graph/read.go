@@ -35,7 +35,8 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	if len(present) > 0 {
 		s.way = present[0]
 	}
-	if s.readVariables(); file.Err() != nil {
+	s.readVariables()
+	if file.Err() != nil {
 		return nil, file.Err()
 	}
 	switch {
@@ -47,10 +48,11 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 		s.readFactors()
 	}
 	s.readGiven()
-	if s.readPlaces(); file.Err() != nil {
+	s.readPlaces()
+	if file.Err() != nil {
 		return nil, file.Err()
 	}
-	return newModel(s).complete()
+	return build(s)
 }
 
 // spec is what a file says.
@@ -90,7 +92,8 @@ func (s *spec) readVariables() {
 		}
 	}
 	if len(names) == 0 {
-		node.Fail("list the variables with their values, as in \"variables: {A: [0, 1], B: [no, yes]}\"", "请列出各变量及其取值，如 “variables: {A: [0, 1], B: [no, yes]}”")
+		node.Fail("list the variables with their values, as in \"variables: {A: [0, 1], B: [no, yes]}\"",
+			"请列出各变量及其取值，如 “variables: {A: [0, 1], B: [no, yes]}”")
 	}
 	if len(names) > maxVariables {
 		node.Fail("a graph may have at most {1} variables", "一个图最多有 {1} 个变量", say.N(maxVariables))
@@ -146,7 +149,8 @@ func (s *spec) readScope(items []modelfile.Node) (scope []int) {
 
 func readEnds(edge modelfile.Node) []modelfile.Node {
 	if !edge.IsList() {
-		edge.Fail("write each edge as a pair in brackets of its own, as in [[A, B], [B, C]]", "每条边要单独写在一对方括号里，如 [[A, B], [B, C]]")
+		edge.Fail("write each edge as a pair in brackets of its own, as in [[A, B], [B, C]]",
+			"每条边要单独写在一对方括号里，如 [[A, B], [B, C]]")
 	}
 	return edge.Row(say.T("an edge", "一条边"), 2)
 }
@@ -201,7 +205,8 @@ func (s *spec) readConditionals() {
 		if first, repeated := items[v]; repeated {
 			item.Fail("{1} already has a conditional, on line {2}", "{1} 在第 {2} 行已经有一个条件概率表", s.say(v), say.N(first.Line()))
 		}
-		if items[v] = item; listed.IsList() {
+		items[v] = item
+		if listed.IsList() {
 			parents[v] = s.readScope(listed.List())
 		} else {
 			parents[v] = s.readScope(listed.OneOrMore())
@@ -224,20 +229,22 @@ func (s *spec) checkSum(v int) func(modelfile.Node, []crf.Wide) {
 			sum = sum.Add(p)
 		}
 		if miss := math.Abs(sum.Float64() - 1); miss > rounded {
-			node.Fail("these probabilities of {1} add up to {2}, not 1. A table nests by its parents first; each innermost list runs over the values of {1}.",
+			node.Fail("these probabilities of {1} add up to {2}, not 1. "+
+				"A table nests by its parents first; each innermost list runs over the values of {1}.",
 				"{1} 的这组概率之和是 {2}，不是 1。表先按父结点嵌套，最内层的列表对应 {1} 的各个取值。", s.say(v), say.S(sum.String()))
 		} else if miss > exact {
-			node.Notice("these probabilities of {1} add up to {2}, not 1; they are used as typed", "{1} 的这组概率之和是 {2}，不是 1；将按原样计算", s.say(v), say.S(sum.String()))
+			node.Notice("these probabilities of {1} add up to {2}, not 1; they are used as typed",
+				"{1} 的这组概率之和是 {2}，不是 1；将按原样计算", s.say(v), say.S(sum.String()))
 		}
 	}
 }
 
+// direct makes the model a directed one. A cycle is reported where one of its variables is given.
 func (s *spec) direct(parents [][]int, where func(v int) modelfile.Node) {
 	var err error
 	s.dag, err = graph.NewDAG(parents)
 	if cycle, ok := errors.AsType[*graph.CycleError](err); ok {
-		where(cycle.Nodes[0]).Fail("the arrows run in a cycle through {1}. A directed model has none: remove or turn one of them.",
-			"箭头在 {1} 之间构成了环。有向模型不能有环，请删去或反转其中一条。", s.list(cycle.Nodes))
+		where(cycle.Nodes[0]).Refuse(s.explain(err))
 	}
 }
 
@@ -272,6 +279,7 @@ func (s *spec) readPlaces() {
 		s.places[v] = p
 	}
 	if v := slices.Index(s.places, place{}); v >= 0 {
-		node.Fail("{1} has no place. Give every variable one, or leave \"places\" out.", "{1} 没有位置。请给每个变量都指定位置，或删去 “places”。", s.say(v))
+		node.Fail("{1} has no place. Give every variable one, or leave \"places\" out.",
+			"{1} 没有位置。请给每个变量都指定位置，或删去 “places”。", s.say(v))
 	}
 }

@@ -33,7 +33,7 @@ func (g *model) valueTable(v, row int, vectors ...ws.ID) lesson.Table {
 	}
 	table := g.assignmentTable([]int{v}, head, func(row []term) (line []lesson.Entry) {
 		for _, id := range vectors {
-			line = append(line, lesson.Value(g.eachValue(id.Name, g.cellOf(id)).At(row[0].value)))
+			line = append(line, lesson.Value(g.entriesOf(id).At(row[0].value)))
 		}
 		return line
 	})
@@ -51,11 +51,11 @@ func (g *model) factorTable(k int) lesson.Table {
 	}
 	table := g.assignmentTable(rows, head, func(row []term) (line []lesson.Entry) {
 		for value := range g.m.Size(last) {
-			line = append(line, lesson.Value(g.entryAt(k, append(slices.Clip(row), term{last, value}))))
+			line = append(line, lesson.Value(g.cells.entry.At(entry{k, append(slices.Clip(row), term{last, value})})))
 		}
 		return line
 	})
-	table.Title = say.S(g.factorName(k))
+	table.Title = say.S(g.factorName(k, g.scope))
 	return table
 }
 

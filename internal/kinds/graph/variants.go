@@ -10,38 +10,35 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-// variant puts another model behind @scope, to be built when it is first asked for.
-func (g *model) variant(scope string, build func() *model) func() *model {
+func (g *model) addVariants() {
+	if g.bare() && g.isCheckable() {
+		g.demo = g.variant("demo", g.choices, func() (*spec, *solved) {
+			invented := g.madeUp()
+			return invented, solve(invented)
+		})
+	}
+	sameNumbers := func() (*spec, *solved) { return g.spec, g.solved }
+	damped, other := g.choices, g.choices
+	damped.damping.Value, other.otherChain = someDamping, true
+	g.damped, g.other = g.variant("damped", damped, sameNumbers), g.variant("other", other, sameNumbers)
+}
+
+// variant puts a model with other choices or numbers behind @scope, to be built when it is first asked for.
+func (g *model) variant(scope string, c choices, numbers func() (*spec, *solved)) func() *model {
 	variant := sync.OnceValue(func() *model {
-		other := build()
-		if other != nil {
-			other.scope = scope
-			other.define()
-			other.sheet.Scopes = g.sheet.Scopes // its derivations name their scope
-		}
+		s, r := numbers()
+		other := &model{spec: s, solved: r, choices: c, scope: scope}
+		other.define()
+		other.sheet.AddScope(scope, func() *ws.Sheet { return other.sheet }) // since its handles name the scope
 		return other
 	})
-	g.sheet.Scopes = append(g.sheet.Scopes, func(name string) (*ws.Sheet, error) {
-		if name != scope || variant() == nil {
-			return nil, nil
-		}
-		return variant().sheet, nil
-	})
+	g.sheet.AddScope(scope, func() *ws.Sheet { return variant().sheet })
 	return variant
 }
 
-func (g *model) choosing(change func(*choices)) *model {
-	other := &model{spec: g.spec, solved: g.solved, choices: g.choices}
-	change(&other.choices)
-	return other
-}
-
-// madeUp returns a small graph that came without numbers with some invented, or nil. Along
-// every edge they pull the same way, so that no independence arises by cancellation.
-func (g *model) madeUp() *model {
-	if !g.bare() || g.m.Count(upTo(g.m.Len())) > maxChecked {
-		return nil
-	}
+// madeUp invents numbers for a graph that came without any. Along
+// every edge they favour equal values, so that no independence arises by cancellation.
+func (g *model) madeUp() *spec {
 	s := *g.spec
 	fill := func(over []int, weight func(values []int) float64) {
 		f := graph.Factor{Over: over}
@@ -73,21 +70,24 @@ func (g *model) madeUp() *model {
 			return (1 - stays) / float64(g.m.Size(v)-1)
 		})
 	}
-	other := newModel(&s)
-	other.choices = g.choices
-	return other
+	return &s
 }
 
 // maxChecked is the most assignments over which a lesson checks a claim by the numbers.
 const maxChecked = 1 << 14
 
-// numbers returns the model whose numbers confirm what the graph says, or nil if there are too many.
+// isCheckable reports whether there are few enough assignments for that.
+func (g *model) isCheckable() bool {
+	if g.bare() {
+		return g.m.Count(upTo(g.m.Len())) <= maxChecked
+	}
+	return g.m.Count(g.free) <= maxChecked
+}
+
+// numbers returns the model whose numbers confirm what a checkable graph says.
 func (g *model) numbers() *model {
-	switch {
-	case g.bare():
+	if g.bare() {
 		return g.demo()
-	case g.m.Count(g.free) > maxChecked:
-		return nil
 	}
 	return g
 }

@@ -1,0 +1,192 @@
+package graph
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"crfx/crf/graph"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// factorsLesson is the Hammersley–Clifford factorisation, and the way on from it to the CRF.
+func (g *model) factorsLesson() lesson.Lesson {
+	c := &g.cells
+	arithmetic := g.checked(
+		runOver(upTo(len(g.maximalCliques())), g.potentialStep, c.potential, func(p potential) int { return p.clique }),
+		lesson.Once(g.productStep).Filling(c.unnorm.Name()),
+		lesson.Once(g.normaliserStep).Filling(c.z.Name()),
+		lesson.Once(g.probabilityStep).Filling(c.p.Name()),
+	)
+	runs := slices.Concat([]lesson.Run{aside(g.theorem)}, arithmetic, []lesson.Run{aside(g.chainStep)})
+	return lesson.Lesson{Name: "factors", Title: say.T("Factors", "因子分解"), Runs: runs}
+}
+
+func (g *model) potentialName(k int) string {
+	return "ΨC" + say.Sub(k+1) + "(" + strings.Join(g.names(g.maximalCliques()[k]), ",") + ")"
+}
+
+func (g *model) theorem() lesson.Step {
+	rule := productLines("P(Y) =", g.ruleLines(), len(g.maximalCliques()), g.potentialName)
+	rule[len(rule)-1] += " / Z"
+	rule = append(rule, productLines("Z = Σ", 1, len(g.maximalCliques()), g.potentialName)...)
+	return lesson.Step{
+		Title:   say.T("Hammersley–Clifford", "Hammersley–Clifford 定理"),
+		Figures: figures(g.drawMoral(0).Graph, lesson.Rule(rule)),
+		Says:    hammersleyClifford,
+	}
+}
+
+func (g *model) potentialStep(k int, v lesson.View) lesson.Step {
+	n, cliques := g.numbers(), g.maximalCliques()
+	clique := cliques[k]
+	table := n.assignmentTable(clique, []say.Text{say.S("ΨC" + say.Sub(k+1))}, func(row []term) []lesson.Entry {
+		return []lesson.Entry{lesson.Value(n.cells.potential.At(potential{k, row}))}
+	})
+	table.Row = v.Among(table.Rows)
+	var parts []string
+	for _, factor := range n.factorsIn(k) {
+		parts = append(parts, n.factorName(factor, ""))
+	}
+	says := potentialTakesIn(say.S(g.set(clique)), say.List(parts))
+	if len(parts) == 0 {
+		says = potentialIsOne(say.S(g.set(clique)))
+	}
+	return lesson.Step{
+		Title:   say.T("potential {1} of {2}", "第 {1} 个势函数，共 {2} 个", say.N(k+1), say.N(len(cliques))),
+		Cells:   n.cells.potential.List(table.Rows, func(row int) potential { return potential{k, n.row(clique, row)} }),
+		Figures: figures(table, g.drawClique(clique).Graph), Abreast: true, More: n.factorTables(n.factorsIn(k)),
+		Says: say.Sentences(says, g.invented()),
+	}
+}
+
+// weightsTable lists the assignments of the free variables with their weights, and with their probabilities if Z is known by then.
+func (g *model) weightsTable(row int, normalised bool) lesson.Table {
+	head := []say.Text{say.S("Π Ψ")}
+	if normalised {
+		head = append(head, say.S("P"))
+	}
+	table := g.assignmentTable(g.free, head, func(row []term) []lesson.Entry {
+		line := []lesson.Entry{lesson.Value(g.cells.unnorm.At(assigning(g.given, row)))}
+		if normalised && len(row) > 0 {
+			line = append(line, lesson.Value(g.probability(row, nil)), lesson.Entry{Cell: g.probability(row, nil), Bar: 1})
+		}
+		return line
+	})
+	table.Row = row
+	if normalised && len(g.free) > 0 {
+		blanks := slices.Repeat([]lesson.Entry{lesson.Label(" ")}, len(g.free)-1)
+		table.Foot = append(blanks, lesson.Label("Z"), lesson.Value(g.normaliser()))
+	}
+	return table
+}
+
+func (g *model) productStep(v lesson.View) lesson.Step {
+	n, cliques := g.numbers(), g.maximalCliques()
+	assignment := func(k int) graph.Assignment { return assigning(n.given, n.row(n.free, k)) }
+	weights := n.cells.unnorm.List(int(n.m.Count(n.free)), assignment)
+	weights.Locate = locating(n.cells.unnorm, func(y graph.Assignment) int { return n.m.Index(n.free, y) })
+	y := assignment(v.Among(weights.N))
+	return lesson.Step{
+		Title: say.T("multiply", "相乘"), Cells: weights,
+		Via: ws.Over(ws.OpProduct, len(cliques), func(k int) ws.Expr {
+			return n.cells.potential.Ref(potential{k, termsAt(cliques[k], y)}, ws.Edge)
+		}),
+		Figures: figures(n.weightsTable(v.Among(weights.N), false)), More: figures(g.drawMoral(0).showing(y).Graph),
+		Says: lookUpAndMultiply(say.N(weights.N)),
+	}
+}
+
+func (g *model) normaliserStep(v lesson.View) lesson.Step {
+	n, says := g.numbers(), undirectedZ
+	if g.dag != nil {
+		says = directedZ
+	}
+	return lesson.Step{
+		Title: say.T("add up Z", "求和得 Z"), Cells: ws.Listed(n.normaliser()), Figures: figures(n.weightsTable(0, false)),
+		Says: says(v.Val(n.normaliser())),
+	}
+}
+
+func (g *model) probabilityStep(v lesson.View) lesson.Step {
+	n := g.numbers()
+	step := lesson.Step{
+		Title: say.T("divide by Z", "除以 Z"), Says: say.T("Dividing by Z turns weights into probabilities.", "除以 Z，权重就成了概率。"),
+		Figures: figures(n.weightsTable(n.m.Index(n.free, n.best()), true)), More: figures(g.drawMoral(0).showing(n.best()).Graph),
+	}
+	if len(n.free) > 0 {
+		likeliest := n.probability(termsAt(n.free, n.best()), nil)
+		step.Cells = ws.Listed(likeliest)
+		step.Says = say.Sentences(step.Says, theLikeliest(v.Val(n.cells.path), v.Val(likeliest)))
+	}
+	return step
+}
+
+// chainStep is the same for every graph: it leads on to the lessons on the linear chain.
+func (g *model) chainStep() lesson.Step {
+	const length = 5
+	chain := lesson.Graph{Work: g.file.Work, Key: map[lesson.Mark]say.Text{lesson.Subject: say.T("one maximal clique", "一个最大团")}}
+	for i := range length {
+		chain.Nodes = append(chain.Nodes, lesson.Node{Name: "Y" + strconv.Itoa(i+1), Col: i})
+		if i > 0 {
+			chain.Edges = append(chain.Edges, lesson.Edge{From: i - 1, To: i})
+		}
+	}
+	chain.Nodes[1].Mark, chain.Nodes[2].Mark, chain.Edges[1].Tone = lesson.Subject, lesson.Subject, lesson.Lit
+	return lesson.Step{
+		Title: say.T("on to the chain", "走向线性链"),
+		Figures: figures(chain, lesson.Rule{
+			"P(y|x) = Πᵢ Ψᵢ(yᵢ₋₁,yᵢ|x) / Z(x)",
+			"Ψᵢ(yᵢ₋₁,yᵢ|x) = Mᵢ(yᵢ₋₁,yᵢ|x) = exp Σₖ wₖ fₖ(yᵢ₋₁,yᵢ,x,i)",
+		}),
+		Says: onToTheChain,
+	}
+}
+
+var (
+	hammersleyClifford = say.T(
+		"The Hammersley–Clifford theorem: a positive distribution has the graph's Markov properties exactly if "+
+			"it is a product of one potential Ψ for each maximal clique. Z sums that product over all values of Y.",
+		"Hammersley–Clifford 定理：严格为正的分布满足图的马尔可夫性，当且仅当它能写成各最大团上势函数 Ψ 的乘积。"+
+			"规范化因子 Z 是这个乘积对 Y 的所有取值求和。")
+	onToTheChain = say.T(
+		"In a chain no three nodes are all joined, so its maximal cliques are its edges: "+
+			"one potential for each pair of neighbours. Let each depend on the observations x, "+
+			"write it as exp of weighted features, and you have the linear-chain CRF. Its lessons begin with \"crfx 11.1\".",
+		"链上没有两两相连的三个结点，所以它的最大团就是它的各条边：每对相邻结点一个势函数。"+
+			"让势函数依赖于观测 x，并写成特征加权和的指数，就得到线性链条件随机场。请接着看 “crfx 11.1”。")
+)
+
+func potentialTakesIn(clique, tables say.Text) say.Text {
+	return say.T("The potential of {1} takes in {2}. Each table goes into just one clique, the first that holds all its variables.",
+		"{1} 上的势函数由 {2} 得到。每张表只归入一个团，即第一个包含它全部变量的团。", clique, tables)
+}
+
+func potentialIsOne(clique say.Text) say.Text {
+	return say.T("No table is left for {1}, so its potential is 1 throughout.", "没有剩下的表归入 {1}，所以它的势函数恒为 1。", clique)
+}
+
+func lookUpAndMultiply(count say.Text) say.Text {
+	return say.T("For each of the {1} assignments, look up one entry in each potential and multiply. That is its unnormalised probability.",
+		"对 {1} 种取值组合中的每一种，从每个势函数里查出一项再相乘，就得到它的非规范化概率。", count)
+}
+
+func undirectedZ(z say.Text) say.Text {
+	return say.T(
+		"The weights add up to Z = {1}. This sum is the hard part of an undirected model: "+
+			"it has a term for every assignment, so each new variable multiplies its length.",
+		"所有权重之和就是规范化因子 Z = {1}。这个和是无向图模型的难点：每种取值组合占一项，每多一个变量，项数就成倍增加。", z)
+}
+
+func directedZ(z say.Text) say.Text {
+	return say.T(
+		"The weights add up to Z = {1}. A directed model's tables are probabilities already, "+
+			"so Z is the probability of what is given, and 1 if nothing is.",
+		"所有权重之和是 Z = {1}。有向模型的表本来就是概率，所以 Z 就是给定观测的概率；没有观测时为 1。", z)
+}
+
+func theLikeliest(assignment, probability say.Text) say.Text {
+	return say.T("The likeliest assignment is {1}, with {2}.", "最可能的取值组合是 {1}，概率为 {2}。", assignment, probability)
+}
