@@ -22,8 +22,10 @@ func drawnText(figure lesson.Figure, width, height int) string {
 
 func TestGraphShowsArrowsMarksAndAddedEdges(t *testing.T) {
 	g := lesson.Graph{
-		Work:  task.NewGroup(),
-		Nodes: []lesson.Node{{Name: "雨", Mark: lesson.Subject}, {Name: "B", Col: 2}, {Name: "C", Col: 1, Row: 1, Mark: lesson.Observed, Value: "1"}},
+		Work: task.NewGroup(),
+		Nodes: []lesson.Node{
+			{Name: "雨", Mark: lesson.Subject}, {Name: "B", Col: 2}, {Name: "C", Col: 1, Row: 1, Mark: lesson.Observed, Value: "1"},
+		},
 		Edges: []lesson.Edge{{From: 0, To: 2, Arrow: true, Tone: lesson.Lit}, {From: 1, To: 2, Arrow: true}, {From: 0, To: 1, Added: true}},
 		Key:   map[lesson.Mark]say.Text{lesson.Observed: say.S("given"), lesson.Object: say.S("unused")},
 	}

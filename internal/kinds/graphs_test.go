@@ -3,13 +3,11 @@ package kinds_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
 	"crfx/examples"
 	"crfx/internal/document"
-	"crfx/internal/draw"
 	"crfx/internal/lesson"
 	"crfx/internal/modeltest"
 )
@@ -17,17 +15,7 @@ import (
 // opened returns a built-in or a file's text as a document, with NAME=VALUE settings applied.
 func opened(t testing.TB, model string, settings ...string) *document.Document {
 	t.Helper()
-	if text, ok := examples.Text(model); ok {
-		model = text
-	}
-	d := modeltest.Open(t, model)
-	for k := 0; k < len(settings); k += 2 {
-		var err error
-		if d, err = d.Set(settings[k], settings[k+1]); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return d
+	return modeltest.Edited(t, model, settings...)
 }
 
 // bare returns a cell's value to six digits, or why it is refused.
@@ -45,36 +33,9 @@ func TestFiguresBeyondTheChain(t *testing.T) {
 		model, cell, want string
 		settings          []string
 	}{
-		{"ex11.1", "cliques", "{Y1,Y2,Y3} {Y2,Y3,Y4}", nil},
-		{"ex11.1", "Z", "16", nil},
-		{"ex11.1", "independent(Y1,Y4|Y2,Y3)", "yes", nil},
-		{"ex11.1", "independent(Y₁, Y₄ | Y₂)", "no", nil},
-		{"misconception", "Z", "7.20184e+06", nil},
-		{"misconception", "path", "0 1 1 0", nil},
-		{"misconception", "P(B=1)", "0.736133", nil},
-		{"misconception", "P(0,1,1,0)", "0.694267", nil},
-		{"misconception", "blanket(A)", "{B,D}", nil},
-		{"misconception", "psi3(0,1)", "100", nil},
-		{"misconception", "psi(A=1,D=0)", "7", []string{"psi4(D=0,A=1)", "7"}},
-		{"cancer", "P(Coma=yes)", "0.32", nil},
-		{"cancer", "P(Cancer=yes|Headache=yes,Coma=no)", "0.0972763", nil},
-		{"cancer", "P(Cancer=yes)", "0.0972763", []string{"given", "Headache=yes, Coma=no"}},
-		{"cancer", "P(Cancer)", "0.7 0.3", []string{"theta(Cancer=yes)", "0.3"}},
-		{"cancer", "blanket(Calcium)", "{Cancer,Tumour,Coma}", nil},
-		{"cancer", "independent(Calcium,Tumour|Cancer)", "yes", nil},
-		{"cancer", "independent(Calcium,Tumour|Cancer,Coma)", "no", nil},
-		{"cancer", "independent(Calcium,Tumour|Cancer)", "no", []string{"given", "Coma=yes"}},
-		{"cancer", "independent(Cancer,Calcium;Headache|Tumour)", "yes", nil},
-		{"chain", "m(Y1->Y2)", "20.9974 14.9008", nil}, // α₂ of Example 11.1
-		{"chain", "m(Y2→Y1)", "63.3368 53.8707", nil},  // β₁
-		{"chain", "path", "1 2 1", nil},
-		{"tree", "path", "A N V A N A", nil},
 		{"segments", "path", "V:2 N:2", nil},
 		{"segments", "best", "4.5", nil},
 		{"segments", "score(N:3 N：1)", "3.3", nil},
-		{"kind: graph\nedges: [[1, 2], [2, 3]]", "cliques", "{1,2} {2,3}", nil},
-		{"kind: graph\narrows: [[a, c], [b, c]]", "independent(a,b)", "yes", nil},
-		{"kind: graph\nvariables: {A: 2, B: 3}\nfactors: [{over: A, table: [1, 4]}]", "Z", "15", nil},
 	} {
 		if got := bare(opened(t, c.model, c.settings...), c.cell); got != c.want {
 			t.Errorf("%s: %s = %s, want %s", c.model, c.cell, got, c.want)
@@ -93,115 +54,16 @@ func TestSegmentsOfOneWordAreTheChain(t *testing.T) {
 	}
 }
 
-func TestBadGraphsAreRefusedWithTheirCause(t *testing.T) {
-	const two = "kind: graph\nvariables: [A, B]\n"
+func TestBadSegmentsAreRefusedWithTheirCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"variables: [A]":                       "kind: graph",
-		"kind: grid\npicture:\n  ##.\n  ..#\n": `write "picture: |"`,
-		"kind: graph\nedges: [A-B]":            "a pair in brackets",
-		"kind: graph\nvariables: {A: 5000}":    "from 2 to 1000",
-		strings.ReplaceAll(latticeFile(24), "[3, 1]", "[3, 0]") + "\ngiven: {v0: 0, v1: 1}": "no assignment that agrees",
-		"kind: graph":                                              "list the variables",
-		two + "edges: [[A, C]]":                                    `m.yaml:3: there is no variable "C"`,
-		two + "edges: [[A, A]]":                                    "named twice",
-		two + "edges: []\nfactors: []":                             "Keep one",
-		two + "arrows: [[A, B], [B, A]]":                           "cycle through A and B",
-		two + "factors: [{over: [A, B], table: [1, 2, 3, 4]}]":     "has 4 entries but needs 2",
-		two + "factors: [{over: [A], table: [1, -2]}]":             "not negative",
-		two + "factors: [{over: [A], table: [0, 0]}]":              "Z = 0",
-		two + "factors: [{over: A, table: [1, 0]}]\ngiven: {A: 1}": "m.yaml:4: no assignment that agrees",
-		two + "conditionals: [{of: A, table: [0.5, 0.6]}]":         "add up to 1.1",
-		two + "places: {A: [1, 1]}":                                "B has no place",
-		two + "set: {test: A}":                                     "write two variables",
-		"kind: grid\npicture: |\n  ##.\n  #.":                      "row 2 of the picture has 2 pixels",
-		"kind: grid\npicture: ['#?']":                              `has "?"`,
-		"kind: semicrf\nlabels: [a]\ntemplates: [word]":            `takes no "templates"`,
-		"kind: semicrf\nlabels: [a]\nlength: 2\nfeatures: []":      `"longest" is missing`,
+		"kind: semicrf\nlabels: [a]\ntemplates: [word]":                                                             `takes no "templates"`,
+		"kind: semicrf\nlabels: [a]\nlength: 2\nfeatures: []":                                                       `"longest" is missing`,
 		"kind: semicrf\nlabels: [a]\nlength: 3\nlongest: 2\nfeatures: [{name: f, label: a, size: 1, weight: -inf}]": "over position 3",
 	} {
 		if _, err := document.FromText("m.yaml", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %q", text, err, want)
 		}
 	}
-}
-
-func latticeFile(side int) string {
-	var names, factors []string
-	for v := range side * side {
-		names = append(names, fmt.Sprint("v", v))
-		for _, u := range []int{v - 1, v - side} {
-			if u >= 0 && (u != v-1 || v%side > 0) {
-				factors = append(factors, fmt.Sprintf("  - {over: [v%d, v%d], table: [[3, 1], [1, 2]]}", u, v))
-			}
-		}
-	}
-	return "kind: graph\nvariables: [" + strings.Join(names, ", ") + "]\nfactors:\n" + strings.Join(factors, "\n")
-}
-
-func TestALargeGraphsStepIsFoundOnceItIsComputed(t *testing.T) {
-	model := opened(t, latticeFile(6)).Model
-	id, _ := model.Sheet.Resolve("bp2(v7=1)")
-	if place, found := model.FindFinished(id, lesson.Place{}); !found || model.StepAt(place, 5).Focus != id {
-		t.Errorf("%s was not found: %v", id, place)
-	}
-}
-
-func TestValuesAreExactOrRefused(t *testing.T) {
-	large := opened(t, latticeFile(24))
-	for cell, want := range map[string]string{"Z": "too densely connected", "P(v0=1)": "too densely connected", "path": "too densely connected", "blanket(v0)": "{v1,v24}"} {
-		if got := bare(large, cell); !strings.Contains(got, want) {
-			t.Errorf("%s: got %s", cell, got)
-		}
-	}
-	if got := bare(opened(t, "tree", "psi1(old=V)", "0"), "P(fish=V|old=V)"); !strings.Contains(got, "has probability 0") {
-		t.Errorf("an impossible condition gave %s", got)
-	}
-}
-
-// randomGraph writes a small model of any of the four forms, with zeros, observations, lone variables and single values.
-func randomGraph(r *rand.Rand) string {
-	sizes, form := make([]int, 1+r.IntN(5)), r.IntN(4)
-	var variables, items, given []string
-	var table func(over []int) string
-	table = func(over []int) string {
-		var entries []string
-		for value := range sizes[over[0]] {
-			switch size := sizes[over[0]]; {
-			case len(over) > 1:
-				entries = append(entries, table(over[1:]))
-			case form == 0:
-				entries = append(entries, fmt.Sprint(r.IntN(8)))
-			case value == 0:
-				entries = append(entries, fmt.Sprintf("%d/6", r.IntN(6)+1-min(size-1, r.IntN(2))))
-			default:
-				entries = append(entries, fmt.Sprintf("(1-%s)/%d", entries[0], size-1))
-			}
-		}
-		if form == 1 && len(over) == 1 && len(entries) == 1 {
-			return "[1]"
-		}
-		return "[" + strings.Join(entries, ", ") + "]"
-	}
-	named := func(list []int) string { return strings.NewReplacer("[", "[v", " ", ", v").Replace(fmt.Sprint(list)) }
-	for v := range sizes {
-		sizes[v] = []int{1, 2, 2, 2, 2, 3, 3}[r.IntN(7)]
-		variables = append(variables, fmt.Sprintf("v%d: [%s]", v, "a, b, c"[:3*sizes[v]-2]))
-		if r.IntN(7) == 0 {
-			given = append(given, fmt.Sprintf("v%d: a", v))
-		}
-		switch before := r.Perm(v)[:r.IntN(min(v, 2)+1)]; form {
-		case 0:
-			items = append(items, fmt.Sprintf("{over: %s, table: %s}", named(append(before, v)), table(append(before, v))))
-		case 1:
-			items = append(items, fmt.Sprintf("{of: v%d, parents: %s, table: %s}", v, strings.Replace(named(before), "[v]", "[]", 1), table(append(before, v))))
-		default:
-			for _, u := range before {
-				items = append(items, named([]int{u, v}))
-			}
-		}
-	}
-	return fmt.Sprintf("kind: graph\nvariables: {%s}\n%s: [%s]\ngiven: {%s}\n", strings.Join(variables, ", "),
-		[]string{"factors", "conditionals", "edges", "arrows"}[form], strings.Join(items, ", "), strings.Join(given, ", "))
 }
 
 func randomSegments(r *rand.Rand) string {
@@ -218,12 +80,10 @@ func randomSegments(r *rand.Rand) string {
 func TestLessonsHoldOnOddModels(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	texts := []string{
-		latticeFile(5), "kind: grid\npicture: '#'", "kind: grid\nsmoothing: -0.5\npicture: ['#..', '.#.']",
 		"kind: semicrf\nlabels: [a, b]\nlongest: 3\nlength: 12\nfeatures: []",
-		"kind: graph\nvariables: {'a,b': ['x=1', '|'], x: [是, 否], 'P->Q': 2}\nfactors: [{over: ['a,b', x], table: [[1, 2], [3, 5]]}, {over: [x, 'P->Q'], table: [[1, 2], [3, 5]]}]",
 	}
 	for range 7 {
-		texts = append(texts, randomGraph(r), randomGraph(r), randomGraph(r), randomSegments(r))
+		texts = append(texts, randomSegments(r))
 	}
 	for k, text := range texts {
 		d, err := document.FromText("m.yaml", text)
@@ -242,58 +102,9 @@ func TestLessonsHoldOnOddModels(t *testing.T) {
 	}
 }
 
-// BenchmarkNudge times one key in the explorer: an input changes, the model is rebuilt, and a step is drawn at 140×40.
-func BenchmarkNudge(b *testing.B) {
-	picture := "kind: grid\nnoise: 0.1\npicture: |\n" + strings.Repeat("  "+strings.Repeat("########........", 2)+"\n", 32)
-	for _, c := range []struct{ name, model, lesson, input string }{
-		{"32x32", picture, "icm", "smoothing"}, {"32x32", picture, "meanfield", "smoothing"}, {"32x32", picture, "dense", "smoothing"},
-		{"cancer", "cancer", "independence", "test"}, {"frustrated", "frustrated", "loopy", "damping"},
-		{"tree", "tree", "gibbs", "seed"}, {"4x4", latticeFile(4), "blanket", "node"}, {"segments", "segments", "paths", "w(命)"},
-	} {
-		b.Run(c.name+"/"+c.lesson, func(b *testing.B) {
-			d := opened(b, c.model)
-			id, _ := d.Model.Sheet.Resolve(c.input)
-			k, _ := d.Model.Lesson(c.lesson)
-			for b.Loop() {
-				next, err := d.With(id, d.Model.Sheet.Input(id).Nudge(1))
-				if err != nil {
-					b.Fatal(err)
-				}
-				step := next.Model.FinishedStep(lesson.Place{Lesson: k, Step: next.Model.Lessons[k].Len() - 1}, 5)
-				draw.Pen{Style: draw.Style{Digits: 5}, Sheet: next.Model.Sheet}.Page(step, step.Focus, 139, 36)
-			}
-		})
-	}
-}
+func BenchmarkNudge(b *testing.B) { modeltest.TimeNudge(b, "segments", "paths", "w(命)") }
 
-// Whatever a click or a nudge types must be taken, and must leave a model whose lessons still hold.
-func TestClicksAndNudgesAreTaken(t *testing.T) {
-	r := rand.New(rand.NewPCG(2, 2))
-	for _, name := range []string{"cancer", "ex11.1", "chain", "denoise", "segments"} {
-		d := opened(t, name)
-		for range 60 {
-			k := r.IntN(len(d.Model.Lessons))
-			step := d.Model.FinishedStep(lesson.Place{Lesson: k, Step: r.IntN(d.Model.Lessons[k].Len())}, 5)
-			var edits []draw.Span
-			if !step.Knob.IsZero() && d.Model.Sheet.Input(step.Knob).Nudge != nil {
-				edits = append(edits, draw.Span{Cell: step.Knob, Choose: d.Model.Sheet.Input(step.Knob).Nudge(2*r.IntN(2) - 1)})
-			}
-			for _, line := range (draw.Pen{Style: draw.Style{Digits: 5}, Sheet: d.Model.Sheet}).Page(step, step.Focus, 79, 20) {
-				edits = append(edits, slices.DeleteFunc(line, func(span draw.Span) bool { return span.Choose == "" })...)
-			}
-			if len(edits) == 0 {
-				continue
-			}
-			edit := edits[r.IntN(len(edits))]
-			next, err := d.With(edit.Cell, edit.Choose)
-			if err != nil {
-				t.Fatalf("%s: %s = %s: %v", name, edit.Cell, edit.Choose, err)
-			}
-			d = next
-		}
-		modeltest.Derivations(t, d.Model)
-	}
-}
+func TestClicksAndNudgesAreTaken(t *testing.T) { modeltest.ClicksAndNudges(t, opened(t, "segments")) }
 
 func TestSegmentsHaveBothScales(t *testing.T) {
 	d := opened(t, "segments")
@@ -305,23 +116,5 @@ func TestSegmentsHaveBothScales(t *testing.T) {
 	k, _ := d.Model.Lesson("forward")
 	if step := d.Model.StepAt(lesson.Place{Lesson: k, Scale: lesson.Log}, 5); step.Focus.Name != "logalpha" {
 		t.Errorf("in logs the forward lesson fills %s", step.Focus)
-	}
-}
-
-func TestAutomaticLayoutsOfPlanarGraphsHaveNoCrossings(t *testing.T) {
-	for _, edges := range []string{
-		"arrows: [[Asia, TB], [Smoke, Lung], [Smoke, Bronchitis], [TB, Either], [Lung, Either], [Either, Xray], [Either, Breath], [Bronchitis, Breath]]",
-		"edges: [[a, g], [g, c], [c, k], [k, e], [e, i], [i, b], [b, h], [h, d], [d, l], [l, f], [f, j], [j, a]]",
-		"edges: [[e, a], [a, i], [c, g], [g, b], [h, d], [d, f], [e, c], [c, h], [a, g], [g, d], [i, b], [b, f]]",
-	} {
-		model := opened(t, "kind: graph\n"+edges).Model
-		figure := model.StepAt(lesson.Place{}, 5).Figures[0]
-		var drawing string
-		for _, line := range (draw.Pen{Sheet: model.Sheet}).Figure(figure, 79, 14) {
-			drawing += line.String() + "\n"
-		}
-		if strings.Contains(drawing, "─│─") || strings.Contains(drawing, " ── ") {
-			t.Errorf("%s has a crossing, or is not drawn:\n%s", edges, drawing)
-		}
 	}
 }
