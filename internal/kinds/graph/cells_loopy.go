@@ -16,11 +16,12 @@ func (g *model) defineLoopy() {
 	c, last := &g.cells, g.loopyRounds()
 	g.loopy = sync.OnceValue(func() *graph.Loopy { return g.net().Loopy(last, g.damping.Value) })
 	messages := func(round int) graph.Messages { return g.loopy().Rounds[round] }
-	c.raw = ws.Define(g.sheet, "raw", messageIndex{g, &ws.Positions{First: 1, Last: last}}, ws.Def[message]{
+	c.raw = ws.Define(g.sheet, "raw", messageIndex{g: g, rounds: &ws.Positions{First: 1, Last: last}}, ws.Def[message]{
 		Derive: func(m message) ws.Expr { return g.deriveMessage(ws.OpSum, g.inRound(m.round-1), m) },
 		Shown:  g.withArrow("raw"), About: g.aboutRaw, Whole: g.aboutRaw, Remember: true,
 	})
-	c.msg = ws.Define(g.sheet, "msg", messageIndex{g, &ws.Positions{Last: last}}, ws.Def[message]{
+	normalised := messageIndex{g: g, rounds: &ws.Positions{Last: last}, alias: c.sumProduct.family.Name()}
+	c.msg = ws.Define(g.sheet, "msg", normalised, ws.Def[message]{
 		Value:  func(m message) ws.Value { return ws.Number{Wide: messages(m.round)[m.port][m.value]} },
 		Derive: g.deriveRound, Shown: g.withArrow("m"), About: g.aboutRound, Whole: g.aboutRound,
 	})

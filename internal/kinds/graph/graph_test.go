@@ -213,7 +213,7 @@ func TestNamesOfAnotherFormAreRefusedWithTheirCause(t *testing.T) {
 			"bp(A=1)": "like bp1(A=0)", "cond1(B=0)": "draw 1 is of A", "blanket(A=1)": "like blanket(A)", "Z(A)": "like Z(A=0)",
 		},
 		"misconception": {
-			"m1(A,C=1)": "names the variables of a factor", "psiC1(A=0,C=0)": "number of a maximal clique", "gap(A)": "two variables",
+			"m1(A,C=1)": "its receiver last, as in m1(A,B=0)", "psiC1(A=0,C=0)": "number of a maximal clique", "gap(A)": "two variables",
 		},
 	} {
 		d := modeltest.Edited(t, model)

@@ -49,7 +49,8 @@ func (g *model) gibbsVerdict(v lesson.View) lesson.Step {
 	spread := g.cells.spread.At(last)
 	// This is ten standard errors of independent samples. Those of a chain are correlated, and so vary more.
 	unmixed := 5 / math.Sqrt(float64(last))
-	title, verdict := say.T("not mixed", "未充分混合"), say.Text{}
+	title := say.T("not mixed", "未充分混合")
+	var verdict say.Text
 	switch {
 	case g.sheet.Number(spread).Float64() > unmixed:
 		verdict = notMixed

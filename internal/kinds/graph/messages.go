@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,7 @@ func (g *model) receiver(m message) term  { return term{g.net().Ports[m.port].To
 type messageIndex struct {
 	g      *model
 	rounds *ws.Positions // nil for the exact messages, which only a tree has
+	alias  string        // what users call the family, if not by its name
 }
 
 func (ix messageIndex) Parse(t ws.Typed) (message, error) {
@@ -44,7 +46,7 @@ func (ix messageIndex) Parse(t ws.Typed) (message, error) {
 		return m, say.Fail("no factor joins two variables, so there are no messages", "没有连接两个变量的因子，所以没有消息")
 	case !ok:
 		return m, say.Fail("a message names the variables of a factor, its receiver last, as in {1}",
-			"消息要列出某个因子的各变量，接收者在最后，如 {1}", say.S(t.Name+ix.Spell(example).In("").String()))
+			"消息要列出某个因子的各变量，接收者在最后，如 {1}", say.S(cmp.Or(ix.alias, t.Name)+ix.Spell(example).In("").String()))
 	case ix.rounds != nil:
 		return m, t.CheckPosition(ix.rounds.First, ix.rounds.Last)
 	}

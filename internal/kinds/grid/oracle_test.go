@@ -70,7 +70,7 @@ func adjacent(distance float64) float64 {
 }
 
 func (o oracle) gaussian(distance float64) float64 {
-	return math.Exp(-math.Pow(distance/o.width, 2) / 2)
+	return math.Exp(-distance * distance / (2 * o.width * o.width))
 }
 
 // score returns a picture's score under the edge weights k, and its two sums.
