@@ -104,7 +104,8 @@ func (s *pruned) Step(next, _ []beamCell, i int) {
 	m, columns, node := len(next), s.c.Edge(i).scoresT, s.c.Node(i).scores
 	for b := range next {
 		next[b] = s.extend(columns[b*m : (b+1)*m])
-		if next[b].score += node[b]; math.IsInf(next[b].score, -1) {
+		next[b].score += node[b]
+		if math.IsInf(next[b].score, -1) {
 			next[b].from = Start
 		}
 	}
@@ -143,10 +144,12 @@ func (s *pruned) prune(row []beamCell, i int) {
 	whole := math.Trunc(top)
 	for y := range row {
 		cell := &row[y]
-		if cell.kept = isClear(cell.score); !cell.kept && left > 0 && !math.IsInf(cell.score, -1) && cell.score >= tyingWith(cut) {
+		cell.kept = isClear(cell.score)
+		if !cell.kept && left > 0 && !math.IsInf(cell.score, -1) && cell.score >= tyingWith(cut) {
 			cell.kept, left = true, left-1
 		}
-		if cell.score -= whole; cell.kept {
+		cell.score -= whole
+		if cell.kept {
 			s.kept = append(s.kept, y)
 		}
 	}

@@ -58,7 +58,8 @@ func (f *Factor) only(keep func(row, col int) bool) *Factor {
 		if keep(k/f.cols, k%f.cols) {
 			continue
 		}
-		if masked.scores[k] = math.Inf(-1); masked.typed != nil {
+		masked.scores[k] = math.Inf(-1)
+		if masked.typed != nil {
 			masked.typed[k] = Wide{}
 		}
 	}

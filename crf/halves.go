@@ -70,7 +70,8 @@ func (v *Viterbi) backtrackInHalves() {
 	first.Wait()
 	for i := half; i >= 1; i-- {
 		guess, next := v.Path[i-1], v.Path[i]
-		if v.backtrack(i, i, v.c.Edge(i + 1).scoresT[next*m:(next+1)*m]); v.Path[i-1] == guess {
+		v.backtrack(i, i, v.c.Edge(i + 1).scoresT[next*m:(next+1)*m])
+		if v.Path[i-1] == guess {
 			return
 		}
 	}

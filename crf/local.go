@@ -45,7 +45,8 @@ func (c *Chain) Local() (*Chain, error) {
 		p.Edges.Factors = append(p.Edges.Factors, f)
 	}
 	var err error
-	if p.Start, err = c.localFactor(1, 1); err != nil {
+	p.Start, err = c.localFactor(1, 1)
+	if err != nil {
 		return nil, err
 	}
 	local, err := NewChain(c.n, c.m, p)
@@ -79,7 +80,8 @@ func normalise(row []Wide) {
 	}
 	most := -1
 	for b, w := range row {
-		if row[b] = w.Div(sum); row[b].Float64() > 0.75 {
+		row[b] = w.Div(sum)
+		if row[b].Float64() > 0.75 {
 			most = b
 		} else {
 			others = others.Add(row[b])

@@ -45,7 +45,8 @@ func (r *rolling) advance(positions int, crossed bool) {
 		if r.direction == Backward {
 			i = r.c.n - k
 		}
-		if row, spare = spare, row; k == 0 {
+		row, spare = spare, row
+		if k == 0 {
 			r.First(row)
 		} else {
 			r.Step(row, spare, i)

@@ -17,7 +17,8 @@ func FromMatrices(matrices []mat.Matrix, start, stop int) (*Chain, error) {
 			weights[k] = Float(matrix.At(k/cols, k%cols))
 		}
 		var err error
-		if factors[i], err = Weights(rows, cols, weights); err != nil {
+		factors[i], err = Weights(rows, cols, weights)
+		if err != nil {
 			return nil, fmt.Errorf("matrix %d: %w", i+1, err)
 		}
 	}
@@ -45,10 +46,12 @@ func FromFactors(factors []*Factor, start, stop int) (*Chain, error) {
 	}
 	p := Potentials{Edges: Series{Factors: factors[1:n]}}
 	var err error
-	if p.Start, err = Weights(1, m, first); err != nil {
+	p.Start, err = Weights(1, m, first)
+	if err != nil {
 		return nil, err
 	}
-	if p.Stop, err = Weights(1, m, last); err != nil {
+	p.Stop, err = Weights(1, m, last)
+	if err != nil {
 		return nil, err
 	}
 	return NewChain(n, m, p)

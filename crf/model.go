@@ -53,7 +53,8 @@ func (model Model) apply(x []string, n int) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	if in.Chain, err = NewChain(n, model.Labels, p); err != nil {
+	in.Chain, err = NewChain(n, model.Labels, p)
+	if err != nil {
 		return nil, err
 	}
 	return in, nil
@@ -80,13 +81,16 @@ func (in *Instance) potentials(n int) (p Potentials, err error) {
 		labels[y] = y
 	}
 	start, stop := []int{Start}, []int{Stop}
-	if p.Start, err = in.factor(in.edges.active(1), start, labels); err != nil {
+	p.Start, err = in.factor(in.edges.active(1), start, labels)
+	if err != nil {
 		return p, err
 	}
-	if p.Stop, err = in.factor(in.edges.active(n+1), labels, stop); err != nil {
+	p.Stop, err = in.factor(in.edges.active(n+1), labels, stop)
+	if err != nil {
 		return p, err
 	}
-	if p.Edges, err = in.series(in.edges, 2, n, labels, labels); err != nil {
+	p.Edges, err = in.series(in.edges, 2, n, labels, labels)
+	if err != nil {
 		return p, err
 	}
 	p.Nodes, err = in.series(in.nodes, 1, n, start, labels)

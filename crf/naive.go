@@ -90,7 +90,8 @@ func (s *naive) Step(next, prev []float64, i int) {
 
 func (s *naive) finish(row []float64, i int) {
 	sum := floats.Sum(row)
-	if s.sums[i-1] = sum; s.rescale && sum > 0 && !math.IsInf(sum, 1) {
+	s.sums[i-1] = sum
+	if s.rescale && sum > 0 && !math.IsInf(sum, 1) {
 		for y := range row {
 			row[y] /= sum
 		}

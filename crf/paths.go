@@ -23,7 +23,8 @@ func LabelAt(path []int, i int) int {
 func (c *Chain) Score(path []int) float64 {
 	steps := make([]float64, c.n+1)
 	for k := range steps {
-		if steps[k] = c.W(k+1, LabelAt(path, k), LabelAt(path, k+1)); math.IsInf(steps[k], -1) {
+		steps[k] = c.W(k+1, LabelAt(path, k), LabelAt(path, k+1))
+		if math.IsInf(steps[k], -1) {
 			return steps[k]
 		}
 	}

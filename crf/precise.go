@@ -111,7 +111,8 @@ func (r *refinement) written(x float64) pair {
 func (r *refinement) ofWeights(f *Factor) []Wide {
 	weights := make([]Wide, len(f.typed))
 	for k, w := range f.typed {
-		if weights[k] = w; w.low == 0 && w.FitsFloat64() {
+		weights[k] = w
+		if w.low == 0 && w.FitsFloat64() {
 			weights[k] = wide(r.written(w.Float64()), 0).normal()
 		}
 	}

@@ -28,7 +28,8 @@ func Choose(weights []float64, roll float64) int {
 	chosen, left := -1, float64(roll*floats.Sum(weights))
 	for k, weight := range weights {
 		if weight > 0 {
-			if chosen, left = k, left-weight; left < 0 {
+			chosen, left = k, left-weight
+			if left < 0 {
 				break
 			}
 		}

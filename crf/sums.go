@@ -176,7 +176,8 @@ func (s *sums) stepApart(next, prev []Wide, edge, node *Factor) {
 func shareExponent(row []Wide) bool {
 	highest, lowest := int64(math.MinInt64), int64(math.MaxInt64)
 	for y, w := range row {
-		if row[y] = w.normal(); !w.IsZero() {
+		row[y] = w.normal()
+		if !w.IsZero() {
 			highest, lowest = max(highest, row[y].Exp), min(lowest, row[y].Exp)
 		}
 	}

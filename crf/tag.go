@@ -76,7 +76,8 @@ func spellAll(labels []string) []spelling {
 	}
 	spellings := make([]spelling, len(labels))
 	for y, label := range labels {
-		if spellings[y] = usual(label); spellings[y].head == "" {
+		spellings[y] = usual(label)
+		if spellings[y].head == "" {
 			spellings[y] = other(label)
 		}
 	}

@@ -65,7 +65,8 @@ func (v *Viterbi) backtrack(last, first int, steps []float64) {
 		for enough := tyingWith(largestSum(prev, steps)); prev[y]+steps[y] < enough; {
 			y++
 		}
-		if v.Path[i-1] = y; i > 1 {
+		v.Path[i-1] = y
+		if i > 1 {
 			steps = v.c.Edge(i).scoresT[y*m : (y+1)*m]
 		}
 	}
@@ -100,7 +101,8 @@ func (v *Viterbi) from(i, b int) (a int) {
 // Weight returns the best path's weight, with its stop weight.
 func (v *Viterbi) Weight() (best Wide) {
 	for y, w := range v.products.table(v.c, v.from).Row(v.c.n) {
-		if w = w.Mul(v.c.M(v.c.n+1, y, Stop)); w.Cmp(best) > 0 {
+		w = w.Mul(v.c.M(v.c.n+1, y, Stop))
+		if w.Cmp(best) > 0 {
 			best = w
 		}
 	}

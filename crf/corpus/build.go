@@ -55,7 +55,8 @@ func build(sentences []Sentence, design Design, allPairs func(attribute string) 
 	}
 	e := m.newEncoder()
 	e.learning = true
-	if e.addAll(sentences); len(m.dictionary.names) > math.MaxInt32 {
+	e.addAll(sentences)
+	if len(m.dictionary.names) > math.MaxInt32 {
 		return nil, nil, &Error{Problem: TooLarge}
 	}
 	q := e.Sequences
@@ -82,7 +83,8 @@ func labelsOf(sentences []Sentence) ([]string, error) {
 			return nil, &Error{Problem: Unlabelled, Line: s.Line}
 		}
 		for _, label := range s.Labels {
-			if seen[label] = true; len(seen) > MaxLabels {
+			seen[label] = true
+			if len(seen) > MaxLabels {
 				return nil, &Error{Problem: ManyLabels, Line: s.Line, Text: label}
 			}
 		}

@@ -71,7 +71,8 @@ func (d *dictionary) index(room int) {
 // find returns a key's attribute, or else −1 and the place for it.
 func (d *dictionary) find(key uint64) (id int32, place uint64) {
 	for place = key >> d.shift; ; place = (place + 1) & uint64(len(d.table)-1) {
-		if id = d.table[place] - 1; id < 0 || d.keys[id] == key {
+		id = d.table[place] - 1
+		if id < 0 || d.keys[id] == key {
 			return id, place
 		}
 	}
@@ -113,7 +114,8 @@ func newDictionary() *dictionary {
 func (d *dictionary) subset(keep func(id int) bool) (*dictionary, []int32) {
 	kept, numbers := newDictionary(), make([]int32, len(d.keys))
 	for id, key := range d.keys {
-		if numbers[id] = -1; keep(id) {
+		numbers[id] = -1
+		if keep(id) {
 			numbers[id] = kept.add(key, d.name(id), d.edge[id])
 		}
 	}

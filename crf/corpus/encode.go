@@ -110,7 +110,8 @@ func (e *encoder) add(s *Sentence) {
 				continue
 			}
 			if id < 0 || d.keys[id] != key {
-				if id, _ = d.find(key); id < 0 && e.learning {
+				id, _ = d.find(key)
+				if id < 0 && e.learning {
 					id = d.add(key, e.nameFor(&rules[k], s, token, key), rules[k].edge)
 				}
 			}

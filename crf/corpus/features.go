@@ -60,7 +60,8 @@ func (x *extractor) sightings(rule, m int, examples []train.Example) []*sighting
 	for _, example := range examples {
 		s := FromWords(example.X)
 		if len(example.X) != len(example.Y) {
-			if s = FromWords(make([]string, len(example.Y))); len(r.pieces) > 0 {
+			s = FromWords(make([]string, len(example.Y)))
+			if len(r.pieces) > 0 {
 				continue
 			}
 		}

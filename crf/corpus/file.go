@@ -114,7 +114,8 @@ func readModel(r io.Reader, named bool) (*Model, error) {
 	} else {
 		f.chunks(4*about.Attributes+about.NameBytes, func([]byte) {})
 	}
-	if f.verify(); f.err != nil {
+	f.verify()
+	if f.err != nil {
 		return nil, f.err
 	}
 	if _, err := in.Peek(1); err == nil || !m.isSound() {
@@ -136,7 +137,8 @@ type modelFile struct {
 func (f *modelFile) chunks(size int, visit func(chunk []byte)) {
 	for size > 0 && f.err == nil {
 		var chunk []byte
-		if chunk, f.err = f.in.Peek(min(size, chunkSize)); errors.Is(f.err, io.EOF) {
+		chunk, f.err = f.in.Peek(min(size, chunkSize))
+		if errors.Is(f.err, io.EOF) {
 			f.err = &Error{Problem: CutShort}
 		} else if f.err == nil {
 			f.sum, size = crc32.Update(f.sum, crc32.IEEETable, chunk), size-len(chunk)
@@ -178,18 +180,22 @@ func (f *modelFile) verify() {
 func (f *modelFile) description() (about description, err error) {
 	f.text(len(magic))
 	preamble := readSlice[uint32](f, 2, 4)
-	if f.verify(); f.err != nil {
+	f.verify()
+	if f.err != nil {
 		return about, f.err
 	}
 	if version := int(preamble[0]); version > FormatVersion {
 		return about, &Error{Problem: NewerFormat, Got: version, Want: FormatVersion}
 	}
 	text := f.text(int(min(preamble[1], MaxLine)))
-	if f.verify(); f.err != nil {
+	f.verify()
+	if f.err != nil {
 		return about, f.err
 	}
 	err = json.Unmarshal([]byte(text), &about)
-	if err != nil || min(about.Attributes, about.Weights, about.NameBytes) < 0 || max(about.Attributes, about.Weights) > MaxWeights || about.NameBytes > math.MaxInt32 {
+	negative := min(about.Attributes, about.Weights, about.NameBytes) < 0
+	tooLarge := max(about.Attributes, about.Weights) > MaxWeights || about.NameBytes > math.MaxInt32
+	if err != nil || negative || tooLarge {
 		return about, &Error{Problem: Damaged}
 	}
 	return about, nil
@@ -203,7 +209,8 @@ func (m *Model) isSound() bool {
 	d, l := m.dictionary, &m.layout
 	if len(m.Labels) < 1 || len(m.Labels) > MaxLabels || m.HashBits < 0 || m.HashBits > 32 || m.Width < 1 || m.compile() != nil ||
 		l.First[0] != 0 || !slices.IsSorted(l.First) || int(l.First[len(d.keys)]) != len(l.Cells) ||
-		!slices.IsSorted(d.nameEnds) || slices.ContainsFunc(d.nameEnds, func(end int32) bool { return end < 0 || int(end) > len(d.names) }) ||
+		!slices.IsSorted(d.nameEnds) ||
+		slices.ContainsFunc(d.nameEnds, func(end int32) bool { return end < 0 || int(end) > len(d.names) }) ||
 		slices.ContainsFunc(slices.Collect(maps.Values(m.Contractions)), func(pieces []string) bool { return len(pieces) == 0 }) ||
 		slices.ContainsFunc(m.weights, func(w float64) bool { return !(math.Abs(w) <= maxWeight) }) {
 		return false

@@ -61,7 +61,8 @@ func (s *sample) isQuoted() bool {
 func (s *sample) labelsComeFirst() bool {
 	firsts := s.firsts()
 	scheme := crf.NewScheme(firsts)
-	return s.width > 1 && !s.labelsAreTags && scheme.Foreign == nil && (slices.ContainsFunc(firsts, isTypedTag) || scheme.Rule != crf.NoRule)
+	firstsAreTags := scheme.Foreign == nil && (slices.ContainsFunc(firsts, isTypedTag) || scheme.Rule != crf.NoRule)
+	return s.width > 1 && !s.labelsAreTags && firstsAreTags
 }
 
 // labelsMayComeFirst reports whether the last column varies as words do, and the first as labels do.
@@ -144,10 +145,9 @@ func (s *sample) formatFor(m *Model, untagged bool) (Format, error) {
 	shortWords := s.share(func(row []string) bool {
 		return len(row) > 1 && utf8.RuneCountInString(strings.Join(row, "")) <= 3*len(row)
 	}) > 0.5
+	hasLabel := func(word string) bool { return slices.Contains(m.Labels, word[strings.LastIndexByte(word, '/')+1:]) }
 	switch {
-	case s.isSlashed() && m.Width == 1 && s.share(func(row []string) bool {
-		return slices.ContainsFunc(row, func(word string) bool { return slices.Contains(m.Labels, word[strings.LastIndexByte(word, '/')+1:]) })
-	}) > 0.5:
+	case s.isSlashed() && m.Width == 1 && s.share(func(row []string) bool { return slices.ContainsFunc(row, hasLabel) }) > 0.5:
 		return Slashed, nil
 	case startsWithLabel && s.isCRFsuite():
 		return "", &Error{Problem: CRFsuite, Line: s.line}

@@ -12,7 +12,8 @@ func ParseTemplates(text string) ([]Template, error) {
 	number := 0
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		number++
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			templates = append(templates, Template{Kind: Macro, Pattern: line, Line: number})
 		}
 	}
@@ -43,7 +44,8 @@ func (x *extractor) macroRule(t Template) (rule, error) {
 		row, col, _ := strings.Cut(inside, ",")
 		offset, rowErr := strconv.Atoi(strings.TrimSpace(row))
 		column, colErr := strconv.Atoi(strings.TrimSpace(col))
-		if !isMacro || !found || rowErr != nil || colErr != nil || column < 0 || column >= MaxColumns || offset < -MaxOffset || offset > MaxOffset {
+		inRange := 0 <= column && column < MaxColumns && -MaxOffset <= offset && offset <= MaxOffset
+		if !isMacro || !found || rowErr != nil || colErr != nil || !inRange {
 			return r, &Error{Problem: BadMacro, Line: t.Line, Text: "%" + strings.TrimSuffix(after, rest)}
 		}
 		r.pieces = append(r.pieces, piece{before: before, view: x.view(Template{Kind: Word, Column: column, Line: t.Line}), offset: offset})

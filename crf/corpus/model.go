@@ -47,7 +47,8 @@ type Model struct {
 // compile readies the scheme and the templates, and checks these against the corpus's columns.
 func (m *Model) compile() (err error) {
 	m.scheme = crf.NewScheme(m.Labels).Under(m.Rule)
-	if m.extractor, err = compile(m.Templates); err != nil {
+	m.extractor, err = compile(m.Templates)
+	if err != nil {
 		return err
 	}
 	for _, v := range m.extractor.views {

@@ -81,7 +81,8 @@ func (t Template) offsets() []int {
 
 func (x *extractor) view(t Template) int {
 	k := slices.IndexFunc(x.views, func(v view) bool {
-		return v.of.Kind == t.Kind && v.of.Column == t.Column && v.of.Size == t.Size && v.of.Match == t.Match && slices.Equal(v.of.Words, t.Words)
+		return v.of.Kind == t.Kind && v.of.Column == t.Column && v.of.Size == t.Size &&
+			v.of.Match == t.Match && slices.Equal(v.of.Words, t.Words)
 	})
 	if k < 0 {
 		read, _ := t.reader()

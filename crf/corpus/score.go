@@ -109,7 +109,8 @@ func (s *Score) ByType() map[string]Counts {
 	byLabel := map[string]Counts{}
 	for pair, n := range s.Confusion {
 		tally(byLabel, pair[0], Counts{Gold: n})
-		if tally(byLabel, pair[1], Counts{Predicted: n}); pair[0] == pair[1] {
+		tally(byLabel, pair[1], Counts{Predicted: n})
+		if pair[0] == pair[1] {
 			tally(byLabel, pair[0], Counts{Correct: n})
 		}
 	}

@@ -89,7 +89,8 @@ func OfCharacters(sentences []Sentence) bool {
 	single, all := 0, 0
 	for _, s := range sentences {
 		for k := 0; k < len(s.Cells); k += s.Width {
-			if all++; utf8.RuneCountInString(s.Cells[k]) == 1 {
+			all++
+			if utf8.RuneCountInString(s.Cells[k]) == 1 {
 				single++
 			}
 		}

@@ -89,7 +89,8 @@ func (t *Tagger) freeEdges(set int32) *train.Edges {
 		t.layout.Add(scores, t.EdgeSets[set], t.weights)
 		tables.free = new(train.NewEdges(scores))
 	}
-	if tables.uses++; tables.uses == 2*m {
+	tables.uses++
+	if tables.uses == 2*m {
 		tables.free.Tighten(m)
 	}
 	return tables.free

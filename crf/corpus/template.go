@@ -129,7 +129,8 @@ func (t Template) reader() (read func(word string) (string, bool), valued bool) 
 
 func prefix(word string, size int) (string, bool) {
 	for end := range word {
-		if size--; size < 0 {
+		size--
+		if size < 0 {
 			return word[:end], true
 		}
 	}

@@ -82,7 +82,8 @@ func (g *Gibbs) Redraw(v int) (u float64) {
 			continue
 		}
 		g.State[v] = value
-		if reached += w; reached > u*sum {
+		reached += w
+		if reached > u*sum {
 			break
 		}
 	}

@@ -69,7 +69,8 @@ func period(rounds []Messages) int {
 	last, furthest := len(rounds)-1, 0.0
 	for back := 1; back <= last/2; back++ {
 		distance := Distance(rounds[last], rounds[last-back])
-		if furthest = max(furthest, distance); distance < closer*furthest {
+		furthest = max(furthest, distance)
+		if distance < closer*furthest {
 			return back
 		}
 	}

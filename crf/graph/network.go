@@ -37,7 +37,8 @@ func (m *Model) Network() *Network {
 	net := &Network{m: m, own: make([][]crf.Wide, m.Len()), into: make([][]int, m.Len())}
 	hosts, linkOf := make([]int, len(m.factors)), map[int]int{}
 	for k, f := range m.factors {
-		if hosts[k] = m.host(k); len(f.Over) > 1 && hosts[k] == k {
+		hosts[k] = m.host(k)
+		if len(f.Over) > 1 && hosts[k] == k {
 			linkOf[k] = len(net.Links)
 			net.Links = append(net.Links, Link{Factor: f, Parts: []int{k}, first: len(net.Ports)})
 			for _, v := range f.Over {

@@ -45,7 +45,8 @@ func (m *Model) shrink(g *Graph) *shrinking {
 func (s *shrinking) entries(v int) float64 {
 	count := float64(s.m.sizes[v])
 	for u := range s.near[v] {
-		if count *= float64(s.m.sizes[u]); count > MaxWork {
+		count *= float64(s.m.sizes[u])
+		if count > MaxWork {
 			return math.Inf(1)
 		}
 	}
@@ -55,7 +56,8 @@ func (s *shrinking) entries(v int) float64 {
 // remove eliminates v, which joins its neighbours, and reports whether the work is still within the limit.
 func (s *shrinking) remove(v int) bool {
 	s.order, s.width = append(s.order, v), max(s.width, len(s.near[v])+1)
-	if s.work += s.entries(v); s.work > MaxWork {
+	s.work += s.entries(v)
+	if s.work > MaxWork {
 		return false
 	}
 	for u := range s.near[v] {
@@ -91,7 +93,8 @@ func (s *shrinking) greedy(variables []int) plan {
 		if current, waiting := latest[next.v]; !waiting || current != next {
 			continue
 		}
-		if delete(latest, next.v); !s.remove(next.v) {
+		delete(latest, next.v)
+		if !s.remove(next.v) {
 			break
 		}
 		for u := range s.near[next.v] {

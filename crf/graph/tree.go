@@ -32,7 +32,8 @@ func (net *Network) Schedule(root int) (*Schedule, error) {
 				if u == v {
 					continue
 				}
-				if s.Outward = append(s.Outward, net.Links[link].first+place); !descend(u, link) {
+				s.Outward = append(s.Outward, net.Links[link].first+place)
+				if !descend(u, link) {
 					return false
 				}
 			}
@@ -44,7 +45,8 @@ func (net *Network) Schedule(root int) (*Schedule, error) {
 		if reached[v] {
 			continue
 		}
-		if s.Roots = append(s.Roots, v); !descend(v, -1) {
+		s.Roots = append(s.Roots, v)
+		if !descend(v, -1) {
 			return nil, ErrLoop
 		}
 	}

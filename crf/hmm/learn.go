@@ -58,7 +58,8 @@ func (model Model) Count(data []Sequence) (Counts, error) {
 		c.Pi[s.States[0]] += s.times()
 		c.End[s.States[len(s.O)-1]] += s.times()
 		for t, state := range s.States {
-			if c.B[state][s.O[t]] += s.times(); t > 0 {
+			c.B[state][s.O[t]] += s.times()
+			if t > 0 {
 				c.A[s.States[t-1]][state] += s.times()
 			}
 		}

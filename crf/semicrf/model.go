@@ -70,7 +70,8 @@ func (model Model) apply(x []string, n int) (*Lattice, error) {
 		return nil, &crf.ShapeError{Problem: "a semi-Markov model needs at least one position, and segments of at least one"}
 	}
 	longest := min(model.Longest, n)
-	if cells := float64(n) * float64(longest) * float64(model.Labels); cells+float64(len(model.Features)*longest) > MaxCells || cells*float64(model.Labels) > MaxSteps {
+	cells := float64(n) * float64(longest) * float64(model.Labels)
+	if cells+float64(len(model.Features)*longest) > MaxCells || cells*float64(model.Labels) > MaxSteps {
 		return nil, ErrTooLarge
 	}
 	l := &Lattice{Model: model, X: x, n: n, joined: strings.Join(x, " ") + " ", starts: make([]int, len(x)+1)}

@@ -108,7 +108,8 @@ func (d *Data) chain(s int, theta []float64, local bool) (*crf.Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Stop, err = d.layout.factor(1, d.stops[s], theta); err != nil {
+	p.Stop, err = d.layout.factor(1, d.stops[s], theta)
+	if err != nil {
 		return nil, err
 	}
 	_, n := d.seqs.Span(s)

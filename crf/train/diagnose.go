@@ -23,7 +23,8 @@ func (r *run) diagnose(outcome Outcome) Outcome {
 		return Diverged
 	}
 	if r.unpenalised() {
-		if r.features = r.runaways(outcome == Converged); r.features != nil {
+		r.features = r.runaways(outcome == Converged)
+		if r.features != nil {
 			return Separable
 		}
 	}

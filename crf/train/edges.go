@@ -45,7 +45,10 @@ func (k *worker) newEdge(set int32) *edgeTable {
 	}
 	if tables.used == len(tables.all) {
 		table := func(width int) []float64 { return make([]float64, k.m*width) }
-		tables.all = append(tables.all, &edgeTable{scores: table(k.m), counts: table(k.m), weights: table(k.width), weightsT: table(k.width), outer: table(k.width)})
+		tables.all = append(tables.all, &edgeTable{
+			scores: table(k.m), counts: table(k.m),
+			weights: table(k.width), weightsT: table(k.width), outer: table(k.width),
+		})
 	}
 	e := tables.all[tables.used]
 	tables.bySet[set] = e

@@ -80,7 +80,8 @@ func arcs(p *crf.Posterior, i int, gold []int32, local bool) []arc {
 	for a := range from {
 		surplus := 0.0
 		if local && i > 0 {
-			if surplus = -p.Node(i, a).Float64(); a == int(gold[i-1]) {
+			surplus = -p.Node(i, a).Float64()
+			if a == int(gold[i-1]) {
 				surplus++
 			}
 		}

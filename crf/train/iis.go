@@ -144,7 +144,8 @@ func (r *run) tallyExample(sums []tally, s int, perUnit float64) bool {
 				continue
 			}
 			next[e.b].add(before[e.a], e.t, e.p/reached)
-			if whole.mass = whole.mass[:0]; len(e.fires) > 0 {
+			whole.mass = whole.mass[:0]
+			if len(e.fires) > 0 {
 				for j, mass := range before[e.a].mass {
 					whole.add(after[i+1][e.b], before[e.a].low+j, mass/reached)
 				}

@@ -74,7 +74,8 @@ func (l *Layout) Potentials(q *Sequences, s int, weights []float64) (p crf.Poten
 	built := map[int32]int{}
 	p.Nodes.Factors = make([]*crf.Factor, n)
 	for i := range n {
-		if p.Nodes.Factors[i], err = l.factor(1, q.NodesAt(first+i), weights); err != nil {
+		p.Nodes.Factors[i], err = l.factor(1, q.NodesAt(first+i), weights)
+		if err != nil {
 			return p, err
 		}
 		if i == 0 {

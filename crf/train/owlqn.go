@@ -19,7 +19,8 @@ func (r *run) owlqn(memory int) stepper {
 	var history []correction
 	return func(u *Update) Outcome {
 		if len(history) == 0 || !r.backtrack(u, r.orthantDirection(history)) {
-			if history = history[:0]; !r.backtrack(u, r.orthantDirection(nil)) {
+			history = history[:0]
+			if !r.backtrack(u, r.orthantDirection(nil)) {
 				return Stalled
 			}
 		}
@@ -35,7 +36,8 @@ func (r *run) owlqn(memory int) stepper {
 				c.y[k] = 0
 			}
 		}
-		if c.sy = f64.DotProduct(c.s, c.y); c.sy > 0 {
+		c.sy = f64.DotProduct(c.s, c.y)
+		if c.sy > 0 {
 			history = append(history, c)
 		}
 		return running

@@ -43,7 +43,8 @@ func pack(l *Layout, q *Sequences) *packed {
 		p.inPlace = p.inPlace && l.First[a+1]-l.First[a] == m
 	}
 	const vector = 8
-	if p.width = (l.Labels + vector - 1) / vector * vector; p.inPlace {
+	p.width = (l.Labels + vector - 1) / vector * vector
+	if p.inPlace {
 		p.width = l.Labels
 	}
 	starts, rows, loose := make([]int32, len(uses)), 0, 0

@@ -43,7 +43,8 @@ func (e *evaluator) hire() {
 	slots := len(d.layout.Cells)
 	if blocks := len(d.blocks) - 1; blocks >= parallelBlocks && d.tie == nil {
 		const mostSlots = 1 << 27 // a gigabyte of counts over all workers
-		if threads = runtime.GOMAXPROCS(0); e.Threads > 0 {
+		threads = runtime.GOMAXPROCS(0)
+		if e.Threads > 0 {
 			threads = min(threads, e.Threads)
 		}
 		threads = max(1, min(threads, blocks, mostSlots/(slots+1)))
@@ -79,7 +80,8 @@ func (e *evaluator) pass() float64 {
 	var taken atomic.Int64
 	work := func(k *worker) {
 		clear(k.counts)
-		if k.inPass = e.packed != nil; k.inPass {
+		k.inPass = e.packed != nil
+		if k.inPass {
 			k.clearTable()
 			defer k.emptyTable()
 		}
@@ -151,7 +153,8 @@ func (k *worker) visit(s int) float64 {
 	if count != 1 {
 		f64.Scale(k.rows, k.rows, count)
 	}
-	if k.round(k.rows); k.inPass {
+	k.round(k.rows)
+	if k.inPass {
 		k.spreadPacked(s)
 		return count * nll
 	}

@@ -33,14 +33,16 @@ func (r *run) perceptron() stepper {
 				correct(s, gold, path, step*d.counts[s])
 				correct(s, path, gold, -step*d.counts[s])
 				r.load(w)
-				if u.Wrong++; r.Explain {
+				u.Wrong++
+				if r.Explain {
 					u.Mistakes = append(u.Mistakes, Mistake{Example: s, Path: convert[int](path), Weights: r.public(w)})
 				}
 			}
 			seen++
 		}
 		u.Step, r.solved = step, u.Wrong == 0
-		if copy(r.trial.w, w); r.Method == AveragedPerceptron {
+		copy(r.trial.w, w)
+		if r.Method == AveragedPerceptron {
 			floats.AddScaled(r.trial.w, -1/seen, late)
 			u.Current = r.public(w)
 		}

@@ -39,7 +39,8 @@ func (k *worker) rescaled(s int, count float64) (nll float64) {
 		c := f64.DotProductUnsafe(next, node)
 		f64.Scale(node, node, 1/c)
 		f64.Mul(next, next, node)
-		if z *= c; z < 1e-200 || z > 1e200 {
+		z *= c
+		if z < 1e-200 || z > 1e200 {
 			nll, z = nll+math.Log(z), 1
 		}
 	}

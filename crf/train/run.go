@@ -45,7 +45,8 @@ func Run(ctx context.Context, o Objective, start []float64, settings Settings, r
 	if err != nil {
 		return Result{}, err
 	}
-	r := &run{evaluator: e, Settings: settings, at: newState(w), trial: newState(make([]float64, len(w))), direction: make([]float64, len(w))}
+	r := &run{evaluator: e, Settings: settings, at: newState(w)}
+	r.trial, r.direction = newState(make([]float64, len(w))), make([]float64, len(w))
 	if !e.evaluate(r.at) {
 		return Result{}, ErrWeights
 	}
@@ -53,7 +54,8 @@ func Run(ctx context.Context, o Objective, start []float64, settings Settings, r
 	if err != nil {
 		return Result{}, err
 	}
-	if e.ctx = ctx; e.packed != nil && !r.Method.IsPerceptron() {
+	e.ctx = ctx
+	if e.packed != nil && !r.Method.IsPerceptron() {
 		guessing := float64(len(o.Data.seqs.Gold)) * math.Log(float64(o.Data.layout.Labels))
 		e.ceiling = 20 * max(r.at.loss, guessing, 1)
 	}
@@ -64,9 +66,13 @@ func Run(ctx context.Context, o Objective, start []float64, settings Settings, r
 		r.describe(&last)
 		if report != nil && !report(&last) {
 			outcome = Stopped
-		} else if outcome = r.finished(&last); outcome == running {
+		} else {
+			outcome = r.finished(&last)
+		}
+		if outcome == running {
 			next := Update{Iteration: last.Iteration + 1}
-			if outcome = step(&next); outcome == running {
+			outcome = step(&next)
+			if outcome == running {
 				last = next
 			} else {
 				r.restore(&last)

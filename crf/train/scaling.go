@@ -25,12 +25,14 @@ func (r *run) scale(equations func(u *Update) (terms [][]Term, ok bool)) stepper
 			return Diverged
 		}
 		for k, w := range r.at.w {
-			if r.direction[k] = 0; !r.isForbidden(k) {
+			r.direction[k] = 0
+			if !r.isForbidden(k) {
 				r.direction[k] = r.solve(terms[k], r.Data.observed[k], w)
 			}
 			r.trial.w[k] = w + r.direction[k]
 		}
-		if u.Step, u.Direction = 1, r.direction; r.Explain {
+		u.Step, u.Direction = 1, r.direction
+		if r.Explain {
 			u.Equations = terms
 		}
 		return r.move()
@@ -44,7 +46,8 @@ func (r *run) unscalable() Outcome {
 			r.features = append(r.features, int(r.Data.tie[slot]))
 		}
 	}
-	if r.features = slices.Compact(r.features); r.features != nil {
+	r.features = slices.Compact(r.features)
+	if r.features != nil {
 		return NegativeFeature
 	}
 	for k, observed := range r.Data.observed {
@@ -130,7 +133,8 @@ func (r *run) totals() []float64 {
 			for b := range d.layout.Labels {
 				total := 0.0
 				d.fireStep(s, i, gold[max(i-1, 0)], int32(b), func(k int, value float64) {
-					if total += value; r.isForbidden(k) {
+					total += value
+					if r.isForbidden(k) {
 						total = math.Inf(-1)
 					}
 				})

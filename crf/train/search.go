@@ -21,7 +21,8 @@ func (r *run) descend(method optimize.NextDirectioner, curvature float64) steppe
 			return running
 		}
 		// At the start, or where the curvature gathered so far misleads, go straight downhill.
-		if fresh = false; r.search(u, method.InitDirection(here, r.direction), curvature) {
+		fresh = false
+		if r.search(u, method.InitDirection(here, r.direction), curvature) {
 			return running
 		}
 		return Stalled
@@ -40,7 +41,8 @@ func (r *run) search(u *Update, step, curvature float64) bool {
 	searcher.Init(r.at.loss, slope, step)
 	first := step
 	for range mostTrials {
-		if floats.AddScaledTo(r.trial.w, r.at.w, step, r.direction); !r.evaluate(r.trial) {
+		floats.AddScaledTo(r.trial.w, r.at.w, step, r.direction)
+		if !r.evaluate(r.trial) {
 			break
 		}
 		op, next, err := searcher.Iterate(r.trial.loss, f64.DotProduct(r.trial.gradient, r.direction))

@@ -21,7 +21,8 @@ func (r *run) sgd() stepper {
 			}
 			d = r.newDescent()
 		}
-		if u.Step = first; r.Step == 0 {
+		u.Step = first
+		if r.Step == 0 {
 			u.Step = decayed(first, u.Iteration-1)
 		}
 		var record *[]Batch
@@ -130,7 +131,8 @@ func (d *descent) pass(examples []int, step float64, record *[]Batch) bool {
 func (d *descent) denseStep(step, share float64) []float64 {
 	counts := d.workers[0].counts
 	gradient := make([]float64, len(d.v))
-	if d.gather(gradient, counts); d.Data.tie == nil {
+	d.gather(gradient, counts)
+	if d.Data.tie == nil {
 		copy(gradient, counts)
 	}
 	clear(counts)
@@ -143,7 +145,8 @@ func (d *descent) denseStep(step, share float64) []float64 {
 
 // sparseStep updates the weights of the batch's attributes, and the scale.
 func (d *descent) sparseStep(batch []int, step, share float64) {
-	if d.scale *= 1 - step*share*d.L2; d.scale < 1e-9 {
+	d.scale *= 1 - step*share*d.L2
+	if d.scale < 1e-9 {
 		d.settle()
 	}
 	d.owed += step * share * d.L1
@@ -152,7 +155,8 @@ func (d *descent) sparseStep(batch []int, step, share float64) {
 		for _, a := range attributes {
 			for k := first[a]; k < first[a+1]; k++ {
 				d.v[k] -= rate * counts[k]
-				if counts[k] = 0; d.paid != nil {
+				counts[k] = 0
+				if d.paid != nil {
 					d.pull(int(k))
 				}
 			}

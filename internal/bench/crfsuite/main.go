@@ -85,20 +85,26 @@ func compare(folder, python string, names []string) error {
 }
 
 func printTables(tasks []*task) {
-	fmt.Printf("| Corpus | python-crfsuite %s | crfx, one core | crfx, two cores | crfx, peak memory |\n|---|---|---|---|---|\n", tasks[0].peer.Version)
+	fmt.Printf("| Corpus | python-crfsuite %s | crfx, one core | crfx, two cores | crfx, peak memory |\n", tasks[0].peer.Version)
+	fmt.Println("|---|---|---|---|---|")
 	for _, t := range tasks {
 		ours, peer := t.ours.Seconds, t.peer.Seconds[0]
-		fmt.Printf("| %s | %.2f s | %.2f s (%.1f×) | %.2f s (%.1f×) | %.0f MB |\n", t.name, peer, ours[0], peer/ours[0], ours[1], peer/ours[1], t.ours.Megabytes)
+		fmt.Printf("| %s | %.2f s | %.2f s (%.1f×) | %.2f s (%.1f×) | %.0f MB |\n",
+			t.name, peer, ours[0], peer/ours[0], ours[1], peer/ours[1], t.ours.Megabytes)
 	}
 	fmt.Print("\n| Corpus | Trainer | Weights | Objective | Accuracy | F1 |\n|---|---|---|---|---|---|\n")
 	for _, t := range tasks {
 		for k, m := range []measures{t.peer, t.ours} {
-			fmt.Printf("| %s | %s | %d | %.2f | %.2f | %.2f |\n", t.name, []string{"python-crfsuite", "crfx"}[k], m.Weights, m.Loss, 100*m.Score.Accuracy(), 100*m.Score.Total().F1())
+			trainer := []string{"python-crfsuite", "crfx"}[k]
+			fmt.Printf("| %s | %s | %d | %.2f | %.2f | %.2f |\n",
+				t.name, trainer, m.Weights, m.Loss, 100*m.Score.Accuracy(), 100*m.Score.Total().F1())
 		}
 	}
-	fmt.Printf("\n| Tokens tagged a second | python-crfsuite, in memory | crfx, test file ×%d | crfx, test file once |\n|---|---|---|---|\n", copies)
+	fmt.Printf("\n| Tokens tagged a second | python-crfsuite, in memory | crfx, test file ×%d | crfx, test file once |\n", copies)
+	fmt.Println("|---|---|---|---|")
 	for _, t := range tasks {
 		ours, peer := t.speeds, t.peer.Speed
-		fmt.Printf("| %s | %.0fk | %.0fk (%.1f×) | %.0fk (%.1f×) |\n", t.name, peer/1000, ours[1]/1000, ours[1]/peer, ours[0]/1000, ours[0]/peer)
+		fmt.Printf("| %s | %.0fk | %.0fk (%.1f×) | %.0fk (%.1f×) |\n",
+			t.name, peer/1000, ours[1]/1000, ours[1]/peer, ours[0]/1000, ours[0]/peer)
 	}
 }

@@ -58,7 +58,8 @@ func (t *task) trainOurs(crfx, scratch string) error {
 		if loss == nil {
 			return fmt.Errorf("crfx reported no loss: %s", trained.out)
 		}
-		if t.ours.Loss, err = strconv.ParseFloat(string(loss[1]), 64); err != nil {
+		t.ours.Loss, err = strconv.ParseFloat(string(loss[1]), 64)
+		if err != nil {
 			return err
 		}
 	}
@@ -86,7 +87,8 @@ func (t *task) tagOurs(crfx string) error {
 		if err != nil {
 			return err
 		}
-		if t.speeds[k] = float64(score.Tokens) / tagged.seconds; file == t.test {
+		t.speeds[k] = float64(score.Tokens) / tagged.seconds
+		if file == t.test {
 			t.ours.Score = score
 		}
 	}

@@ -175,7 +175,8 @@ func startPeer(python string) (ask func(task) (result, error), stop func(), err 
 	}
 	encoder, decoder := json.NewEncoder(requests), json.NewDecoder(replies)
 	ask = func(t task) (r result, err error) {
-		if err = encoder.Encode(t); err == nil {
+		err = encoder.Encode(t)
+		if err == nil {
 			err = decoder.Decode(&r)
 		}
 		if err != nil {
