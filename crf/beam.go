@@ -13,10 +13,10 @@ type Beam struct {
 	// Stuck is the position in 1…n+1 at which the last survivor died, or 0.
 	Stuck int
 
-	c        *Chain
-	cells    Table[beamCell]
-	offsets  []float64 // by position: what its scores are counted from, so that a long chain keeps its digits
-	products products
+	c       *Chain
+	cells   Table[beamCell]
+	offsets []float64 // by position: what its scores are counted from, so that a long chain keeps its digits
+	weights pathWeights
 }
 
 type beamCell struct {
@@ -25,12 +25,13 @@ type beamCell struct {
 	kept  bool
 }
 
-// Beam searches with the given width, which is at least 1. Where labels tie, it keeps the first.
+// Beam searches with the given width, which is at least 1. Where labels tie, it keeps the first; see [TieTolerance].
 func (c *Chain) Beam(width int) *Beam {
 	beam := &Beam{c: c, offsets: make([]float64, c.n+1)}
+	beam.weights = pathWeights{c: c, from: beam.From}
 	s := &pruned{Beam: beam, width: min(max(width, 1), c.m), scores: make([]float64, c.m)}
 	beam.cells = Sweep(c.n, c.m, s, Forward)
-	last := s.extend(c.p.Stop.scores)
+	last := s.extend(c.n, c.p.Stop.scores)
 	if math.IsInf(last.score, -1) {
 		beam.Stuck = firstUnreached(c.n, beam.cells, func(cell beamCell) bool { return cell.kept })
 		return beam
@@ -53,7 +54,7 @@ func (c *Chain) Greedy() ([]int, error) {
 func (b *Beam) Delta(i, y int) float64 { return b.offsets[i] + b.cells.At(i, y).score }
 
 // DeltaWeight returns exp of [Beam.Delta], as [Viterbi.DeltaWeight] does.
-func (b *Beam) DeltaWeight(i, y int) Wide { return b.products.table(b.c, b.From).At(i, y) }
+func (b *Beam) DeltaWeight(i, y int) Wide { return b.weights.at(i, y) }
 
 // From returns the label at position i−1 of that survivor. It is [Start] at position 1, or if there is none.
 func (b *Beam) From(i, y int) int { return int(b.cells.At(i, y).from) }
@@ -101,9 +102,9 @@ func (s *pruned) First(row []beamCell) {
 }
 
 func (s *pruned) Step(next, _ []beamCell, i int) {
-	m, columns, node := len(next), s.c.Edge(i).scoresT, s.c.Node(i).scores
+	edge, node := s.c.Edge(i), s.c.Node(i).scores
 	for b := range next {
-		next[b] = s.extend(columns[b*m : (b+1)*m])
+		next[b] = s.extend(i-1, edge.into(b))
 		next[b].score += node[b]
 		if math.IsInf(next[b].score, -1) {
 			next[b].from = Start
@@ -112,46 +113,44 @@ func (s *pruned) Step(next, _ []beamCell, i int) {
 	s.prune(next, i)
 }
 
-// extend returns the best way on from the survivors by the given steps.
-func (s *pruned) extend(steps []float64) beamCell {
-	best := beamCell{score: math.Inf(-1), from: Start}
-	for _, a := range s.kept {
-		if score := s.latest[a].score + steps[a]; score > best.score && best.score < tyingWith(score) {
-			best = beamCell{score: score, from: int32(a)}
-		}
+// extend returns the best way on from the survivors of position i by the given steps.
+func (s *pruned) extend(i int, steps []float64) beamCell {
+	scores := s.scores[:len(s.kept)]
+	for k, a := range s.kept {
+		scores[k] = s.latest[a].score + steps[a]
 	}
-	return best
+	k := firstBest(scores, s.offsets[i])
+	if k < 0 {
+		return beamCell{score: math.Inf(-1), from: Start}
+	}
+	return beamCell{score: scores[k], from: int32(s.kept[k])}
 }
 
+// prune marks the survivors of position i.
 func (s *pruned) prune(row []beamCell, i int) {
 	for y, cell := range row {
 		s.scores[y] = cell.score
 	}
 	slices.Sort(s.scores)
-	top, cut := s.scores[len(row)-1], s.scores[len(row)-s.width]
-	s.kept, s.latest, s.offsets[i] = s.kept[:0], row, s.offsets[i-1]
-	if math.IsInf(top, -1) {
-		return
-	}
-	// Labels clear of the cut are kept; those that tie with it share the places left.
-	isClear := func(score float64) bool { return !math.IsInf(score, -1) && tyingWith(score) > cut }
+	offset, whole, cut := s.offsets[i-1], wholePart(s.scores[len(row)-1]), s.scores[len(row)-s.width]
+	// Labels that beat the cut are kept, and the first of those that tie with it take the places left.
+	beatsCut := func(score float64) bool { return lowestTyingScore(score, offset) > cut }
 	left := s.width
 	for _, cell := range row {
-		if isClear(cell.score) {
+		if beatsCut(cell.score) {
 			left--
 		}
 	}
-	whole := math.Trunc(top)
+	s.kept, s.latest, s.offsets[i] = s.kept[:0], row, offset+whole
 	for y := range row {
 		cell := &row[y]
-		cell.kept = isClear(cell.score)
-		if !cell.kept && left > 0 && !math.IsInf(cell.score, -1) && cell.score >= tyingWith(cut) {
+		cell.kept = beatsCut(cell.score)
+		if !cell.kept && left > 0 && !math.IsInf(cell.score, -1) && cell.score >= lowestTyingScore(cut, offset) {
 			cell.kept, left = true, left-1
 		}
-		cell.score -= whole
 		if cell.kept {
 			s.kept = append(s.kept, y)
 		}
+		cell.score -= whole
 	}
-	s.offsets[i] += whole
 }

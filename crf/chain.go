@@ -100,9 +100,6 @@ func (c *Chain) Len() int { return c.n }
 // Labels returns m, the number of labels.
 func (c *Chain) Labels() int { return c.m }
 
-// Potentials returns the chain's factors, which the caller must not change.
-func (c *Chain) Potentials() Potentials { return c.p }
-
 // Edge returns the factor of the step into position i, for i in 2…n.
 func (c *Chain) Edge(i int) *Factor { return c.p.Edges.at(i - 2) }
 

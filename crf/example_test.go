@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"log"
 
-	"gonum.org/v1/gonum/mat"
-
 	"crfx/crf"
 )
 
@@ -61,9 +59,7 @@ func ExampleChain_Matrix() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	var product mat.Dense
-	product.Product(c.Matrix(1), c.Matrix(2), c.Matrix(3), c.Matrix(4))
-	fmt.Printf("%.4f %s\n", product.At(0, 0), posterior.Z.Text(7))
+	fmt.Printf("%.4f %s\n", c.Product(4).At(0, 0), posterior.Z.Text(7))
 	// Output: 260.9850 260.985
 }
 

@@ -53,13 +53,13 @@ func (w Wide) Ln() Wide {
 	case math.IsNaN(guess) || math.Abs(guess) > 1e12:
 		return Float(guess)
 	case math.Abs(guess) < smallRest/2:
-		return w.Sub(one).Ln1p()
+		return w.Sub(one).ln1p()
 	}
-	return Float(guess).Add(w.Div(exp(pair{high: guess})).Sub(one).Ln1p())
+	return Float(guess).Add(w.Div(exp(pair{high: guess})).Sub(one).ln1p())
 }
 
-// Ln1p returns ln(1 + w), however small w is.
-func (w Wide) Ln1p() Wide {
+// ln1p returns ln(1 + w), however small w is.
+func (w Wide) ln1p() Wide {
 	x := w.pair()
 	switch size := math.Abs(x.high); {
 	case size < 1e-32:

@@ -44,11 +44,11 @@ func Weights(rows, cols int, weights []Wide) (*Factor, error) {
 	return (&Factor{rows: rows, cols: cols, scores: scores, typed: weights}).prepare()
 }
 
-// Size returns the numbers of rows and columns.
-func (f *Factor) Size() (rows, cols int) { return f.rows, f.cols }
-
 // Score returns entry (a,b) as a logarithm.
 func (f *Factor) Score(a, b int) float64 { return f.scores[a*f.cols+b] }
+
+// into returns column b of the scores: those of the steps into label b.
+func (f *Factor) into(b int) []float64 { return f.scoresT[b*f.rows:][:f.rows] }
 
 // Weight returns entry (a,b).
 func (f *Factor) Weight(a, b int) Wide { return f.weight(a*f.cols + b) }

@@ -61,8 +61,8 @@ type Test struct {
 	Match    *regexp.Regexp
 }
 
-// Target returns the position of the word that the test reads for a feature at position i.
-func (t *Test) Target(i int) int {
+// target returns the position of the word that the test reads for a feature at position i.
+func (t *Test) target(i int) int {
 	if t.Position != 0 {
 		return t.Position
 	}
@@ -71,7 +71,7 @@ func (t *Test) Target(i int) int {
 
 // Holds reports whether the test passes for a feature at position i of x.
 func (t *Test) Holds(x []string, i int) bool {
-	at := t.Target(i)
+	at := t.target(i)
 	return at >= 1 && at <= len(x) && t.passes(x[at-1])
 }
 

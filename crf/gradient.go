@@ -2,6 +2,7 @@ package crf
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -17,7 +18,10 @@ type Gradient struct {
 	Start, Stop []float64
 }
 
-// Gradient returns the loss of a gold path and its gradient.
+// Gradient returns the loss of a gold path g and its gradient. With [·] for 1 if true and else 0,
+//
+//	∂loss/∂nodeᵢ(b)  = P(yᵢ = b | x) − [gᵢ = b]
+//	∂loss/∂edge(a,b) = Σᵢ P(yᵢ₋₁ = a, yᵢ = b | x) − [gᵢ₋₁ = a, gᵢ = b]
 func (p *Posterior) Gradient(gold []int) (*Gradient, error) {
 	n, m := p.Chain.n, p.Chain.m
 	if len(gold) != n || slices.Min(gold) < 0 || slices.Max(gold) >= m {
@@ -25,7 +29,7 @@ func (p *Posterior) Gradient(gold []int) (*Gradient, error) {
 	}
 	g := &Gradient{Loss: p.Loss(gold).Float64(), Emissions: p.Marginals(), Transitions: mat.NewDense(m, m, nil)}
 	for k, y := range gold {
-		// P − 1 is minus the other labels' probability, which no subtraction spoils.
+		// P − 1 would lose its digits where P is near 1, so take minus the sum of the other labels' probabilities.
 		row := g.Emissions.RawRowView(k)
 		row[y] = 0
 		row[y] -= floats.Sum(row)
@@ -38,43 +42,23 @@ func (p *Posterior) Gradient(gold []int) (*Gradient, error) {
 	return g, nil
 }
 
-// SumBlock is how many positions' terms are added up before they join a long chain's total.
-// Rounding then grows with the number of blocks, not of positions.
-const SumBlock = 256
-
-// EdgeTotals returns how often each step a → b is expected: Σᵢ P(yᵢ₋₁ = a, yᵢ = b | x) over i in 2…n.
-func (p *Posterior) EdgeTotals() *mat.Dense {
-	c, m := p.Chain, p.Chain.m
-	totals, ahead := make([]float64, m*m), make([]float64, m)
-	earlier := make([]float64, m*m)
-	for i := 2; i <= c.n; i++ {
-		if i%SumBlock == 0 {
-			floats.Add(earlier, totals)
-			clear(totals)
-		}
-		alpha, beta, edge, node := p.Alpha.Row(i-1), p.Beta.Row(i), c.Edge(i), c.Node(i)
-		exp := alpha[0].Exp + edge.exp + node.exp + beta[0].Exp - p.Z.Exp
-		if !edge.narrow || !node.narrow || !sharesExponent(alpha) || !sharesExponent(beta) || max(exp, -exp) > 2*maxSpread {
-			for k := range totals {
-				totals[k] += p.Edge(i, k/m, k%m).Float64()
-			}
+// EdgeSlopes returns, row by row, how often each step is expected, and that less how often the gold path takes it.
+func (p *Posterior) EdgeSlopes(gold []int) (expected, slopes []Wide) {
+	m := p.Chain.m
+	taken := make([]float64, m*m)
+	for k, b := range gold[1:] {
+		taken[gold[k]*m+b]++
+	}
+	for k, total := range p.EdgeTotals().RawMatrix().Data {
+		// A float64 will do unless it has underflowed, or the count cancels its leading digits.
+		if total > 1e-200 && math.Abs(total-taken[k]) > total/8 {
+			expected, slopes = append(expected, Float(total)), append(slopes, Float(total-taken[k]))
 			continue
 		}
-		scale := ldexp(1/p.Z.Frac, exp)
-		for b, w := range beta {
-			ahead[b] = node.scaled[b] * w.Frac
-		}
-		for a, w := range alpha {
-			behind, row, weights := w.Frac*scale, totals[a*m:][:m], edge.scaled[a*m:][:m]
-			for b, rest := range ahead {
-				row[b] += behind * (weights[b] * rest)
-			}
-		}
+		t := p.tallyEdge(k/m, k%m)
+		expected = append(expected, t.Sum())
+		t.Count(-taken[k])
+		slopes = append(slopes, t.Sum())
 	}
-	floats.Add(totals, earlier)
-	return mat.NewDense(m, m, totals)
-}
-
-func sharesExponent(row []Wide) bool {
-	return !slices.ContainsFunc(row, func(w Wide) bool { return w.Exp != row[0].Exp })
+	return expected, slopes
 }

@@ -1,73 +1,60 @@
 package crf
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"slices"
 
-// Marginals returns what [Posterior.Marginals] does, and Z, without keeping α
-// and β, in a fifth of the memory. If every path is forbidden, the error is a [*DeadEndError].
-func (c *Chain) Marginals() (*mat.Dense, Wide, error) {
-	// The two passes each write their fractions over half of the chain. Then they
-	// cross, and each multiplies into what the other left.
-	cells, half := make([]float64, c.n*c.m), c.n/2
-	forward, backward := newRolling(c, Forward, cells), newRolling(c, Backward, cells)
-	c.both(func() { forward.advance(half, false) }, func() { backward.advance(c.n-half, false) })
-	c.both(func() { forward.advance(c.n-half, true) }, func() { backward.advance(half, true) })
-	var z Wide
-	for y, alpha := range forward.row {
-		z = z.Add(alpha.Mul(c.M(c.n+1, y, Stop)))
-	}
-	if !forward.apart && !backward.apart && !z.IsZero() {
-		return mat.NewDense(c.n, c.m, cells), z, nil
-	}
-	p, err := c.Infer()
-	if err != nil {
-		return nil, Wide{}, err
-	}
-	return p.Marginals(), p.Z, nil
+	"gonum.org/v1/gonum/mat"
+)
+
+// Node returns the probability of label y at position i:
+//
+//	P(yᵢ = y | x) = αᵢ(y) βᵢ(y) / Z
+func (p *Posterior) Node(i, y int) Wide {
+	return p.Alpha.At(i, y).Mul(p.Beta.At(i, y)).Div(p.Z)
 }
 
-// rolling is a forward or backward pass that keeps only its latest row.
-type rolling struct {
-	*sums
-	row, spare []Wide
-	done       int  // positions
-	apart      bool // whether it met a row too spread out for bare fractions, and gave up
-	cells      []float64
+// Edge returns the probability of the step a → b at position i, for i in 1…n+1:
+//
+//	P(yᵢ₋₁ = a, yᵢ = b | x) = αᵢ₋₁(a) Mᵢ(a,b) βᵢ(b) / Z
+func (p *Posterior) Edge(i, a, b int) Wide {
+	switch i {
+	case 1:
+		return p.Node(1, b)
+	case p.Chain.n + 1:
+		return p.Node(i-1, a)
+	}
+	return p.Alpha.At(i-1, a).Mul(p.Chain.M(i, a, b)).Mul(p.Beta.At(i, b)).Div(p.Z)
 }
 
-func newRolling(c *Chain, direction Direction, cells []float64) *rolling {
-	return &rolling{sums: newSums(c, direction), row: scratch[Wide](c.m), spare: scratch[Wide](c.m), cells: cells}
+// Marginals returns every node marginal: row i−1 is the distribution of yᵢ.
+func (p *Posterior) Marginals() *mat.Dense {
+	marginals := make([]float64, len(p.Alpha.cells))
+	p.fillMarginals(marginals, 0)
+	return mat.NewDense(p.Chain.n, p.Chain.m, marginals)
 }
 
-func (r *rolling) advance(positions int, crossed bool) {
-	row, spare, m := r.row, r.spare, r.c.m
-	for k := r.done; k < r.done+positions && !r.apart; k++ {
-		i := k + 1
-		if r.direction == Backward {
-			i = r.c.n - k
-		}
-		row, spare = spare, row
-		if k == 0 {
-			r.First(row)
-		} else {
-			r.Step(row, spare, i)
-		}
-		if !r.shared {
-			r.apart = true
-		}
-		cells, sum := r.cells[(i-1)*m:][:len(row)], 0.0
-		if !crossed {
-			for y, w := range row {
-				cells[y] = w.Frac
-			}
-			continue
-		}
-		for y, w := range row {
-			sum += cells[y] * w.Frac
-		}
-		scale := 1 / sum
-		for y, w := range row {
-			cells[y] *= w.Frac * scale
+// Likeliest returns, in order, the labels with the largest marginal at position i. There are several if they tie.
+func (p *Posterior) Likeliest(i int) []int {
+	return p.appendLikeliest(nil, make([]float64, p.Chain.m), i)
+}
+
+func (p *Posterior) appendLikeliest(ties []int, marginals []float64, i int) []int {
+	p.fillMarginals(marginals, (i-1)*p.Chain.m)
+	enough := lowestTyingWeight(slices.Max(marginals))
+	for y, marginal := range marginals {
+		if marginal >= enough {
+			ties = append(ties, y)
 		}
 	}
-	r.row, r.spare, r.done = row, spare, r.done+positions
+	return ties
+}
+
+// MarginalPath returns each position's likeliest label, or the first of those that tie. That gets
+// the most labels right on average, but taken together they may be a forbidden path.
+func (p *Posterior) MarginalPath() []int {
+	path, ties, marginals := make([]int, p.Chain.n), make([]int, 0, p.Chain.m), make([]float64, p.Chain.m)
+	for k := range path {
+		path[k] = p.appendLikeliest(ties, marginals, k+1)[0]
+	}
+	return path
 }

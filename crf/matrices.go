@@ -56,17 +56,3 @@ func FromFactors(factors []*Factor, start, stop int) (*Chain, error) {
 	}
 	return NewChain(n, m, p)
 }
-
-// Matrix returns Mᵢ for i in 1…n+1, padded to m×m as the book does: the first
-// label stands in for start and stop. Entry (0,0) of M₁⋯Mₙ₊₁ is then Z. The
-// entries are plain float64s, so large scores overflow here; [Chain.M] does not.
-func (c *Chain) Matrix(i int) *mat.Dense {
-	matrix := mat.NewDense(c.m, c.m, nil)
-	matrix.Apply(func(a, b int, _ float64) float64 {
-		if (i == 1 && a != 0) || (i == c.n+1 && b != 0) {
-			return 0
-		}
-		return c.M(i, a, b).Float64()
-	}, matrix)
-	return matrix
-}

@@ -20,7 +20,7 @@ type Instance struct {
 	X     []string
 	Chain *Chain
 
-	edges, nodes *partition // positions, by their active transition and state features
+	edges, nodes *activeSets // positions, by their active transition and state features
 }
 
 // Observe applies the model to the words x.
@@ -33,7 +33,7 @@ func (model Model) apply(x []string, n int) (*Instance, error) {
 	if err := model.validate(n); err != nil {
 		return nil, err
 	}
-	in := &Instance{Model: model, X: x, edges: newPartition(n + 1), nodes: newPartition(n + 1)}
+	in := &Instance{Model: model, X: x, edges: newActiveSets(n + 1), nodes: newActiveSets(n + 1)}
 	words := indexWords(x)
 	for k := range model.Features {
 		f := &model.Features[k]
@@ -98,7 +98,7 @@ func (in *Instance) potentials(n int) (p Potentials, err error) {
 }
 
 // series builds one factor for each set of features that is active somewhere in first…last.
-func (in *Instance) series(positions *partition, first, last int, from, to []int) (Series, error) {
+func (in *Instance) series(positions *activeSets, first, last int, from, to []int) (Series, error) {
 	s := Series{Index: make([]int, 0, last-first+1)}
 	built := make([]int, len(positions.sets)) // 1 + the index of each set's factor
 	if positions.distinct(first, last)*len(from)*len(to) > MaxEntries {

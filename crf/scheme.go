@@ -45,21 +45,22 @@ func NewScheme(labels []string) *Scheme {
 		}
 	}
 	switch {
-	case s.Foreign != nil || !s.Has(Begin) || (!s.Has(Inside) && !s.Has(End)):
+	case s.Foreign != nil || !s.has(Begin) || (!s.has(Inside) && !s.has(End)):
 		return s
-	case !s.Has(End):
+	case !s.has(End):
 		s.Rule = IOB2
-	case !s.Has(Single):
+	case !s.has(Single):
 		s.Rule = BIE
 	default:
 		s.Rule = BMES
 	}
-	switch has := func(some string) bool { return strings.ContainsAny(letters, some) }; {
-	case has("L"):
+	spelt := func(some string) bool { return strings.ContainsAny(letters, some) }
+	switch {
+	case spelt("L"):
 		s.Name = "BILOU"
-	case has("M") || !has("I"):
+	case spelt("M") || !spelt("I"):
 		s.Name = "BMES"
-	case has("ES"):
+	case spelt("ES"):
 		s.Name = "BIOES"
 	default:
 		s.Name = "BIO"
@@ -80,15 +81,15 @@ func (s *Scheme) Under(rule Rule) *Scheme {
 	return &other
 }
 
-// Has reports whether some label has the place.
-func (s *Scheme) Has(place Place) bool {
+// has reports whether some label has the place.
+func (s *Scheme) has(place Place) bool {
 	return slices.ContainsFunc(s.Tags, func(t Tag) bool { return t.Place == place })
 }
 
 // MarksSpans reports whether the labels are meant to mark spans, unlike parts of speech that happen to include m and u.
 func (s *Scheme) MarksSpans() bool {
 	typed := slices.ContainsFunc(s.Tags, func(t Tag) bool { return t.Type != "" })
-	return 2*len(s.Foreign) < len(s.Tags) && (s.Foreign == nil || typed || s.Has(Begin))
+	return 2*len(s.Foreign) < len(s.Tags) && (s.Foreign == nil || typed || s.has(Begin))
 }
 
 // Legal reports whether label b may follow label a. They may be [Start] and [Stop].
@@ -98,12 +99,12 @@ func (s *Scheme) Legal(a, b int) bool {
 	case s.Rule == NoRule:
 		return true
 	case s.Rule == IOB1:
-		return to.Place != Begin || (from.IsOpen() && from.Type == to.Type)
+		return to.Place != Begin || (from.isOpen() && from.Type == to.Type)
 	case to.Continues(from):
 		return to.Place == End || to.Nth == s.nthAfter(from)
 	}
-	mustGoOn := (s.Rule == BMES && from.IsOpen()) || (s.Rule == BIE && from.Place == Inside)
-	return !mustGoOn && !to.Strays(from)
+	mustGoOn := (s.Rule == BMES && from.isOpen()) || (s.Rule == BIE && from.Place == Inside)
+	return !mustGoOn && !to.strays(from)
 }
 
 // nthAfter returns the Nth of the inside tag that is due after an open one: B2 after B, and plain M after the last of them.

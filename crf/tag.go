@@ -25,16 +25,16 @@ type Tag struct {
 	Nth int
 }
 
-// IsOpen reports whether a span may go on after the tag.
-func (t Tag) IsOpen() bool { return t.Place == Begin || t.Place == Inside }
+// isOpen reports whether a span may go on after the tag.
+func (t Tag) isOpen() bool { return t.Place == Begin || t.Place == Inside }
 
 // Continues reports whether the tag belongs to the same span as the one before it.
 func (t Tag) Continues(before Tag) bool {
-	return (t.Place == Inside || t.Place == End) && before.IsOpen() && before.Type == t.Type
+	return (t.Place == Inside || t.Place == End) && before.isOpen() && before.Type == t.Type
 }
 
-// Strays reports whether the tag claims to go on with a span that the one before it has not opened.
-func (t Tag) Strays(before Tag) bool {
+// strays reports whether the tag claims to go on with a span that the one before it has not opened.
+func (t Tag) strays(before Tag) bool {
 	return (t.Place == Inside || t.Place == End) && !t.Continues(before)
 }
 

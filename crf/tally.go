@@ -12,7 +12,7 @@ const (
 	roundedGrain = 1e-14
 )
 
-// allButSure is the probability above which what it lacks of 1 is worked out for itself.
+// allButSure is the probability p above which 1 − p is summed from the other outcomes, since subtracting would lose its digits.
 const allButSure = 1 - 1e-6
 
 // Settle returns what is left of terms of the given size, without the digits that
@@ -52,8 +52,8 @@ func (t *Tally) Add(term Wide) { t.parts.add(term, term) }
 // Count adds a number of times, which may be negative.
 func (t *Tally) Count(times float64) { t.counts.add(Float(times), Float(times)) }
 
-// AddChance adds a probability. One that is all but 1 goes in as 1 less the probability of anything else.
-func (t *Tally) AddChance(p Wide, otherwise func() Wide) {
+// addChance adds a probability. One that is all but 1 goes in as 1 less the probability of anything else.
+func (t *Tally) addChance(p Wide, otherwise func() Wide) {
 	if p.Float64() < allButSure {
 		t.Add(p)
 		return

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"crfx/crf/internal/sparse"
 	"crfx/crf/train"
 )
 
@@ -31,7 +32,7 @@ func Build(sentences []Sentence, design Design) (*Model, *train.Data, error) {
 	return m, data, err
 }
 
-func build(sentences []Sentence, design Design, allPairs func(attribute string) bool) (*Model, *train.Sequences, error) {
+func build(sentences []Sentence, design Design, allPairs func(attribute string) bool) (*Model, *sparse.Sequences, error) {
 	labels, err := labelsOf(sentences)
 	if err != nil {
 		return nil, nil, err
@@ -93,7 +94,7 @@ func labelsOf(sentences []Sentence) ([]string, error) {
 }
 
 // eachOccurrence visits every attribute of every token, with the cell of its true labels.
-func eachOccurrence(q *train.Sequences, m int32, visit func(id, cell int32)) {
+func eachOccurrence(q *sparse.Sequences, m int32, visit func(id, cell int32)) {
 	for t, y := range q.Gold {
 		for _, id := range q.NodesAt(t) {
 			visit(id, y)
@@ -104,7 +105,7 @@ func eachOccurrence(q *train.Sequences, m int32, visit func(id, cell int32)) {
 	}
 }
 
-func dropRare(d *dictionary, q *train.Sequences, least int) *dictionary {
+func dropRare(d *dictionary, q *sparse.Sequences, least int) *dictionary {
 	counts := make([]int, len(d.keys))
 	eachOccurrence(q, 0, func(id, _ int32) { counts[id]++ })
 	kept, numbers := d.subset(func(id int) bool { return counts[id] >= least })
@@ -132,7 +133,7 @@ func dropRare(d *dictionary, q *train.Sequences, least int) *dictionary {
 const MaxWeights = 1 << 28
 
 // layOut gives each attribute a weight for each cell that it was seen with, or for all.
-func (m *Model) layOut(q *train.Sequences, allPairs func(attribute string) bool) error {
+func (m *Model) layOut(q *sparse.Sequences, allPairs func(attribute string) bool) error {
 	d := m.dictionary
 	starts := make([]int, len(d.keys)+1) // of each attribute's words in seen, a bit a cell
 	for id := range d.keys {
@@ -158,7 +159,7 @@ func (m *Model) layOut(q *train.Sequences, allPairs func(attribute string) bool)
 	if size > MaxWeights {
 		return &Error{Problem: TooLarge}
 	}
-	l := train.Layout{Labels: len(m.Labels), First: make([]int32, 1, len(starts)), Cells: make([]int32, 0, size)}
+	l := sparse.Layout{Labels: len(m.Labels), First: make([]int32, 1, len(starts)), Cells: make([]int32, 0, size)}
 	for id := range d.keys {
 		for k, word := range seen[starts[id]:starts[id+1]] {
 			for ; word != 0; word &= word - 1 {

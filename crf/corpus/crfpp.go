@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"crfx/crf/train"
+	"crfx/crf/internal/sparse"
 )
 
 const crfppVersion = 100
@@ -101,7 +101,7 @@ func readCRFPP(r io.Reader) (*Model, error) {
 
 // arrange lays out CRF++'s weights, in which each attribute has all its cells from its base on.
 func (m *Model) arrange(bases []int, weights []float64) bool {
-	l := train.Layout{Labels: len(m.Labels), First: []int32{0}, Cells: make([]int32, 0, len(weights))}
+	l := sparse.Layout{Labels: len(m.Labels), First: []int32{0}, Cells: make([]int32, 0, len(weights))}
 	m.weights = make([]float64, 0, len(weights))
 	for id, base := range bases {
 		cells := m.cells(id)

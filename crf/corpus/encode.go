@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strconv"
 
-	"crfx/crf/train"
+	"crfx/crf/internal/sparse"
 )
 
 // encoder turns sentences into the numbers of their attributes.
 type encoder struct {
 	*Model
-	train.Sequences
+	sparse.Sequences
 	learning bool // whether unknown attributes are added to the dictionary, or left out
 
 	literals [][]spelling // by rule: the text before each piece, then the tail
@@ -72,7 +72,7 @@ func (e *encoder) hash(s *Sentence) {
 		if first >= end {
 			continue
 		}
-		// Here power is 1 while every view has a value, whose own power is odd, and else 0.
+		// Here power is a flag: 1 while every view has a value, and else 0. A value's own power is odd, and a missing one's is 0.
 		names := slices.Grow(e.names[:0], end-first)[:end-first]
 		for token := range names {
 			names[token] = spelling{literals[0].hash, 1}

@@ -2,8 +2,9 @@ package corpus
 
 import (
 	"math"
-	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/mat"
 
 	"crfx/crf/hmm"
 )
@@ -33,7 +34,7 @@ func CountHMM(sentences []Sentence, reading Reading, origin Origin) (*Model, err
 			data[s].O, data[s].States = append(data[s].O, int(q.NodesAt(t)[0])), append(data[s].States, int(q.Gold[t]))
 		}
 	}
-	table := func(columns int) [][]float64 { return slices.Repeat([][]float64{make([]float64, columns)}, states) }
+	table := func(columns int) mat.Matrix { return mat.NewDense(states, columns, nil) }
 	blank := hmm.Model{Pi: make([]float64, states), A: table(states), B: table(symbols), End: make([]float64, states)}
 	counts, err := blank.Count(data)
 	if err != nil {
@@ -47,14 +48,14 @@ func CountHMM(sentences []Sentence, reading Reading, origin Origin) (*Model, err
 			vocabulary++
 		}
 		for y := range states {
-			kinds[y], total[y] = kinds[y]+min(1, counts.B[y][id]), total[y]+counts.B[y][id]
+			kinds[y], total[y] = kinds[y]+min(1, counts.B.At(y, id)), total[y]+counts.B.At(y, id)
 		}
 	}
 	for id := range symbols {
 		for slot := m.layout.First[id]; slot < m.layout.First[id+1]; slot++ {
 			a, y := int(m.layout.Cells[slot])/states, int(m.layout.Cells[slot])%states
 			unseen := kinds[y] / (vocabulary + 1)
-			factor := 1 + counts.B[y][id]/unseen
+			factor := 1 + counts.B.At(y, id)/unseen
 			switch Kind(m.dictionary.name(id)) {
 			case Bias:
 				factor = unseen / (total[y] + kinds[y])
@@ -63,7 +64,7 @@ func CountHMM(sentences []Sentence, reading Reading, origin Origin) (*Model, err
 			case Stop:
 				factor = estimate.End[y]
 			case Transitions:
-				factor = estimate.A[a][y]
+				factor = estimate.A.At(a, y)
 			}
 			m.weights[slot] = math.Log(factor)
 		}

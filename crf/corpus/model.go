@@ -2,11 +2,12 @@ package corpus
 
 import (
 	"iter"
-	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"crfx/crf"
-	"crfx/crf/train"
+	"crfx/crf/internal/sparse"
 )
 
 // Type says how a model's weights make probabilities.
@@ -39,7 +40,7 @@ type Model struct {
 	scheme     *crf.Scheme
 	extractor  *extractor
 	dictionary *dictionary
-	layout     train.Layout
+	layout     sparse.Layout
 	weights    []float64
 	fromCRFPP  bool
 }
@@ -171,8 +172,8 @@ func (m *Model) Attributes(s Sentence, i int) []Attribute {
 	return attributes
 }
 
-// Transitions returns the scores of the steps a → b that hold whatever the words, at [a][b].
-func (m *Model) Transitions() [][]float64 {
+// Transitions returns the scores of the steps a → b that hold whatever the words. The row is a.
+func (m *Model) Transitions() *mat.Dense {
 	size := len(m.Labels)
 	scores := make([]float64, size*size)
 	for _, r := range m.extractor.rules {
@@ -180,7 +181,7 @@ func (m *Model) Transitions() [][]float64 {
 			m.layout.Add(scores, []int32{id}, m.weights)
 		}
 	}
-	return slices.Collect(slices.Chunk(scores, size))
+	return mat.NewDense(size, size, scores)
 }
 
 // Chain returns the model applied to a sentence. A MEMM's is locally normalised.
@@ -205,57 +206,11 @@ func (m *Model) Chain(s Sentence) (*crf.Chain, error) {
 	if err != nil || m.Rule == crf.NoRule {
 		return c, err
 	}
-	return m.constrain(c)
-}
-
-func (m *Model) constrain(c *crf.Chain) (_ *crf.Chain, err error) {
-	rules := m.rules(math.Inf(-1))
-	with := func(f *crf.Factor, penalties []float64) *crf.Factor {
-		rows, cols := f.Size()
-		scores := slices.Clone(penalties)
-		for cell := range scores {
-			scores[cell] += f.Score(cell/cols, cell%cols)
-		}
-		if err == nil {
-			f, err = crf.Scores(rows, cols, scores)
-		}
-		return f
-	}
-	p := c.Potentials()
-	p.Start, p.Stop, p.Edges.Factors = with(p.Start, rules.start), with(p.Stop, rules.stop), slices.Clone(p.Edges.Factors)
-	for k, edge := range p.Edges.Factors {
-		p.Edges.Factors[k] = with(edge, rules.edges)
-	}
-	if err != nil {
-		return nil, err
-	}
-	legal, err := crf.NewChain(c.Len(), c.Labels(), p)
-	if err != nil {
-		return nil, err
-	}
+	legal := c.Allow(m.scheme.Legal)
 	if _, deadEnd := legal.Viterbi(); deadEnd == nil {
 		c = legal
 	}
 	return c, nil
-}
-
-// penalties hold a score for each illegal step, and 0 for each legal one.
-type penalties struct{ start, stop, edges []float64 }
-
-func (m *Model) rules(penalty float64) (p penalties) {
-	cost := func(a, b int) float64 {
-		if m.scheme.Legal(a, b) {
-			return 0
-		}
-		return penalty
-	}
-	for a := range m.Labels {
-		p.start, p.stop = append(p.start, cost(crf.Start, a)), append(p.stop, cost(a, crf.Stop))
-		for b := range m.Labels {
-			p.edges = append(p.edges, cost(a, b))
-		}
-	}
-	return p
 }
 
 // compact returns the model without its weights of 0, which L1 and the perceptron leave many of.
@@ -264,7 +219,7 @@ func (m *Model) compact() *Model {
 		return m
 	}
 	small := *m
-	small.layout, small.weights = train.Layout{Labels: len(m.Labels), First: []int32{0}}, nil
+	small.layout, small.weights = sparse.Layout{Labels: len(m.Labels), First: []int32{0}}, nil
 	small.dictionary, _ = m.dictionary.subset(func(id int) bool {
 		before := len(small.weights)
 		for slot := m.layout.First[id]; slot < m.layout.First[id+1]; slot++ {

@@ -208,7 +208,7 @@ const crfppModel = "version: 100\ncost-factor: 2\nmaxid: 8\nxsize: 1\n\nB\nI\n\n
 func TestCRFPPTextModels(t *testing.T) {
 	const text = crfppModel
 	m := must(ReadModel(strings.NewReader(text)))
-	if got := must(m.Chain(FromWords([]string{"a", "b"}))).Score([]int{1, 0}); got != 2*(4+1+7) || m.Transitions()[0][1] != 12 {
+	if got := must(m.Chain(FromWords([]string{"a", "b"}))).Score([]int{1, 0}); got != 2*(4+1+7) || m.Transitions().At(0, 1) != 12 {
 		t.Errorf("score %v, transitions %v", got, m.Transitions())
 	}
 	for broken, want := range map[string]Problem{

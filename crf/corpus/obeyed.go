@@ -6,8 +6,8 @@ import (
 	"crfx/crf"
 )
 
-// slipsPer is among how many sentences with spans one may break a rule that the corpus still
-// counts as obeying. Real corpora have a few, such as a long sentence cut in the middle of a name.
+// A corpus still counts as obeying a rule if one in slipsPer of its sentences with spans breaks it.
+// Real corpora have a few, such as a long sentence cut in the middle of a name.
 const slipsPer = 200
 
 // obeyedRule returns the strictest rule that the sorted labels can spell and the sentences obey.

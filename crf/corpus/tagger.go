@@ -3,16 +3,17 @@ package corpus
 import (
 	"slices"
 
+	"crfx/crf"
+	"crfx/crf/internal/decode"
+
 	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/floats"
-
-	"crfx/crf/train"
 )
 
 // Tagger finds best paths quickly. It is for one goroutine at a time.
 type Tagger struct {
-	*encoder
-	decoder   train.Decoder
+	encoder   *encoder
+	decoder   decode.Decoder
 	penalties penalties
 	tables    []edgeTables // by set of edge attributes
 	nodes     []float64
@@ -20,7 +21,7 @@ type Tagger struct {
 }
 
 type edgeTables struct {
-	free, legal *train.Edges
+	free, legal *decode.Edges
 	uses        int
 }
 
@@ -30,35 +31,39 @@ const outweighing = -1e12
 // mostTableCells bounds the memory that edge templates with macros would fill.
 const mostTableCells = 1 << 22
 
+func (t *Tagger) tablesTooLarge() bool {
+	return len(t.encoder.EdgeSets)*len(t.penalties.edges) > mostTableCells
+}
+
 // NewTagger returns a tagger of the model.
 func (m *Model) NewTagger() *Tagger {
-	return &Tagger{encoder: m.newEncoder(), penalties: m.rules(outweighing)}
+	return &Tagger{encoder: m.newEncoder(), penalties: m.newPenalties()}
 }
 
 // Tag returns the labels of the best legal path, as indices into the model's.
 // They are good until the next call. The sentence must not be empty.
 func (t *Tagger) Tag(s *Sentence) []int32 {
-	if len(t.EdgeSets)*len(t.penalties.edges) > mostTableCells {
-		t.tables, t.EdgeSets = nil, nil
-		clear(t.sets)
+	if t.tablesTooLarge() {
+		t.tables, t.encoder.EdgeSets = nil, nil
+		clear(t.encoder.sets)
 	}
-	t.reset()
-	t.add(s)
+	t.encoder.reset()
+	t.encoder.add(s)
 	return t.decode(0)
 }
 
 // decode returns the best legal path of sequence s. Mostly the best of all is legal, and that is quicker to find.
 func (t *Tagger) decode(s int) []int32 {
-	m := len(t.Labels)
-	first, n := t.Span(s)
-	t.tables = append(t.tables, make([]edgeTables, len(t.EdgeSets)-len(t.tables))...)
+	m := len(t.encoder.Labels)
+	first, n := t.encoder.Span(s)
+	t.tables = append(t.tables, make([]edgeTables, len(t.encoder.EdgeSets)-len(t.tables))...)
 	t.nodes = slices.Grow(t.nodes[:0], n*m)[:n*m]
 	clear(t.nodes)
 	for i := range n {
-		t.layout.Add(t.nodes[i*m:(i+1)*m], t.NodesAt(first+i), t.weights)
+		t.encoder.layout.Add(t.nodes[i*m:(i+1)*m], t.encoder.NodesAt(first+i), t.encoder.weights)
 	}
-	free := func(i int) *train.Edges { return t.freeEdges(t.EdgeSet[first+i]) }
-	if t.Type == MEMM {
+	free := func(i int) *decode.Edges { return t.freeEdges(t.encoder.EdgeSet[first+i]) }
+	if t.encoder.Type == MEMM {
 		normalise(m, t.nodes, free)
 	}
 	t.delta = append(t.delta[:0], t.nodes...)
@@ -67,11 +72,11 @@ func (t *Tagger) decode(s int) []int32 {
 	}
 	floats.Add(t.nodes[:m], t.penalties.start)
 	floats.Add(t.nodes[(n-1)*m:], t.penalties.stop)
-	return t.decoder.Best(m, t.nodes, func(i int) *train.Edges { return t.legalEdges(t.EdgeSet[first+i]) })
+	return t.decoder.Best(m, t.nodes, func(i int) *decode.Edges { return t.legalEdges(t.encoder.EdgeSet[first+i]) })
 }
 
 // normalise charges the logarithm of each row's sum to the label that the row leaves.
-func normalise(m int, nodes []float64, edge func(i int) *train.Edges) {
+func normalise(m int, nodes []float64, edge func(i int) *decode.Edges) {
 	row := make([]float64, m)
 	for i := 1; i*m < len(nodes); i++ {
 		scores := edge(i).Scores
@@ -82,12 +87,12 @@ func normalise(m int, nodes []float64, edge func(i int) *train.Edges) {
 	}
 }
 
-func (t *Tagger) freeEdges(set int32) *train.Edges {
-	tables, m := &t.tables[set], len(t.Labels)
+func (t *Tagger) freeEdges(set int32) *decode.Edges {
+	tables, m := &t.tables[set], len(t.encoder.Labels)
 	if tables.free == nil {
 		scores := make([]float64, m*m)
-		t.layout.Add(scores, t.EdgeSets[set], t.weights)
-		tables.free = new(train.NewEdges(scores))
+		t.encoder.layout.Add(scores, t.encoder.EdgeSets[set], t.encoder.weights)
+		tables.free = new(decode.NewEdges(scores))
 	}
 	tables.uses++
 	if tables.uses == 2*m {
@@ -96,11 +101,11 @@ func (t *Tagger) freeEdges(set int32) *train.Edges {
 	return tables.free
 }
 
-func (t *Tagger) legalEdges(set int32) *train.Edges {
+func (t *Tagger) legalEdges(set int32) *decode.Edges {
 	tables := &t.tables[set]
 	if tables.legal == nil {
-		tables.legal = new(train.NewEdges(floats.AddTo(slices.Clone(t.penalties.edges), t.penalties.edges, tables.free.Scores)))
-		if m := len(t.Labels); tables.uses >= 2*m {
+		tables.legal = new(decode.NewEdges(floats.AddTo(slices.Clone(t.penalties.edges), t.penalties.edges, tables.free.Scores)))
+		if m := len(t.encoder.Labels); tables.uses >= 2*m {
 			tables.legal.Tighten(m)
 		}
 	}
@@ -108,7 +113,7 @@ func (t *Tagger) legalEdges(set int32) *train.Edges {
 }
 
 func (t *Tagger) isLegal(path []int32) bool {
-	p, m := &t.penalties, int32(len(t.Labels))
+	p, m := &t.penalties, int32(len(t.encoder.Labels))
 	total := p.start[path[0]] + p.stop[path[len(path)-1]]
 	for i, y := range path[1:] {
 		total += p.edges[path[i]*m+y]
@@ -120,24 +125,24 @@ func (t *Tagger) isLegal(path []int32) bool {
 // the model tags rightly under other weights. It finds their attributes only once.
 func (m *Model) Accuracy(sentences []Sentence) func(weights []float64) float64 {
 	t := m.NewTagger()
-	t.addAll(sentences)
+	t.encoder.addAll(sentences)
 	return func(weights []float64) float64 {
-		t.Model, t.tables = m.WithWeights(weights), nil
+		t.encoder.Model, t.tables = m.WithWeights(weights), nil
 		right := 0
-		for s := range t.Len() {
+		for s := range t.encoder.Len() {
 			for i, y := range t.decode(s) {
-				if y == t.Gold[int(t.Bounds[s])+i] {
+				if y == t.encoder.Gold[int(t.encoder.Bounds[s])+i] {
 					right++
 				}
 			}
-			if len(t.EdgeSets)*len(t.penalties.edges) > mostTableCells {
-				first, n := t.Span(s)
-				for _, set := range t.EdgeSet[first : first+n] {
+			if t.tablesTooLarge() {
+				first, n := t.encoder.Span(s)
+				for _, set := range t.encoder.EdgeSet[first : first+n] {
 					t.tables[set] = edgeTables{}
 				}
 			}
 		}
-		return float64(right) / float64(max(1, len(t.Gold)))
+		return float64(right) / float64(max(1, len(t.encoder.Gold)))
 	}
 }
 
@@ -148,4 +153,23 @@ func Names[Index int | int32](labels []string, path []Index) []string {
 		names[i] = labels[y]
 	}
 	return names
+}
+
+// penalties hold a score for each illegal step, and 0 for each legal one.
+type penalties struct{ start, stop, edges []float64 }
+
+func (m *Model) newPenalties() (p penalties) {
+	cost := func(a, b int) float64 {
+		if m.scheme.Legal(a, b) {
+			return 0
+		}
+		return outweighing
+	}
+	for a := range m.Labels {
+		p.start, p.stop = append(p.start, cost(crf.Start, a)), append(p.stop, cost(a, crf.Stop))
+		for b := range m.Labels {
+			p.edges = append(p.edges, cost(a, b))
+		}
+	}
+	return p
 }

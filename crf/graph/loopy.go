@@ -55,7 +55,7 @@ func (net *Network) Loopy(rounds int, damping float64) *Loopy {
 	return run
 }
 
-// settled returns since when an iteration has been still, after a round that moved it by change.
+// settled returns the round since which nothing has moved, or 0, given the change that the latest round made.
 func settled(since, round int, change float64) int {
 	if change > Tolerance {
 		return 0

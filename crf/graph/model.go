@@ -182,7 +182,7 @@ func normalised(weights []crf.Wide) []crf.Wide {
 // firstBest returns the first of the weights that tie for the largest.
 func firstBest(weights []crf.Wide) int {
 	best := slices.MaxFunc(weights, crf.Wide.Cmp)
-	return slices.IndexFunc(weights, func(w crf.Wide) bool { return w.Near(best, crf.TieTolerance) })
+	return slices.IndexFunc(weights, best.Ties)
 }
 
 // Distance returns the largest difference between two sets of marginals, or of messages.

@@ -11,7 +11,7 @@ import (
 // MaxWork bounds the table entries that one variable elimination may fill.
 const MaxWork = 1 << 23
 
-// smallWork is so little that no better order is worth looking for.
+// smallWork is the cost below which no better order is looked for.
 const smallWork = 1 << 14
 
 // plan is an order of elimination with its cost.
@@ -68,7 +68,7 @@ func (s *shrinking) remove(v int) bool {
 	return true
 }
 
-// follow costs a given order.
+// follow returns the cost of a given order.
 func (s *shrinking) follow(order []int) plan {
 	for _, v := range order {
 		if !s.remove(v) {

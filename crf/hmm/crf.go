@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/mat"
+
 	"crfx/crf"
 )
 
@@ -22,13 +24,13 @@ func (model Model) CRF(symbols []string) (crf.Model, error) {
 	for i, p := range model.Pi {
 		features = append(features, crf.Transition(fmt.Sprintf("pi(%d)", i), math.Log(p), crf.Start, i))
 	}
-	for i, row := range model.A {
-		for j, p := range row {
+	for i := range n {
+		for j, p := range mat.Row(nil, i, model.A) {
 			features = append(features, crf.Transition(fmt.Sprintf("a(%d,%d)", i, j), math.Log(p), i, j))
 		}
 	}
-	for j, row := range model.B {
-		for k, p := range row {
+	for j := range n {
+		for k, p := range mat.Row(nil, j, model.B) {
 			f := crf.State(fmt.Sprintf("b(%d,%s)", j, symbols[k]), math.Log(p), j)
 			f.When = []crf.Test{{Words: []string{symbols[k]}}}
 			features = append(features, f)

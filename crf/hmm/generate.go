@@ -1,7 +1,7 @@
 package hmm
 
 import (
-	"slices"
+	"gonum.org/v1/gonum/mat"
 
 	"crfx/crf"
 )
@@ -19,9 +19,9 @@ type Generated struct {
 // given length, or sooner if it draws the end or meets a row of zeros. The model must be valid.
 func (model Model) Generate(length int, dice crf.Dice) Generated {
 	var g Generated
-	moves := make([][]float64, len(model.A))
+	moves, shows := make([][]float64, len(model.Pi)), make([][]float64, len(model.Pi))
 	for i := range moves {
-		moves[i] = model.Moves(i)
+		moves[i], shows[i] = model.Moves(i), mat.Row(nil, i, model.B)
 	}
 	for chances := model.Pi; len(g.O) < length; {
 		stateRoll, symbolRoll := dice.Roll(), dice.Roll()
@@ -30,7 +30,7 @@ func (model Model) Generate(length int, dice crf.Dice) Generated {
 		if state < 0 || state == len(model.Pi) {
 			break
 		}
-		symbol := crf.Choose(model.B[state], symbolRoll)
+		symbol := crf.Choose(shows[state], symbolRoll)
 		if symbol < 0 {
 			break
 		}
@@ -42,8 +42,9 @@ func (model Model) Generate(length int, dice crf.Dice) Generated {
 
 // Moves returns, in a new slice, row i of A followed by its End if the model has one.
 func (model Model) Moves(i int) []float64 {
-	if model.End == nil {
-		return slices.Clone(model.A[i])
+	moves := mat.Row(nil, i, model.A)
+	if model.End != nil {
+		moves = append(moves, model.End[i])
 	}
-	return slices.Concat(model.A[i], model.End[i:i+1])
+	return moves
 }

@@ -3,12 +3,15 @@
 // P(O|λ) and whose α, β and δ are the book's, at any length.
 //
 // Times count from 1. States and symbols are indices from 0.
+//
+// hmm.go has the model and its inference, generate.go Algorithm 10.1, counts.go
+// learning by counting, baumwelch.go Algorithm 10.4, and crf.go the equivalent CRF.
 package hmm
 
 import (
-	"fmt"
-	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/mat"
 
 	"crfx/crf"
 )
@@ -16,71 +19,20 @@ import (
 // Model is λ = (A, B, π), with N states and M symbols. Its rows are used as they
 // are, whether or not they sum to 1. No method changes it.
 type Model struct {
-	Pi []float64   // N: πᵢ, the probability of starting in state i
-	A  [][]float64 // N×N: aᵢⱼ, of moving from state i to state j
-	B  [][]float64 // N×M: bⱼ(k), of state j showing symbol k
+	Pi []float64  // N: πᵢ, the probability of starting in state i
+	A  mat.Matrix // N×N: aᵢⱼ, of moving from state i to state j
+	B  mat.Matrix // N×M: bⱼ(k), of state j showing symbol k
 	// End, unless nil, gives each state's probability of ending the sequence,
 	// which then belongs to its row of A.
 	End []float64
 }
 
-// ProbabilityError reports an entry that is negative, infinite or NaN.
-type ProbabilityError struct {
-	Table    string // pi, A, B or end
-	Row, Col int
-	Value    float64
-}
-
-func (e *ProbabilityError) Error() string {
-	return fmt.Sprintf("hmm: entry (%d,%d) of %s is %g, which is no probability", e.Row, e.Col, e.Table, e.Value)
-}
-
 // Size returns the numbers of states and symbols.
 func (model Model) Size() (states, symbols int) {
-	if len(model.B) > 0 {
-		symbols = len(model.B[0])
+	if model.B != nil {
+		_, symbols = model.B.Dims()
 	}
 	return len(model.Pi), symbols
-}
-
-// Validate returns a [*crf.ShapeError] or a [*ProbabilityError] if the model is unsound.
-func (model Model) Validate() error {
-	n, m := model.Size()
-	if n == 0 || m == 0 {
-		return &crf.ShapeError{Problem: "an HMM needs at least one state and one symbol"}
-	}
-	for _, t := range model.tables() {
-		if len(t.entries) != t.rows {
-			return &crf.ShapeError{Problem: fmt.Sprintf("%s must have %d rows", t.name, t.rows)}
-		}
-		for r, row := range t.entries {
-			if len(row) != t.cols {
-				return &crf.ShapeError{Problem: fmt.Sprintf("every row of %s must have %d entries", t.name, t.cols)}
-			}
-			for c, p := range row {
-				if p < 0 || math.IsNaN(p) || math.IsInf(p, 1) {
-					return &ProbabilityError{Table: t.name, Row: r, Col: c, Value: p}
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// table is one of a model's tables, with the size that it should have.
-type table struct {
-	name       string
-	entries    [][]float64
-	rows, cols int
-}
-
-func (model Model) tables() []table {
-	n, m := model.Size()
-	tables := []table{{"pi", [][]float64{model.Pi}, 1, n}, {"A", model.A, n, n}, {"B", model.B, n, m}}
-	if model.End != nil {
-		tables = append(tables, table{"end", [][]float64{model.End}, 1, n})
-	}
-	return tables
 }
 
 // Chain returns the chain for the observations o, whose weights are
@@ -93,17 +45,16 @@ func (model Model) Chain(o []int) (*crf.Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return observe(p, o)
+	return model.observe(p, o)
 }
 
-func observe(p crf.Potentials, o []int) (*crf.Chain, error) {
-	_, states := p.Start.Size()
+func (model Model) observe(p crf.Potentials, o []int) (*crf.Chain, error) {
 	p.Nodes.Index = o
-	return crf.NewChain(len(o), states, p)
+	return crf.NewChain(len(o), len(model.Pi), p)
 }
 
 // potentials has a node factor for each symbol, so that observations index them.
-// Only those that the data shows are real, since a sentence uses little of a vocabulary.
+// A sentence uses little of a vocabulary, so symbols that the data lacks get the start factor as a placeholder.
 func (model Model) potentials(data ...Sequence) (p crf.Potentials, err error) {
 	if err := model.Validate(); err != nil {
 		return p, err
@@ -118,12 +69,12 @@ func (model Model) potentials(data ...Sequence) (p crf.Potentials, err error) {
 		return f
 	}
 	p.Start = factor(1, func(_, i int) float64 { return model.Pi[i] })
-	p.Edges.Factors = []*crf.Factor{factor(n, func(i, j int) float64 { return model.A[i][j] })}
+	p.Edges.Factors = []*crf.Factor{factor(n, func(i, j int) float64 { return model.A.At(i, j) })}
 	p.Nodes.Factors = slices.Repeat([]*crf.Factor{p.Start}, m)
 	for _, s := range data {
 		for _, k := range s.O {
 			if k >= 0 && k < m && p.Nodes.Factors[k] == p.Start {
-				p.Nodes.Factors[k] = factor(1, func(_, j int) float64 { return model.B[j][k] })
+				p.Nodes.Factors[k] = factor(1, func(_, j int) float64 { return model.B.At(j, k) })
 			}
 		}
 	}

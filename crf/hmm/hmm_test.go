@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"crfx/crf"
 	"crfx/crf/hmm"
@@ -18,8 +19,8 @@ const red, white = 0, 1
 
 var boxes = hmm.Model{
 	Pi: []float64{0.2, 0.4, 0.4},
-	A:  [][]float64{{0.5, 0.2, 0.3}, {0.3, 0.5, 0.2}, {0.2, 0.3, 0.5}},
-	B:  [][]float64{{0.5, 0.5}, {0.4, 0.6}, {0.7, 0.3}},
+	A:  mat.NewDense(3, 3, []float64{0.5, 0.2, 0.3, 0.3, 0.5, 0.2, 0.2, 0.3, 0.5}),
+	B:  mat.NewDense(3, 2, []float64{0.5, 0.5, 0.4, 0.6, 0.7, 0.3}),
 }
 
 func must[T any](value T, err error) T {
@@ -61,14 +62,14 @@ func TestTheBooksFigures(t *testing.T) {
 	near(t, "β₁ and P of Exercise 10.1", 1e-12, append(plain(p.Beta.Row(1)...), p.Z.Float64()), 0.112462, 0.121737, 0.104881, 0.0600908)
 	wantPath(t, must(boxes.Viterbi([]int{red, white, red, white})).Path, 3, 2, 2, 2)
 
-	other := hmm.Model{Pi: []float64{0.2, 0.3, 0.5}, A: [][]float64{{0.5, 0.1, 0.4}, {0.3, 0.5, 0.2}, {0.2, 0.2, 0.6}}, B: boxes.B}
+	other := hmm.Model{Pi: []float64{0.2, 0.3, 0.5}, A: mat.NewDense(3, 3, []float64{0.5, 0.1, 0.4, 0.3, 0.5, 0.2, 0.2, 0.2, 0.6}), B: boxes.B}
 	p = must(other.Infer([]int{red, white, red, red, white, red, white, white}))
 	near(t, "γ₄(3) of Exercise 10.2", 1e-7, plain(p.Gamma(4, 2)), 0.5369518)
 
 	four := hmm.Model{
 		Pi: []float64{0.25, 0.25, 0.25, 0.25},
-		A:  [][]float64{{0, 1, 0, 0}, {0.4, 0, 0.6, 0}, {0, 0.4, 0, 0.6}, {0, 0, 0.5, 0.5}},
-		B:  [][]float64{{0.5, 0.5}, {0.3, 0.7}, {0.6, 0.4}, {0.8, 0.2}},
+		A:  mat.NewDense(4, 4, []float64{0, 1, 0, 0, 0.4, 0, 0.6, 0, 0, 0.4, 0, 0.6, 0, 0, 0.5, 0.5}),
+		B:  mat.NewDense(4, 2, []float64{0.5, 0.5, 0.3, 0.7, 0.6, 0.4, 0.8, 0.2}),
 	}
 	p = must(four.Infer([]int{red, red, white, white, red}))
 	near(t, "P of Example 10.1", 1e-12, plain(p.Z), 0.026862016)
@@ -78,8 +79,8 @@ func TestTheBooksFigures(t *testing.T) {
 
 func TestEisnersTable(t *testing.T) {
 	model := hmm.Model{
-		Pi: []float64{0.5, 0.5}, A: [][]float64{{0.8, 0.1}, {0.1, 0.8}}, End: []float64{0.1, 0.1},
-		B: [][]float64{{0.7, 0.2, 0.1}, {0.1, 0.2, 0.7}},
+		Pi: []float64{0.5, 0.5}, A: mat.NewDense(2, 2, []float64{0.8, 0.1, 0.1, 0.8}), End: []float64{0.1, 0.1},
+		B: mat.NewDense(2, 3, []float64{0.7, 0.2, 0.1, 0.1, 0.2, 0.7}),
 	}
 	var diary []int
 	for _, cones := range "233232322313311121113121112332322" {
@@ -93,7 +94,7 @@ func TestEisnersTable(t *testing.T) {
 	for k := range 11 {
 		update := must(model.BaumWelch([]hmm.Sequence{{O: diary}}))
 		if want, ok := table[k]; ok {
-			near(t, "column "+strconv.Itoa(k), 5e-6, slices.Concat([]float64{math.Exp(update.LogLikelihood)}, model.A[0], model.B[0]), want...)
+			near(t, "column "+strconv.Itoa(k), 5e-6, slices.Concat([]float64{math.Exp(update.LogLikelihood)}, mat.Row(nil, 0, model.A), mat.Row(nil, 0, model.B)), want...)
 		}
 		model = update.Next
 	}
@@ -111,10 +112,13 @@ func randomModel(r *rand.Rand) hmm.Model {
 		floats.Scale(1/floats.Sum(entries), entries)
 		return entries
 	}
-	model := hmm.Model{Pi: row(n)}
-	for range n {
+	a, b := mat.NewDense(n, n, nil), mat.NewDense(n, m, nil)
+	model := hmm.Model{Pi: row(n), A: a, B: b}
+	for i := range n {
 		moves := row(n + ends)
-		model.A, model.End, model.B = append(model.A, moves[:n]), append(model.End, moves[n:]...), append(model.B, row(m))
+		a.SetRow(i, moves[:n])
+		b.SetRow(i, row(m))
+		model.End = append(model.End, moves[n:]...)
 	}
 	return model
 }
@@ -123,8 +127,8 @@ func randomModel(r *rand.Rand) hmm.Model {
 func joint(model hmm.Model, o, states []int) float64 {
 	p := model.Pi[states[0]]
 	for t, state := range states {
-		if p *= model.B[state][o[t]]; t > 0 {
-			p *= model.A[states[t-1]][state]
+		if p *= model.B.At(state, o[t]); t > 0 {
+			p *= model.A.At(states[t-1], state)
 		}
 	}
 	if model.End != nil {
@@ -133,8 +137,10 @@ func joint(model hmm.Model, o, states []int) float64 {
 	return p
 }
 
+func entries(table mat.Matrix) []float64 { return mat.DenseCopyOf(table).RawMatrix().Data }
+
 func flat(c hmm.Counts) []float64 {
-	return slices.Concat(c.Pi, slices.Concat(c.A...), slices.Concat(c.B...), c.End)
+	return slices.Concat(c.Pi, entries(c.A), entries(c.B), c.End)
 }
 
 func TestLawsAgainstEnumeration(t *testing.T) {
@@ -178,7 +184,7 @@ func TestLawsAgainstEnumeration(t *testing.T) {
 }
 
 func TestCountingRecoversTheModelThatGenerated(t *testing.T) {
-	model := hmm.Model{Pi: []float64{0.3, 0.7}, A: [][]float64{{0.6, 0.3}, {0, 0.8}}, End: []float64{0.1, 0.2}, B: boxes.B[1:]}
+	model := hmm.Model{Pi: []float64{0.3, 0.7}, A: mat.NewDense(2, 2, []float64{0.6, 0.3, 0, 0.8}), End: []float64{0.1, 0.2}, B: mat.NewDense(2, 2, []float64{0.4, 0.6, 0.7, 0.3})}
 	var data []hmm.Sequence
 	for k := range uint64(20000) {
 		data = append(data, model.Generate(1000, crf.NewDice(7, k)).Sequence)
@@ -189,8 +195,8 @@ func TestCountingRecoversTheModelThatGenerated(t *testing.T) {
 func TestAStateNeverSeenKeepsItsRowsUnlessSmoothed(t *testing.T) {
 	counts := must(boxes.Count([]hmm.Sequence{{O: []int{red, red, white}, States: []int{0, 0, 1}}}))
 	model := counts.Estimate(boxes, 0)
-	near(t, "A", 0, slices.Concat(model.A...), 0.5, 0.5, 0, 0.3, 0.5, 0.2, 0.2, 0.3, 0.5)
-	near(t, "smoothed B", 1e-15, slices.Concat(counts.Estimate(boxes, 1).B...), 0.75, 0.25, 1.0/3, 2.0/3, 0.5, 0.5)
+	near(t, "A", 0, entries(model.A), 0.5, 0.5, 0, 0.3, 0.5, 0.2, 0.2, 0.3, 0.5)
+	near(t, "smoothed B", 1e-15, entries(counts.Estimate(boxes, 1).B), 0.75, 0.25, 1.0/3, 2.0/3, 0.5, 0.5)
 }
 
 func TestAMillionObservations(t *testing.T) {
@@ -202,16 +208,24 @@ func TestAMillionObservations(t *testing.T) {
 
 func TestBadInputIsATypedError(t *testing.T) {
 	negative, ragged := boxes, boxes
-	negative.End, ragged.A = []float64{0, -1, 0}, [][]float64{{1}, {1}, {1}}
+	negative.End, ragged.A = []float64{0, -1, 0}, mat.NewDense(3, 1, []float64{1, 1, 1})
 	if bad, ok := errors.AsType[*hmm.ProbabilityError](negative.Validate()); !ok || bad.Table != "end" || bad.Col != 1 {
 		t.Errorf("a negative entry gives %v", bad)
 	}
 	_, unknown := boxes.Chain([]int{2})
 	_, empty := boxes.Chain(nil)
 	_, unlabelled := boxes.Count([]hmm.Sequence{{O: []int{0}}})
-	for _, err := range []error{unknown, empty, unlabelled, ragged.Validate(), hmm.Model{}.Validate()} {
+	_, sizeless := hmm.Model{}.Count(nil)
+	noA := hmm.Model{Pi: boxes.Pi, B: boxes.B}
+	for _, err := range []error{unknown, empty, unlabelled, sizeless, noA.Validate(), ragged.Validate(), hmm.Model{}.Validate()} {
 		if _, ok := errors.AsType[*crf.ShapeError](err); !ok {
 			t.Errorf("got %v, want a shape error", err)
 		}
 	}
+}
+
+func TestATableMayBeAnyMatrix(t *testing.T) {
+	model := boxes
+	model.B = mat.NewDense(2, 3, []float64{0.5, 0.4, 0.7, 0.5, 0.6, 0.3}).T()
+	near(t, "P of Example 10.2", 1e-12, plain(must(model.Infer([]int{red, white, red})).Z), 0.130218)
 }

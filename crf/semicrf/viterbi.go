@@ -8,17 +8,16 @@ import (
 	"crfx/crf"
 )
 
-// tieScale caps the size against which ties are judged. On a long sentence δ
-// grows without bound, while the differences that decide between candidates do not.
-const tieScale = 64
-
 // Viterbi holds the table of the Viterbi algorithm over segments, and the best segmentation.
 type Viterbi struct {
-	// Path is the best segmentation. Where candidates tie, it takes the shortest segment and then the first label.
+	// Path is the best segmentation. Where candidates tie, it takes the shortest segment and then the first label;
+	// see [crf.TieTolerance].
 	Path []Segment
 
-	l       *Lattice
+	l *Lattice
+	// delta[i] is δᵢ less offsets[i], a whole number, so that a long sentence keeps the decimals that tell a tie.
 	delta   [][]float64
+	offsets []float64
 	weights func() [][]crf.Wide // exp δ
 }
 
@@ -28,7 +27,7 @@ type Viterbi struct {
 //
 // If every one is forbidden, the error is a [*crf.DeadEndError].
 func (l *Lattice) Viterbi() (*Viterbi, error) {
-	v := &Viterbi{l: l, delta: rows(l, math.Inf(-1))}
+	v := &Viterbi{l: l, delta: rows(l, math.Inf(-1)), offsets: make([]float64, l.n+2)}
 	v.weights = sync.OnceValue(v.multiply)
 	for last := 1; last <= l.n; last++ {
 		for b := range l.Model.Labels {
@@ -36,6 +35,7 @@ func (l *Lattice) Viterbi() (*Viterbi, error) {
 				v.delta[last][b] = max(v.delta[last][b], v.through(Segment{first, last, b}))
 			}
 		}
+		v.offsets[last+1] = v.offsetAfter(last)
 	}
 	if math.IsInf(v.Score(), -1) {
 		return nil, deadEnd(v.delta, func(delta float64) bool { return !math.IsInf(delta, -1) })
@@ -49,20 +49,42 @@ func (l *Lattice) Viterbi() (*Viterbi, error) {
 	return v, nil
 }
 
-// through returns the score of the best way to cut 1…s.Last that ends with s.
+// offsetAfter returns the whole part of the highest δ from which a segment can reach past position i, or 0 if there is none.
+func (v *Viterbi) offsetAfter(i int) float64 {
+	best := math.Inf(-1)
+	for k := max(1, i-v.l.Longest()+1); k <= i; k++ {
+		best = max(best, v.offsets[k]+slices.Max(v.delta[k]))
+	}
+	if math.IsInf(best, -1) {
+		return 0
+	}
+	return math.Trunc(best)
+}
+
+// through returns the score of the best way to cut 1…s.Last that ends with s, counted from offsets[s.Last].
 func (v *Viterbi) through(s Segment) float64 {
 	if s.First == 1 {
-		return v.l.W(crf.Start, s)
+		return v.l.W(crf.Start, s) - v.offsets[s.Last]
 	}
 	best := math.Inf(-1)
-	for a, delta := range v.delta[s.First-1] {
-		best = max(best, delta+v.l.W(a, s))
+	for a := range v.l.Model.Labels {
+		best = max(best, v.after(a, s))
 	}
 	return best
 }
 
+// after is through for the ways in which label a comes before s.
+func (v *Viterbi) after(a int, s Segment) float64 {
+	return v.delta[s.First-1][a] + (v.offsets[s.First-1] - v.offsets[s.Last]) + v.l.W(a, s)
+}
+
+// ties reports whether a score ties with the best, where both are counted from offsets[i].
+func (v *Viterbi) ties(i int, score, best float64) bool {
+	return score >= best-crf.TieMargin(v.offsets[i]+best)
+}
+
 // Delta returns δᵢ(y), the score of the best way to cut 1…i whose last segment has label y.
-func (v *Viterbi) Delta(i, y int) float64 { return v.delta[i][y] }
+func (v *Viterbi) Delta(i, y int) float64 { return v.offsets[i] + v.delta[i][y] }
 
 // DeltaWeight returns exp δᵢ(y). The first call multiplies them all out, since a long sum has lost digits.
 func (v *Viterbi) DeltaWeight(i, y int) crf.Wide { return v.weights()[i][y] }
@@ -80,7 +102,7 @@ func (v *Viterbi) multiply() [][]crf.Wide {
 				continue
 			}
 			a := 0
-			for v.delta[s.First-1][a]+v.l.W(a, s) < delta {
+			for v.after(a, s) < delta {
 				a++
 			}
 			weights[last][b] = weights[s.First-1][a].Mul(v.l.M(a, s))
@@ -90,12 +112,12 @@ func (v *Viterbi) multiply() [][]crf.Wide {
 }
 
 // Score returns the best segmentation's score, with its stop weight.
-func (v *Viterbi) Score() float64 { return v.through(v.l.Stop()) }
+func (v *Viterbi) Score() float64 { return v.offsets[v.l.n+1] + v.through(v.l.Stop()) }
 
 // Sizes returns the sizes of last segment that give δᵢ(y), in order. There are several if they tie.
 func (v *Viterbi) Sizes(i, y int) (sizes []int) {
 	for size := 1; size <= min(i, v.l.Longest()); size++ {
-		if ties(v.through(Segment{i - size + 1, i, y}), v.delta[i][y]) {
+		if v.ties(i, v.through(Segment{i - size + 1, i, y}), v.delta[i][y]) {
 			sizes = append(sizes, size)
 		}
 	}
@@ -108,14 +130,10 @@ func (v *Viterbi) Before(s Segment) (labels []int) {
 		return []int{crf.Start}
 	}
 	best := v.through(s)
-	for a, delta := range v.delta[s.First-1] {
-		if ties(delta+v.l.W(a, s), best) {
+	for a := range v.l.Model.Labels {
+		if v.ties(s.Last, v.after(a, s), best) {
 			labels = append(labels, a)
 		}
 	}
 	return labels
-}
-
-func ties(score, best float64) bool {
-	return score >= best-crf.TieTolerance*min(max(1, math.Abs(best)), tieScale)
 }

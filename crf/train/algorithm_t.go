@@ -1,5 +1,10 @@
 package train
 
+import (
+	"cmp"
+	"slices"
+)
+
 // algorithmT is the book's algorithm T: every path of an example is treated as
 // if its features added up to T(x), the most that any of them has. Short examples
 // then allow longer steps than under algorithm S.
@@ -26,4 +31,14 @@ func (r *run) algorithmT() stepper {
 		}
 		return terms, true
 	})
+}
+
+// addTerm adds to the term with the given T, keeping the terms in order.
+func addTerm(terms []Term, t, coef float64) []Term {
+	place, found := slices.BinarySearchFunc(terms, t, func(term Term, t float64) int { return cmp.Compare(term.T, t) })
+	if !found {
+		terms = slices.Insert(terms, place, Term{T: t})
+	}
+	terms[place].Coef += coef
+	return terms
 }

@@ -8,19 +8,20 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"crfx/crf"
+	"crfx/crf/internal/sparse"
 )
 
 // Data is labelled sequences with their features, ready to learn from. It is
 // immutable, and several runs may share it.
 type Data struct {
-	layout Layout
-	seqs   Sequences
+	layout sparse.Layout
+	seqs   sparse.Sequences
 	counts []float64 // how often each sequence occurs
 	stops  [][]int32 // each sequence's attributes of the step to stop, laid out as node attributes
 
 	// A hand-written feature has one weight for many slots: slot j scores
-	// value[j] × w[tie[j]]. In a corpus both are nil, and a slot is a weight.
-	tie   []int32
+	// value[j] × w[owner[j]]. In a corpus both are nil, and a slot is a weight.
+	owner []int32
 	value []float64
 
 	observed []float64      // by weight
@@ -28,9 +29,9 @@ type Data struct {
 	pack     func() *packed // made when first needed
 }
 
-// NewData returns the data in which every slot of the layout is a feature of
-// its own with the value 1. It keeps the slices, and takes their indices on trust.
-func NewData(layout Layout, seqs Sequences) (*Data, error) {
+// NewData serves package corpus, whose Build is the way to call it. Every slot of the layout
+// is a feature of its own with the value 1. It keeps the slices, and takes their indices on trust.
+func NewData(layout sparse.Layout, seqs sparse.Sequences) (*Data, error) {
 	d := &Data{layout: layout, seqs: seqs, counts: slices.Repeat([]float64{1}, seqs.Len()), stops: make([][]int32, seqs.Len())}
 	return d.prepare(len(layout.Cells))
 }
@@ -64,10 +65,10 @@ func (d *Data) gold(s int) []int32 { return d.seqs.Gold[d.seqs.Bounds[s]:d.seqs.
 
 // feature returns the weight that a slot belongs to, and the feature's value there.
 func (d *Data) feature(slot int) (k int, value float64) {
-	if d.tie == nil {
+	if d.owner == nil {
 		return slot, 1
 	}
-	return int(d.tie[slot]), d.value[slot]
+	return int(d.owner[slot]), d.value[slot]
 }
 
 // fire visits the features that fire along a path of sequence s, leaving out
@@ -108,7 +109,7 @@ func (d *Data) chain(s int, theta []float64, local bool) (*crf.Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Stop, err = d.layout.factor(1, d.stops[s], theta)
+	p.Stop, err = d.layout.Factor(1, d.stops[s], theta)
 	if err != nil {
 		return nil, err
 	}

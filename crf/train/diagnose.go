@@ -8,10 +8,10 @@ import (
 	"github.com/tphakala/simd/f64"
 )
 
-// diagnose looks behind the plain reason for which a run ended.
+// diagnose replaces the outcome with a more telling one, where the state of the run shows it.
 func (r *run) diagnose(outcome Outcome) Outcome {
 	if outcome == Stalled || outcome == SingularHessian {
-		// Near the optimum, what is left to gain drowns in the loss's rounding.
+		// Near the optimum, what is left to gain is smaller than the loss's rounding.
 		if f64.MaxAbs(r.steepest(r.at)) <= near*max(r.Data.rarest(), 1e-2*math.Sqrt(r.at.loss)) {
 			outcome = Converged
 		}
@@ -40,7 +40,7 @@ func (r *run) diverging() bool {
 		return false
 	}
 	switch recent := r.losses[max(0, len(r.losses)-4):]; r.Method {
-	case SGD: // whose loss always wavers
+	case SGD: // SGD's loss rises now and then even with a good step
 		return r.at.loss > 1.5*r.losses[0]
 	case GD, Newton:
 		for k := 1; k < len(recent); k++ {

@@ -1,7 +1,7 @@
 // Package train learns the weights of a linear-chain CRF or MEMM.
 //
 // [Data] comes from a model with hand-written features ([FromModel]) or from a
-// corpus's attributes ([NewData]). Either way there is one [Objective],
+// corpus's attributes ([crfx/crf/corpus.Build]). Either way there is one [Objective],
 //
 //	loss(w) = −Σ ln P(y|x) + (λ₂/2)‖w‖² + λ₁‖w‖₁,
 //
@@ -11,4 +11,8 @@
 //
 // A weight of −∞ forbids the steps on which its feature fires. It is not
 // penalised, its gradient is 0, and no method moves it.
+//
+// To read it beside the book, start at gradient.go. Each method has a file of its name; gis.go, algorithm_t.go
+// and iis.go share the update in scaling.go. The expected totals come from rescaled.go, or from exact.go where
+// scores lie far apart; pass.go, edges.go and packed.go make that quick on a large corpus.
 package train

@@ -94,7 +94,7 @@ func (k *worker) flush() {
 			clear(e.outer)
 		}
 		k.round(e.counts)
-		k.Data.layout.spread(k.counts, k.Data.seqs.EdgeSets[e.set], e.counts)
+		k.Data.layout.Spread(k.counts, k.Data.seqs.EdgeSets[e.set], e.counts)
 		clear(e.counts)
 	}
 	k.forget()

@@ -54,7 +54,7 @@ func (k *worker) exact(s int, count float64) float64 {
 		if k.residual {
 			k.line[gold[n-1]] -= count
 		}
-		d.layout.spread(k.counts, d.stops[s], k.line)
+		d.layout.Spread(k.counts, d.stops[s], k.line)
 	}
 	return -p.Prob(convert[int](gold)).Log()
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"crfx/crf"
+	"crfx/crf/internal/sparse"
 )
 
 // Example is one labelled sequence.
@@ -46,9 +47,9 @@ const (
 // k's. The error is [ErrNoData] or an [*ExampleError].
 func FromModel(model crf.Model, examples []Example) (*Data, error) {
 	d := &Data{
-		layout: Layout{Labels: model.Labels, First: []int32{0}},
-		seqs:   Sequences{Bounds: []int32{0}, NodeFirst: []int32{0}},
-		tie:    []int32{},
+		layout: sparse.Layout{Labels: model.Labels, First: []int32{0}},
+		seqs:   sparse.Sequences{Bounds: []int32{0}, NodeFirst: []int32{0}},
+		owner:  []int32{},
 	}
 	for k := range model.Features {
 		d.addFeature(k, &model.Features[k])
@@ -84,10 +85,10 @@ func (d *Data) addFeature(k int, f *crf.Feature) {
 		for cell := range cells {
 			if f.Value != 0 && accepts(cell) {
 				d.layout.Cells = append(d.layout.Cells, int32(cell))
-				d.tie, d.value = append(d.tie, int32(k)), append(d.value, f.Value)
+				d.owner, d.value = append(d.owner, int32(k)), append(d.value, f.Value)
 			}
 		}
-		d.layout.First = append(d.layout.First, int32(len(d.tie)))
+		d.layout.First = append(d.layout.First, int32(len(d.owner)))
 	}
 	if !f.Transition {
 		attribute(m, func(y int) bool { return f.Accepts(crf.Start, y) })

@@ -60,7 +60,7 @@ func (r *run) newtonDirection(u *Update, h *mat.SymDense) {
 		} else if r.L1 == 0 {
 			continue
 		}
-		if r.L1 > 0 { // whose term slopes even where the likelihood is flat
+		if r.L1 > 0 { // the L1 term slopes even where the likelihood is flat
 			curvature += floats.Norm(g, 2)
 		}
 		along := floats.Dot(mat.Col(vector, j, &vectors), g) / curvature

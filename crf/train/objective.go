@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // Objective is −Σ ln P(y|x) + (λ₂/2)‖w‖² + λ₁‖w‖₁ over some data.
@@ -41,24 +39,6 @@ func (o Objective) At(weights []float64) (Point, error) {
 		return Point{}, ErrWeights
 	}
 	return Point{Loss: at.loss, LogLikelihood: -at.nll, Expected: e.expected, Gradient: e.steepest(at)}, nil
-}
-
-// BestPaths returns the best path of every example under the given weights.
-func (o Objective) BestPaths(weights []float64) ([][]int, error) {
-	e, w, err := o.evaluator(context.Background(), weights)
-	if err != nil {
-		return nil, err
-	}
-	e.load(w)
-	paths := make([][]int, len(o.Data.counts))
-	for s := range paths {
-		path, ok := e.workers[0].best(s, o.Local)
-		if !ok {
-			return nil, ErrWeights
-		}
-		paths[s] = convert[int](path)
-	}
-	return paths, nil
 }
 
 // state is a point that a method visits. A forbidden weight is held as 0 in it.
@@ -101,13 +81,13 @@ func (o Objective) evaluator(ctx context.Context, weights []float64) (*evaluator
 		return nil, nil, ErrWeights
 	}
 	e, w := &evaluator{Objective: o, ctx: ctx, ceiling: math.MaxFloat64}, slices.Clone(weights)
-	if d.tie != nil {
-		e.theta, e.expected = make([]float64, len(d.tie)), make([]float64, len(w))
+	if d.owner != nil {
+		e.theta, e.expected = make([]float64, len(d.owner)), make([]float64, len(w))
 		if err := e.forbid(w); err != nil {
 			return nil, nil, err
 		}
 	}
-	e.hire()
+	e.makeWorkers()
 	if o.Local {
 		e.leaky = e.leaks()
 	}
@@ -140,72 +120,16 @@ func (e *evaluator) isForbidden(k int) bool { return e.forbidden != nil && e.for
 
 // load makes w the weights that the workers use.
 func (e *evaluator) load(w []float64) {
-	if e.Data.tie == nil {
+	if e.Data.owner == nil {
 		e.theta = w
 	}
-	for slot, k := range e.Data.tie {
+	for slot, k := range e.Data.owner {
 		weight := w[k]
 		if e.isForbidden(int(k)) {
 			weight = math.Inf(-1)
 		}
 		e.theta[slot] = weight * e.Data.value[slot]
 	}
-}
-
-// largestNorm bounds ‖w‖: beyond it, scores have lost the digits that probabilities need.
-const largestNorm = 1e8
-
-// evaluate fills in the rest of a state from its weights. It fails if they are
-// too large to compute with, or the context is done.
-func (e *evaluator) evaluate(at *state) bool {
-	squares := floats.Dot(at.w, at.w)
-	if !(squares < largestNorm*largestNorm) {
-		return false
-	}
-	e.load(at.w)
-	at.nll = e.pass()
-	at.loss = at.nll + e.L2/2*squares
-	if e.L1 > 0 {
-		at.loss += e.L1 * floats.Norm(at.w, 1)
-	}
-	for k, observed := range e.Data.observed {
-		at.gradient[k] = e.expected[k] - observed + e.L2*at.w[k]
-	}
-	return !math.IsNaN(at.loss) && !math.IsInf(at.loss, 0) && e.ctx.Err() == nil
-}
-
-// gather adds the slots' counts to their weights' counts, for hand-written features.
-func (e *evaluator) gather(byWeight, bySlot []float64) {
-	for slot, k := range e.Data.tie {
-		byWeight[k] += e.Data.value[slot] * bySlot[slot]
-	}
-}
-
-// steepest returns [Point.Gradient], which is good until the next call.
-func (e *evaluator) steepest(at *state) []float64 {
-	if e.L1 == 0 {
-		return at.gradient
-	}
-	e.slope = resize(e.slope, len(at.w))
-	for k, g := range at.gradient {
-		if at.w[k] == 0 {
-			e.slope[k] = shrink(g, e.L1)
-		} else {
-			e.slope[k] = g + math.Copysign(e.L1, at.w[k])
-		}
-	}
-	return e.slope
-}
-
-// shrink moves x towards 0 by the given amount, and stops there.
-func shrink(x, by float64) float64 {
-	switch {
-	case x > by:
-		return x - by
-	case x < -by:
-		return x + by
-	}
-	return 0
 }
 
 // resize returns a slice of n entries with anything in them, reusing s if it can.

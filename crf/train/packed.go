@@ -3,6 +3,8 @@ package train
 import (
 	"math"
 
+	"crfx/crf/internal/sparse"
+
 	"github.com/tphakala/simd/f64"
 )
 
@@ -34,7 +36,7 @@ const (
 	rowUses   = 100
 )
 
-func pack(l *Layout, q *Sequences) *packed {
+func pack(l *sparse.Layout, q *sparse.Sequences) *packed {
 	m := int32(l.Labels)
 	uses := make([]int32, len(l.First)-1)
 	p := &packed{inPlace: true, rowFirst: make([]int32, 1, len(q.NodeFirst)), looseFirst: []int{0}}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"crfx/crf/internal/decode"
 	"crfx/crf/internal/together"
 
 	"github.com/tphakala/simd/f64"
@@ -32,16 +33,16 @@ type worker struct {
 	rows                 []float64 // n×m: node scores, then their exps, then the marginals
 	alpha, beta, weighed []float64 // n×m each
 	column, line         []float64 // n, and m
-	blank                []float64 // a row of scores of 0, whose padding is as good as forbidden
+	blank                []float64 // a row of scores of 0, with a hugely negative score in its padding
 	edges                edgeTables
-	decoder              Decoder
+	decoder              decode.Decoder
 }
 
-// hire makes the workers.
-func (e *evaluator) hire() {
+// makeWorkers gives a large corpus a worker for each core, and other data one.
+func (e *evaluator) makeWorkers() {
 	d, threads, grain := e.Data, 1, 0.0
 	slots := len(d.layout.Cells)
-	if blocks := len(d.blocks) - 1; blocks >= parallelBlocks && d.tie == nil {
+	if blocks := len(d.blocks) - 1; blocks >= parallelBlocks && d.owner == nil {
 		const mostSlots = 1 << 27 // a gigabyte of counts over all workers
 		threads = runtime.GOMAXPROCS(0)
 		if e.Threads > 0 {
@@ -110,7 +111,7 @@ func (e *evaluator) pass() float64 {
 	for _, k := range e.workers[1:] {
 		f64.Add(counts, counts, k.counts)
 	}
-	if e.Data.tie == nil {
+	if e.Data.owner == nil {
 		e.expected = counts
 	} else {
 		clear(e.expected)
@@ -159,10 +160,10 @@ func (k *worker) visit(s int) float64 {
 		return count * nll
 	}
 	for i := range n {
-		d.layout.spread(k.counts, d.seqs.NodesAt(first+i), k.row(k.rows, i))
+		d.layout.Spread(k.counts, d.seqs.NodesAt(first+i), k.row(k.rows, i))
 	}
 	if !k.leaky {
-		d.layout.spread(k.counts, d.stops[s], k.row(k.rows, n-1))
+		d.layout.Spread(k.counts, d.stops[s], k.row(k.rows, n-1))
 	}
 	return count * nll
 }

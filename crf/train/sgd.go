@@ -98,7 +98,7 @@ func (d *descent) pass(examples []int, step float64, record *[]Batch) bool {
 	k.residual, k.grain = true, 0
 	defer func() { k.residual, k.grain, k.scale = false, grain, 1 }()
 	clear(k.counts)
-	clear(d.paid) // debts from the long steps of early passes would outweigh all later ones
+	clear(d.paid) // or the L1 pull left over from the long steps of early passes would swamp later ones
 	d.owed = 0
 	loss := 0.0
 	for batch := range slices.Chunk(examples, max(1, d.Batch)) {
@@ -113,7 +113,7 @@ func (d *descent) pass(examples []int, step float64, record *[]Batch) bool {
 		if !(loss <= d.ceiling) || d.ctx.Err() != nil {
 			return false
 		}
-		if d.Data.tie == nil && record == nil {
+		if d.Data.owner == nil && record == nil {
 			d.sparseStep(batch, step, share)
 			continue
 		}
@@ -132,7 +132,7 @@ func (d *descent) denseStep(step, share float64) []float64 {
 	counts := d.workers[0].counts
 	gradient := make([]float64, len(d.v))
 	d.gather(gradient, counts)
-	if d.Data.tie == nil {
+	if d.Data.owner == nil {
 		copy(gradient, counts)
 	}
 	clear(counts)

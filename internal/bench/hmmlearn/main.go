@@ -31,15 +31,23 @@ var script string
 
 // task is one thing to time, which the peer is sent as JSON.
 type task struct {
-	Model   *hmm.Model // with O, sent once and kept for the tasks that follow
+	Tables  *tables // with O, sent once and kept for the tasks that follow
 	O       []int
 	Viterbi bool
 	Mode    string // hmmlearn's implementation: log, its default, or scaling
+	model   hmm.Model
 	name    string
-	tables  bool // whether crfx also keeps α and β, as the explorer does
+	keeps   bool // whether crfx also keeps α and β, as the explorer does
 }
 
-var tasks = []task{{name: "posteriors"}, {name: "posteriors, keeping α and β", tables: true}, {name: "Viterbi", Viterbi: true}}
+// tables is a model as the peer reads it, with each matrix row by row.
+type tables struct{ Pi, A, B []float64 }
+
+func tablesOf(model hmm.Model) *tables {
+	return &tables{model.Pi, mat.DenseCopyOf(model.A).RawMatrix().Data, mat.DenseCopyOf(model.B).RawMatrix().Data}
+}
+
+var tasks = []task{{name: "posteriors"}, {name: "posteriors, keeping α and β", keeps: true}, {name: "Viterbi", Viterbi: true}}
 
 type result struct {
 	Version        string
@@ -73,13 +81,13 @@ func compare(python string, runs int) error {
 	for _, s := range sizes {
 		model := randomModel(s)
 		o := model.Generate(s.length, crf.NewDice(1, 1)).O
-		warm, err := peer(task{Model: &model, O: o, Viterbi: true, Mode: "log"})
+		warm, err := peer(task{Tables: tablesOf(model), O: o, Viterbi: true, Mode: "log"})
 		if err != nil {
 			return err
 		}
 		version = warm.Version
 		for _, t := range tasks {
-			t.Model, t.O = &model, o
+			t.model, t.O = model, o
 			cells, err := race(peer, t, runs)
 			if err != nil {
 				return err
@@ -134,7 +142,7 @@ func own(t task) (result, error) {
 	debug.FreeOSMemory()
 	started := time.Now()
 	if t.Viterbi {
-		v, err := t.Model.Viterbi(t.O)
+		v, err := t.model.Viterbi(t.O)
 		if err != nil {
 			return result{}, err
 		}
@@ -148,11 +156,11 @@ func own(t task) (result, error) {
 }
 
 func posteriors(t task) (*mat.Dense, crf.Wide, error) {
-	c, err := t.Model.Chain(t.O)
+	c, err := t.model.Chain(t.O)
 	if err != nil {
 		return nil, crf.Wide{}, err
 	}
-	if !t.tables {
+	if !t.keeps {
 		return c.Marginals()
 	}
 	p, err := c.Infer()
@@ -202,9 +210,10 @@ func randomModel(s size) hmm.Model {
 		floats.Scale(1/floats.Sum(entries), entries)
 		return entries
 	}
-	model := hmm.Model{Pi: row(s.states)}
-	for range s.states {
-		model.A, model.B = append(model.A, row(s.states)), append(model.B, row(s.symbols))
+	pi, a, b := row(s.states), mat.NewDense(s.states, s.states, nil), mat.NewDense(s.states, s.symbols, nil)
+	for i := range s.states {
+		a.SetRow(i, row(s.states))
+		b.SetRow(i, row(s.symbols))
 	}
-	return model
+	return hmm.Model{Pi: pi, A: a, B: b}
 }

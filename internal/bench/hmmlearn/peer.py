@@ -9,11 +9,13 @@ from hmmlearn.hmm import CategoricalHMM
 
 for line in sys.stdin:
     request = json.loads(line)
-    if request["Model"]:
-        tables = request["Model"]
+    if request["Tables"]:
+        tables = request["Tables"]
         observations = np.array(request["O"]).reshape(-1, 1)
-    model = CategoricalHMM(len(tables["Pi"]), implementation=request["Mode"])
-    model.startprob_, model.transmat_, model.emissionprob_ = (np.array(tables[k]) for k in ("Pi", "A", "B"))
+    states = len(tables["Pi"])
+    model = CategoricalHMM(states, implementation=request["Mode"])
+    model.startprob_ = np.array(tables["Pi"])
+    model.transmat_, model.emissionprob_ = (np.array(tables[k]).reshape(states, -1) for k in ("A", "B"))
     run = model.decode if request["Viterbi"] else model.score_samples
     started = time.perf_counter()
     log_probability, result = run(observations)

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"crfx/crf/hmm"
 	"crfx/internal/kinds/decoders"
@@ -36,7 +37,7 @@ func (h *HMM) addCounts() {
 	}
 	h.AddTable(Table{
 		Name: "visits", Whole: say.T("how often each state is expected", "各状态出现次数的期望"),
-		Value:  func(i, _ int) float64 { return floats.Sum(counts().B[i]) },
+		Value:  func(i, _ int) float64 { return floats.Sum(mat.Row(nil, i, counts().B)) },
 		Derive: func(i, _ int) ws.Expr { return overTime(h.N, each, gamma(i)) },
 		About: func(i, _ int) say.Text {
 			return say.T("how often state {1} is expected, given O", "在观测 O 下，状态 {1} 出现次数的期望", h.Name(i))
@@ -44,7 +45,7 @@ func (h *HMM) addCounts() {
 	})
 	h.AddTable(Table{
 		Name: "departures", Whole: say.T("how often a move from each state is expected", "由各状态转移次数的期望"),
-		Value:  func(i, _ int) float64 { return floats.Sum(counts().A[i]) },
+		Value:  func(i, _ int) float64 { return floats.Sum(mat.Row(nil, i, counts().A)) },
 		Derive: func(i, _ int) ws.Expr { return overTime(h.N-1, each, gamma(i)) },
 		About: func(i, _ int) say.Text {
 			return say.T("how often a move from state {1} is expected, given O", "在观测 O 下，由状态 {1} 转移的次数的期望", h.Name(i))
@@ -52,7 +53,7 @@ func (h *HMM) addCounts() {
 	})
 	h.AddTable(Table{
 		Name: "moves", Columns: h.Labels, Whole: say.T("how often each move is expected", "各种转移次数的期望"),
-		Value: func(i, j int) float64 { return counts().A[i][j] },
+		Value: func(i, j int) float64 { return counts().A.At(i, j) },
 		Derive: func(i, j int) ws.Expr {
 			return overTime(h.N-1, each, func(t int) ws.Expr { return ws.Ref(h.Xi(t, i, j), ws.Edge) })
 		},
@@ -62,7 +63,7 @@ func (h *HMM) addCounts() {
 	})
 	h.AddTable(Table{
 		Name: "shows", Columns: h.Alphabet, Whole: say.T("how often each state is expected to show each symbol", "各状态产生各观测的次数的期望"),
-		Value: func(j, k int) float64 { return counts().B[j][k] },
+		Value: func(j, k int) float64 { return counts().B.At(j, k) },
 		Derive: func(j, k int) ws.Expr {
 			times := showing()[k]
 			return overTime(len(times), func(at int) int { return times[at] }, gamma(j))

@@ -68,14 +68,14 @@ func (h *HMM) addParameters() {
 	}, "π", "π", 1)
 	add(Table{
 		Name: "A", Columns: h.Labels, Whole: say.T("the transition probabilities", "状态转移概率矩阵"),
-		Value: func(i, j int) float64 { return h.Params.A[i][j] },
+		Value: func(i, j int) float64 { return h.Params.A.At(i, j) },
 		About: func(i, j int) say.Text {
 			return say.T("the probability of moving from state {1} to state {2}", "从状态 {1} 转移到状态 {2} 的概率", h.Name(i), h.Name(j))
 		},
 	}, "A", "a", 2)
 	add(Table{
 		Name: "B", Columns: h.Alphabet, Whole: say.T("the observation probabilities", "观测概率矩阵"),
-		Value: func(j, k int) float64 { return h.Params.B[j][k] },
+		Value: func(j, k int) float64 { return h.Params.B.At(j, k) },
 		About: func(j, k int) say.Text {
 			return say.T("the probability that state {1} shows {2}", "状态 {1} 产生观测 {2} 的概率", h.Name(j), h.symbol(k))
 		},

@@ -6,6 +6,8 @@ package hmm
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"crfx/crf/hmm"
 	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
@@ -78,7 +80,7 @@ func (h *HMM) impossible(t int) error {
 	}
 	k := h.O[t-1]
 	cause := say.T("its column of B is all 0", "它在 B 中的那一列全是 0")
-	switch shown := slices.ContainsFunc(h.Params.B, func(row []float64) bool { return row[k] > 0 }); {
+	switch shown := slices.Max(mat.Col(nil, k, h.Params.B)) > 0; {
 	case shown && t == 1:
 		cause = say.T("every state that can show it has π = 0", "能产生它的状态，π 都是 0")
 	case shown:

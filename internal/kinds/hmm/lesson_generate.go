@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"crfx/crf"
 	"crfx/crf/hmm"
 	"crfx/internal/kinds/chain"
@@ -42,7 +44,7 @@ func (g generation) stateDraw(t int) decoders.Draw {
 func (g generation) symbolDraw(t int) decoders.Draw {
 	state := g.drawn.States[t-1]
 	return decoders.Draw{
-		Roll: ws.At("symbolroll", t), Names: g.Alphabet.All, Chances: g.Params.B[state],
+		Roll: ws.At("symbolroll", t), Names: g.Alphabet.All, Chances: mat.Row(nil, state, g.Params.B),
 		Cell: func(k int) ws.ID { return g.B(state, k) }, Role: ws.Emission, Chosen: g.drawn.O[t-1],
 	}
 }

@@ -54,7 +54,7 @@ func (h *HMM) sayWinner(g chain.Algebra, t, i int, v lesson.View) say.Text {
 	winners, seen := h.Viterbi().Psi(t, i), h.symbol(h.O[t-1])
 	best := v.Eval(h.arrival(g, h.InAlgebra(g, "delta"), t, winners[0], i))
 	switch {
-	case h.Params.B[i][h.O[t-1]] == 0:
+	case h.Params.B.At(i, h.O[t-1]) == 0:
 		return say.T("State {1} never shows {2}, so no path passes through here.", "状态 {1} 不会产生 {2}，所以没有路径经过这里。", h.Name(i), seen)
 	case !h.Reachable(t, i):
 		return say.T("No state that is possible at time {1} moves to state {2}, so no path passes through here.", "时刻 {1} 可能的状态都不会转移到状态 {2}，所以没有路径经过这里。", say.N(t-1), h.Name(i))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"crfx/crf"
 	"crfx/crf/hmm"
@@ -74,8 +75,12 @@ func readTables(file *modelfile.File, states []string, symbols int) hmm.Model {
 	vector := func(key string) []float64 {
 		return probabilities(file.Get(key).Row(say.T("\"{1}\"", "“{1}” ", say.S(key)), n))
 	}
-	matrix := func(key string, cols int) [][]float64 {
-		return slices.Collect(slices.Chunk(probabilities(file.Get(key).Matrix(key, n, cols)), cols))
+	matrix := func(key string, cols int) mat.Matrix {
+		entries := probabilities(file.Get(key).Matrix(key, n, cols))
+		if file.Err() != nil {
+			return nil
+		}
+		return mat.NewDense(n, cols, entries)
 	}
 	model := hmm.Model{Pi: vector("pi"), A: matrix("A", n), B: matrix("B", symbols)}
 	moves := say.S("A")
@@ -99,7 +104,7 @@ func readTables(file *modelfile.File, states []string, symbols int) hmm.Model {
 		}
 	}
 	doubt("A", moves, model.Moves)
-	doubt("B", say.S("B"), func(i int) []float64 { return model.B[i] })
+	doubt("B", say.S("B"), func(i int) []float64 { return mat.Row(nil, i, model.B) })
 	return model
 }
 

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	markov "crfx/crf/hmm"
 	"crfx/crf/train"
@@ -192,10 +193,10 @@ func (e estimation) refusal(err error, cause say.Text) error {
 
 // distance returns the most that any probability differs between two models.
 func distance(a, b markov.Model) (most float64) {
-	rows := func(m markov.Model) [][]float64 { return slices.Concat(m.A, m.B, [][]float64{m.Pi, m.End}) }
-	others := rows(b)
-	for r, row := range rows(a) {
-		most = max(most, floats.Distance(row, others[r], math.Inf(1)))
+	apart := func(x, y []float64) float64 { return floats.Distance(x, y, math.Inf(1)) }
+	most = apart(a.Pi, b.Pi)
+	for i := range a.Pi {
+		most = max(most, apart(a.Moves(i), b.Moves(i)), apart(mat.Row(nil, i, a.B), mat.Row(nil, i, b.B)))
 	}
 	return most
 }

@@ -32,9 +32,9 @@ func lookUp(m markov.Model, table string, i, col int) float64 {
 	case "pi":
 		return m.Pi[i]
 	case "A":
-		return m.A[i][col]
+		return m.A.At(i, col)
 	case "B":
-		return m.B[i][col]
+		return m.B.At(i, col)
 	}
 	return m.End[i]
 }

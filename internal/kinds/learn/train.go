@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/mat"
+
 	"crfx/crf"
 	markov "crfx/crf/hmm"
 	"crfx/crf/train"
@@ -135,9 +137,9 @@ func tableChanges(m markov.Model) (changes []modelfile.Change) {
 		}
 	}
 	add(m.Pi, "pi")
-	for i := range m.A {
-		add(m.A[i], "A", strconv.Itoa(i))
-		add(m.B[i], "B", strconv.Itoa(i))
+	for i := range m.Pi {
+		add(mat.Row(nil, i, m.A), "A", strconv.Itoa(i))
+		add(mat.Row(nil, i, m.B), "B", strconv.Itoa(i))
 	}
 	if m.End != nil {
 		add(m.End, "end")

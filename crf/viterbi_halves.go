@@ -2,31 +2,33 @@ package crf
 
 import (
 	"math"
+	"runtime"
 	"slices"
 
 	"crfx/crf/internal/together"
 )
 
-// Viterbi soon forgets how it began: from any start, the rows of δ come to differ
-// from the true ones by a constant, and backtracks from any label run together. So a
-// long chain's second half is swept at the same time as its first, from a guess,
-// and then mended from the join for as long as the guess still shows. If it
-// always does, that is the ordinary sweep over again.
+// From any starting row, the rows of δ soon differ from the true ones only by a constant, and
+// backtracks from any two labels soon meet. So a long chain's second half is swept on another core from a
+// row of zeros. It is then swept again from the true row, only until the two differ by a constant.
+// If they never do, that is the ordinary sweep.
 
 // halvedPositions is the shortest chain for which a second goroutine pays.
 const halvedPositions = 4096
+
+func (c *Chain) inHalves() bool { return c.n >= halvedPositions && runtime.GOMAXPROCS(0) > 1 }
 
 func (v *Viterbi) sweepInHalves() {
 	n, m := v.c.n, v.c.m
 	half := n / 2 / rebaseEvery * rebaseEvery
 	v.delta = Table[float64]{m: m, cells: make([]float64, n*m)}
-	var guessed *maxima
+	var guessed *fastMaxima
 	var second together.Group
 	second.Go(func() {
-		guessed = newMaxima(v.c)
+		guessed = newFastMaxima(v.c)
 		v.delta.fill(guessed, make([]float64, m), half, n-half, Forward)
 	})
-	exact := newMaxima(v.c)
+	exact := newFastMaxima(v.c)
 	exact.First(v.delta.Row(1))
 	v.delta.fill(exact, v.delta.Row(1), 1, half-1, Forward)
 	second.Wait()
@@ -70,7 +72,7 @@ func (v *Viterbi) backtrackInHalves() {
 	first.Wait()
 	for i := half; i >= 1; i-- {
 		guess, next := v.Path[i-1], v.Path[i]
-		v.backtrack(i, i, v.c.Edge(i + 1).scoresT[next*m:(next+1)*m])
+		v.backtrack(i, i, v.c.Edge(i+1).into(next))
 		if v.Path[i-1] == guess {
 			return
 		}

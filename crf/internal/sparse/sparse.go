@@ -1,4 +1,5 @@
-package train
+// Package sparse lays out the weights and the attributes of a corpus in flat arrays, for packages corpus and train.
+package sparse
 
 import (
 	"slices"
@@ -28,8 +29,8 @@ func (l *Layout) Add(scores []float64, attributes []int32, weights []float64) {
 	}
 }
 
-// spread is the transpose of Add: it adds each cell's amount to the attributes' slots.
-func (l *Layout) spread(slots []float64, attributes []int32, amounts []float64) {
+// Spread is the transpose of Add: it adds each cell's amount to the attributes' slots.
+func (l *Layout) Spread(slots []float64, attributes []int32, amounts []float64) {
 	for _, a := range attributes {
 		first, end := l.First[a], l.First[a+1]
 		own := slots[first:end]
@@ -74,7 +75,7 @@ func (l *Layout) Potentials(q *Sequences, s int, weights []float64) (p crf.Poten
 	built := map[int32]int{}
 	p.Nodes.Factors = make([]*crf.Factor, n)
 	for i := range n {
-		p.Nodes.Factors[i], err = l.factor(1, q.NodesAt(first+i), weights)
+		p.Nodes.Factors[i], err = l.Factor(1, q.NodesAt(first+i), weights)
 		if err != nil {
 			return p, err
 		}
@@ -83,7 +84,7 @@ func (l *Layout) Potentials(q *Sequences, s int, weights []float64) (p crf.Poten
 		}
 		set := q.EdgeSet[first+i]
 		if _, ok := built[set]; !ok {
-			edge, err := l.factor(l.Labels, q.EdgeSets[set], weights)
+			edge, err := l.Factor(l.Labels, q.EdgeSets[set], weights)
 			if err != nil {
 				return p, err
 			}
@@ -94,7 +95,8 @@ func (l *Layout) Potentials(q *Sequences, s int, weights []float64) (p crf.Poten
 	return p, nil
 }
 
-func (l *Layout) factor(rows int, attributes []int32, weights []float64) (*crf.Factor, error) {
+// Factor returns the factor of some attributes: with one row for node attributes, and Labels for edge attributes.
+func (l *Layout) Factor(rows int, attributes []int32, weights []float64) (*crf.Factor, error) {
 	scores := make([]float64, rows*l.Labels)
 	l.Add(scores, attributes, weights)
 	return crf.Scores(rows, l.Labels, scores)

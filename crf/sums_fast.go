@@ -15,18 +15,25 @@ const (
 // shortRow is the length up to which a loop beats a call to floats.Dot.
 const shortRow = 6
 
-// Alpha returns the forward vectors α₁…αₙ.
-func (c *Chain) Alpha() Table[Wide] { return c.sum(Forward) }
+// fastSums runs the forward or the backward algorithm. While a row's entries lie close enough to share
+// an exponent, a step is plain dot products. Otherwise it is the step of forward.go or backward.go,
+// in which each entry keeps its own, so that a path which lags far behind is not rounded to 0.
+type fastSums struct {
+	c         *Chain
+	direction Direction
+	plain     Semiring[Wide]
+	shared    bool      // whether the latest row shares one exponent
+	in        []float64 // scratch: that row's fractions
 
-// Beta returns the backward vectors β₁…βₙ. βₙ holds the stop weights.
-func (c *Chain) Beta() Table[Wide] { return c.sum(Backward) }
-
-func (c *Chain) sum(direction Direction) Table[Wide] {
-	return Sweep(c.n, c.m, newSums(c, direction), direction)
+	pairs, products []pair // scratch in a precise chain
+	splitter        *splitter
 }
 
-func newSums(c *Chain, direction Direction) *sums {
-	s := &sums{c: c, direction: direction, in: scratch[float64](c.m)}
+func newFastSums(c *Chain, direction Direction) *fastSums {
+	s := &fastSums{c: c, direction: direction, plain: forward{c}, in: scratch[float64](c.m)}
+	if direction == Backward {
+		s.plain = backward{c}
+	}
 	if c.precise {
 		s.pairs, s.products = scratch[pair](c.m), scratch[pair](c.m)
 	}
@@ -36,46 +43,21 @@ func newSums(c *Chain, direction Direction) *sums {
 	return s
 }
 
-// scratch returns a row that shares no cache line with another goroutine's.
-func scratch[T any](m int) []T { return make([]T, m+32)[16:][:m] }
-
-// sums is the semiring of the forward and backward algorithms:
-//
-//	αᵢ(b) = Σₐ αᵢ₋₁(a) Mᵢ(a,b)      βᵢ(a) = Σ_b Mᵢ₊₁(a,b) βᵢ₊₁(b)
-//
-// While a row's entries lie close enough to share an exponent, a step is plain
-// dot products. Otherwise each entry keeps its own, so that a path which lags
-// far behind is still there when it catches up.
-type sums struct {
-	c         *Chain
-	direction Direction
-	shared    bool      // whether the latest row shares one exponent
-	in        []float64 // scratch: that row's fractions
-
-	pairs, products []pair // scratch in a precise chain
-	splitter        *splitter
-}
-
-func (s *sums) First(row []Wide) {
-	for y := range row {
-		if s.direction == Forward {
-			row[y] = s.c.M(1, Start, y)
-		} else {
-			row[y] = s.c.M(s.c.n+1, y, Stop)
-		}
-	}
+func (s *fastSums) First(row []Wide) {
+	s.plain.First(row)
 	s.shared = shareExponent(row)
 }
 
-func (s *sums) Step(next, prev []Wide, i int) {
+func (s *fastSums) Step(next, prev []Wide, i int) {
+	into := i // the later of the step's two positions
 	if s.direction == Backward {
-		i++
+		into++
 	}
-	edge, node := s.c.Edge(i), s.c.Node(i)
+	edge, node := s.c.Edge(into), s.c.Node(into)
 	within := false
 	switch {
 	case !s.shared || !edge.narrow || !node.narrow:
-		s.stepApart(next, prev, edge, node)
+		s.plain.Step(next, prev, i)
 	case s.c.precise:
 		within = s.stepPrecisely(next, prev, edge, node)
 	default:
@@ -84,10 +66,13 @@ func (s *sums) Step(next, prev []Wide, i int) {
 	s.shared = within || shareExponent(next)
 }
 
+// scratch returns a row that shares no cache line with another goroutine's.
+func scratch[T any](m int) []T { return make([]T, m+32)[16:][:m] }
+
 func outOfBounds(frac float64) bool { return (frac < smallestFrac && frac != 0) || frac > largestFrac }
 
-// stepShared reports whether the new fractions are still within bounds.
-func (s *sums) stepShared(next, prev []Wide, edge, node *Factor) bool {
+// stepShared is a step from a row that shares an exponent. It reports whether the new fractions are still within bounds.
+func (s *fastSums) stepShared(next, prev []Wide, edge, node *Factor) bool {
 	m, in, forward := len(next), s.in, s.direction == Forward
 	lines := edge.scaledT
 	for y, w := range prev {
@@ -120,8 +105,8 @@ func (s *sums) stepShared(next, prev []Wide, edge, node *Factor) bool {
 	return within
 }
 
-// stepPrecisely is stepShared in pairs.
-func (s *sums) stepPrecisely(next, prev []Wide, edge, node *Factor) bool {
+// stepPrecisely is stepShared with each fraction as a pair of float64s.
+func (s *fastSums) stepPrecisely(next, prev []Wide, edge, node *Factor) bool {
 	m, in, forward := len(next), s.pairs, s.direction == Forward
 	highs, lows := edge.scaledT, edge.lowsT
 	for y, w := range prev {
@@ -151,25 +136,6 @@ func (s *sums) stepPrecisely(next, prev []Wide, edge, node *Factor) bool {
 		}
 	}
 	return within
-}
-
-func (s *sums) stepApart(next, prev []Wide, edge, node *Factor) {
-	for y := range next {
-		var total Wide
-		for other, w := range prev {
-			switch {
-			case w.IsZero():
-			case s.direction == Forward:
-				total = total.Add(w.Mul(edge.Weight(other, y)))
-			default:
-				total = total.Add(w.Mul(edge.Weight(y, other)).Mul(node.weight(other)))
-			}
-		}
-		if s.direction == Forward {
-			total = total.Mul(node.weight(y))
-		}
-		next[y] = total
-	}
 }
 
 // shareExponent gives the row one exponent if that loses nothing, and reports whether it did.

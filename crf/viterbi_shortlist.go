@@ -18,7 +18,7 @@ const (
 type shortlist struct {
 	edge    *Factor
 	columns [][]quartet
-	always  int                        // how many quartets are too likely to matter to be worth a test
+	always  int                        // how many quartets are tried before testing whether to stop
 	costs   [math.MaxUint8 + 1]float64 // scratch: −δ, in an array that needs no bounds checks
 }
 
@@ -29,12 +29,13 @@ type quartet struct {
 
 func newShortlist(edge *Factor) *shortlist {
 	m := edge.cols
-	list, order := &shortlist{edge: edge, always: int(math.Sqrt(float64(m)) / 2), columns: make([][]quartet, m)}, make([]uint8, m)
+	list := &shortlist{edge: edge, always: int(math.Sqrt(float64(m)) / 2), columns: make([][]quartet, m)}
+	order := make([]uint8, m)
 	for a := range order {
 		order[a] = uint8(a)
 	}
 	for b := range m {
-		steps := edge.scoresT[b*m : (b+1)*m]
+		steps := edge.into(b)
 		slices.SortFunc(order, func(x, y uint8) int { return cmp.Compare(steps[y], steps[x]) })
 		column := make([]quartet, (m+3)/4)
 		for k := range 4 * len(column) {

@@ -32,7 +32,7 @@ func TestViterbiInHalvesEqualsOneSweep(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		halved := &Viterbi{c: c, Path: make([]int, n), joined: n + 1}
+		halved := newViterbi(c)
 		halved.sweepInHalves()
 		whole, err := c.Viterbi()
 		if err != nil {
