@@ -35,27 +35,41 @@ func (c *Chain) Precise() *Chain {
 	return &precise
 }
 
+// eachTerm visits the entries of the factors whose scores add up to Wᵢ(a,b).
+func (c *Chain) eachTerm(i, a, b int, visit func(f *Factor, k int)) {
+	switch i {
+	case 1:
+		visit(c.p.Start, b)
+	case c.n + 1:
+		visit(c.p.Stop, a)
+		return
+	default:
+		visit(c.Edge(i), a*c.m+b)
+	}
+	visit(c.Node(i), b)
+}
+
 // TallyStep adds Wᵢ(a,b) to a tally.
 func (c *Chain) TallyStep(t *Tally, i, a, b int) {
 	t.rounded = t.rounded || c.Rounded()
-	switch i {
-	case 1:
-		t.Add(c.p.Start.preciseScore(b))
-	case c.n + 1:
-		t.Add(c.p.Stop.preciseScore(a))
-		return
-	default:
-		t.Add(c.Edge(i).preciseScore(a*c.m + b))
-	}
-	t.Add(c.Node(i).preciseScore(b))
+	c.eachTerm(i, a, b, func(f *Factor, k int) { t.Add(f.preciseScore(k)) })
 }
 
 // PreciseScore is [Chain.Score] with all the digits that the chain has.
 func (c *Chain) PreciseScore(path []int) Wide {
-	var t Tally
-	for i := 1; i <= c.n+1; i++ {
-		c.TallyStep(&t, i, LabelAt(path, i-1), LabelAt(path, i))
+	// Scores that were given as scores need no exponent of their own, and add up faster as pairs.
+	t, sum, size := c.NewTally(), pair{}, 0.0
+	add := func(f *Factor, k int) {
+		if f.refinement == nil || f.exact == nil {
+			t.Add(f.preciseScore(k))
+			return
+		}
+		sum, size = sum.add(f.exact[k]), size+math.Abs(f.exact[k].high)
 	}
+	for i := 1; i <= c.n+1; i++ {
+		c.eachTerm(i, LabelAt(path, i-1), LabelAt(path, i), add)
+	}
+	t.parts.add(wide(sum, 0), Float(size))
 	return t.Sum()
 }
 

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"crfx/crf"
 )
 
@@ -79,6 +81,16 @@ func TestALongChainOfManyLabelsKeepsFifteenDigits(t *testing.T) {
 		p := must(must(crf.NewChain(n, m, crf.Potentials{Start: must(crf.Weights(1, m, start)), Edges: edges})).Precise().Infer())
 		if want := sum.Pow(n - 1); !p.Z.Near(want.Mul(crf.Float(m)), 1e-15) || !p.Beta.At(1, 3).Near(want, 1e-15) {
 			t.Errorf("Z / m = %s and β₁ = %s, want %s", p.Z.Div(crf.Float(m)).Text(16), p.Beta.At(1, 3).Text(16), want.Text(16))
+		}
+	}
+}
+
+func TestAPreciseScoreIsThatOfTheNumbersAsWritten(t *testing.T) {
+	emissions := mat.NewDense(3, 3, []float64{0.1, 1e8, math.Inf(-1), 0.2, 1e-7, 0, -0.3, -1e8, 0})
+	c := must(crf.FromScores(emissions, nil, nil, nil)).Precise()
+	for y, want := range []string{"0", "1e-07", "-inf"} {
+		if got := c.PreciseScore([]int{y, y, y}).String(); got != want {
+			t.Errorf("label %d throughout scores %s, want %s", y, got, want)
 		}
 	}
 }
