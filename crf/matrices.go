@@ -17,7 +17,8 @@ func FromMatrices(matrices []mat.Matrix, start, stop int) (*Chain, error) {
 			weights[k] = Float(matrix.At(k/cols, k%cols))
 		}
 		var err error
-		if factors[i], err = Weights(rows, cols, weights); err != nil {
+		factors[i], err = Weights(rows, cols, weights)
+		if err != nil {
 			return nil, fmt.Errorf("matrix %d: %w", i+1, err)
 		}
 	}
@@ -45,25 +46,13 @@ func FromFactors(factors []*Factor, start, stop int) (*Chain, error) {
 	}
 	p := Potentials{Edges: Series{Factors: factors[1:n]}}
 	var err error
-	if p.Start, err = Weights(1, m, first); err != nil {
+	p.Start, err = Weights(1, m, first)
+	if err != nil {
 		return nil, err
 	}
-	if p.Stop, err = Weights(1, m, last); err != nil {
+	p.Stop, err = Weights(1, m, last)
+	if err != nil {
 		return nil, err
 	}
 	return NewChain(n, m, p)
-}
-
-// Matrix returns Mᵢ for i in 1…n+1, padded to m×m as the book does: the first
-// label stands in for start and stop. Entry (0,0) of M₁⋯Mₙ₊₁ is then Z. The
-// entries are plain float64s, so large scores overflow here; [Chain.M] does not.
-func (c *Chain) Matrix(i int) *mat.Dense {
-	matrix := mat.NewDense(c.m, c.m, nil)
-	matrix.Apply(func(a, b int, _ float64) float64 {
-		if (i == 1 && a != 0) || (i == c.n+1 && b != 0) {
-			return 0
-		}
-		return c.M(i, a, b).Float64()
-	}, matrix)
-	return matrix
 }

@@ -55,7 +55,7 @@ func (net *Network) Loopy(rounds int, damping float64) *Loopy {
 	return run
 }
 
-// settled returns since when an iteration has been still, after a round that moved it by change.
+// settled returns the round since which nothing has moved, or 0, given the change that the latest round made.
 func settled(since, round int, change float64) int {
 	if change > Tolerance {
 		return 0
@@ -69,7 +69,8 @@ func period(rounds []Messages) int {
 	last, furthest := len(rounds)-1, 0.0
 	for back := 1; back <= last/2; back++ {
 		distance := Distance(rounds[last], rounds[last-back])
-		if furthest = max(furthest, distance); distance < closer*furthest {
+		furthest = max(furthest, distance)
+		if distance < closer*furthest {
 			return back
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // MaxWork bounds the table entries that one variable elimination may fill.
 const MaxWork = 1 << 23
 
-// smallWork is so little that no better order is worth looking for.
+// smallWork is the cost below which no better order is looked for.
 const smallWork = 1 << 14
 
 // plan is an order of elimination with its cost.
@@ -45,7 +45,8 @@ func (m *Model) shrink(g *Graph) *shrinking {
 func (s *shrinking) entries(v int) float64 {
 	count := float64(s.m.sizes[v])
 	for u := range s.near[v] {
-		if count *= float64(s.m.sizes[u]); count > MaxWork {
+		count *= float64(s.m.sizes[u])
+		if count > MaxWork {
 			return math.Inf(1)
 		}
 	}
@@ -55,7 +56,8 @@ func (s *shrinking) entries(v int) float64 {
 // remove eliminates v, which joins its neighbours, and reports whether the work is still within the limit.
 func (s *shrinking) remove(v int) bool {
 	s.order, s.width = append(s.order, v), max(s.width, len(s.near[v])+1)
-	if s.work += s.entries(v); s.work > MaxWork {
+	s.work += s.entries(v)
+	if s.work > MaxWork {
 		return false
 	}
 	for u := range s.near[v] {
@@ -66,7 +68,7 @@ func (s *shrinking) remove(v int) bool {
 	return true
 }
 
-// follow costs a given order.
+// follow returns the cost of a given order.
 func (s *shrinking) follow(order []int) plan {
 	for _, v := range order {
 		if !s.remove(v) {
@@ -91,7 +93,8 @@ func (s *shrinking) greedy(variables []int) plan {
 		if current, waiting := latest[next.v]; !waiting || current != next {
 			continue
 		}
-		if delete(latest, next.v); !s.remove(next.v) {
+		delete(latest, next.v)
+		if !s.remove(next.v) {
 			break
 		}
 		for u := range s.near[next.v] {

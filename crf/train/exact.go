@@ -54,7 +54,7 @@ func (k *worker) exact(s int, count float64) float64 {
 		if k.residual {
 			k.line[gold[n-1]] -= count
 		}
-		d.layout.spread(k.counts, d.stops[s], k.line)
+		d.layout.Spread(k.counts, d.stops[s], k.line)
 	}
 	return -p.Prob(convert[int](gold)).Log()
 }
@@ -80,7 +80,8 @@ func arcs(p *crf.Posterior, i int, gold []int32, local bool) []arc {
 	for a := range from {
 		surplus := 0.0
 		if local && i > 0 {
-			if surplus = -p.Node(i, a).Float64(); a == int(gold[i-1]) {
+			surplus = -p.Node(i, a).Float64()
+			if a == int(gold[i-1]) {
 				surplus++
 			}
 		}

@@ -3,6 +3,8 @@ package train
 import (
 	"math"
 
+	"crfx/crf/internal/sparse"
+
 	"github.com/tphakala/simd/f64"
 )
 
@@ -34,7 +36,7 @@ const (
 	rowUses   = 100
 )
 
-func pack(l *Layout, q *Sequences) *packed {
+func pack(l *sparse.Layout, q *sparse.Sequences) *packed {
 	m := int32(l.Labels)
 	uses := make([]int32, len(l.First)-1)
 	p := &packed{inPlace: true, rowFirst: make([]int32, 1, len(q.NodeFirst)), looseFirst: []int{0}}
@@ -43,7 +45,8 @@ func pack(l *Layout, q *Sequences) *packed {
 		p.inPlace = p.inPlace && l.First[a+1]-l.First[a] == m
 	}
 	const vector = 8
-	if p.width = (l.Labels + vector - 1) / vector * vector; p.inPlace {
+	p.width = (l.Labels + vector - 1) / vector * vector
+	if p.inPlace {
 		p.width = l.Labels
 	}
 	starts, rows, loose := make([]int32, len(uses)), 0, 0
