@@ -103,3 +103,15 @@ func TestEachSentenceOnTheCommandLineIsTagged(t *testing.T) {
 		t.Error(got, stderr)
 	}
 }
+
+func TestNothingInANameOrASettingIsRoundedAway(t *testing.T) {
+	run := inCorpusFolder(t)
+	write(t, map[string]string{"x.yaml": "kind: graph\nvariables: {X: [u, v]}\nfactors: [{over: [X], table: [2, 1]}]\n"})
+	if got, _, status := run("value x.yaml logZ(X)", ""); status != 2 {
+		t.Errorf("the variable X is taken for the observations: %s", got)
+	}
+	run("exercise x.yaml --set damping=1/3 --ask Z -o set", "")
+	if saved := read("set/teacher/model.yaml"); !strings.Contains(saved, "damping: 1/3") {
+		t.Error(saved)
+	}
+}

@@ -106,7 +106,7 @@ func workedOut(m *lesson.Model, k int) (cells []ws.ID, err error) {
 		"在这个模型上，{1} 这一课会出 {2} 道以上的题。请用 --ask 指定单元格。", say.S(l.Name), say.N(MaxQuestions))
 	for number := range l.Len() {
 		at := lesson.Place{Lesson: k, Step: number}
-		step := m.StepAt(at, ws.DefaultDigits)
+		step := m.FinishedStep(at, ws.DefaultDigits)
 		if number > 10*MaxQuestions || step.Cells.N > 10*MaxQuestions {
 			return nil, tooMany
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"crfx/internal/arith"
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
 )
@@ -49,6 +50,7 @@ type Chosen[T any] struct {
 	Line int
 
 	keys []string
+	text string
 }
 
 // Read returns the setting as a file has it. A value out of range is recorded as a mistake.
@@ -70,14 +72,14 @@ func (s Setting[T]) ReadFor(f *File, own string, cases []string) Chosen[T] {
 }
 
 func (s Setting[T]) at(node Node, keys ...string) Chosen[T] {
-	chosen := Chosen[T]{Setting: s, Value: s.Default, keys: keys}
+	chosen := Chosen[T]{Setting: s, Value: s.Default, keys: keys, text: s.Range.Spell(s.Default)}
 	if !node.Exists() {
 		return chosen
 	}
 	value, err := s.parse(s.text(node))
 	node.Refuse(err)
 	if err == nil {
-		chosen.Value, chosen.Line = value, node.line
+		chosen.Value, chosen.Line, chosen.text = value, node.line, s.spell(value, s.text(node))
 	}
 	return chosen
 }
@@ -87,6 +89,15 @@ func (s Setting[T]) text(node Node) string {
 		return strings.Join(node.Words(), " ")
 	}
 	return node.Text()
+}
+
+// spell writes a value in the range's own way or, where that would round it as it would 1/3, as it was typed.
+func (s Setting[T]) spell(value T, typed string) string {
+	spelled := s.Range.Spell(value)
+	if again, err := s.Range.Parse(spelled); err == nil && !worksheet.Same(s.Range.Value(again), s.Range.Value(value), 0) {
+		return arith.Fold(typed)
+	}
+	return spelled
 }
 
 func (s Setting[T]) parse(typed string) (T, error) {
@@ -100,7 +111,7 @@ func (s Setting[T]) parse(typed string) (T, error) {
 // Cell returns the setting's cell, for [worksheet.DefineCell]. Define is the usual way.
 func (c Chosen[T]) Cell() worksheet.Cell {
 	input := &worksheet.Input{
-		Text: c.Range.Spell(c.Value), Line: c.Line, Keys: c.keys, Drops: c.Drops, Passing: c.Passing, Selects: c.Selects,
+		Text: c.text, Line: c.Line, Keys: c.keys, Drops: c.Drops, Passing: c.Passing, Selects: c.Selects,
 		Nudge: func(direction int) string { return c.Range.Spell(c.Range.Nudge(c.Value, direction)) },
 		Write: func(typed string) (string, error) {
 			value, err := c.parse(typed)
@@ -110,7 +121,7 @@ func (c Chosen[T]) Cell() worksheet.Cell {
 			if c.AsList {
 				return "[" + c.Range.Spell(value) + "]", nil
 			}
-			return Scalar(c.Range.Spell(value)), nil
+			return Scalar(c.spell(value, typed)), nil
 		},
 	}
 	return worksheet.Cell{

@@ -89,7 +89,7 @@ func (s *Sheet) resolveWhole(t Typed, resolve func(Typed) (ID, error)) (ID, erro
 	case left&Keys != 0:
 		err = say.Fail("it does not understand {1}; leave that out, as in {2}",
 			"无法理解 {1}；请去掉它，如 {2}", say.Quote(t.firstKey()+"="), cell)
-	case left&Arguments != 0 && !t.argumentsFit(id):
+	case left&Arguments != 0 && !s.argumentsFit(t, id):
 		err = say.Fail("{1} takes nothing more in brackets", "{1} 的括号里不能再写别的内容", cell)
 	case left&Conditions != 0 && (s.Implies == nil || !s.Implies(t.Given)):
 		err = say.Fail("{1} cannot be conditioned on {2}", "{1} 不能以 {2} 为条件", cell, say.Quote(SpellArgs(t.Given)))
@@ -103,12 +103,12 @@ func (s *Sheet) resolveWhole(t Typed, resolve func(Typed) (ID, error)) (ID, erro
 }
 
 // argumentsFit reports whether an ID has an argument for each one typed, except perhaps the x of Z(x).
-func (t Typed) argumentsFit(id ID) bool {
+func (s *Sheet) argumentsFit(t Typed, id ID) bool {
 	typed, kept := len(t.Args), 0
 	if id.Pos == t.Pos { // otherwise its arguments may come from the digits, as in λ2
 		kept = len(id.List())
 	}
-	return typed == kept || (typed == kept+1 && IsObservation(t.Args[kept]))
+	return typed == kept || (typed == kept+1 && !s.HasOwnX && IsObservation(t.Args[kept]))
 }
 
 // isVector reports whether a cell is the same when transposed: a vector, a path, or the book's αᵢᵀ(yᵢ|x).

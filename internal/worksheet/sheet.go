@@ -114,6 +114,8 @@ type Sheet struct {
 	Aliases []func(Typed) (ID, bool)
 	// Implies, if set, reports whether every cell already has these conditions, as with the x of P(y|x).
 	Implies func(given []Arg) bool
+	// HasOwnX says that x names something in the model, so that it cannot be the idle x of Z(x).
+	HasOwnX bool
 	// Scopes open the sheets behind @. The first that returns a sheet or an error wins.
 	Scopes []func(scope string) (*Sheet, error)
 	// Variants are other ways to work the sheet, right and wrong, that a marker should know.

@@ -50,6 +50,8 @@ type cells struct {
 // define gives the model its sheet.
 func (g *model) define() {
 	g.sheet = ws.NewSheet()
+	_, unknown := g.variables.Find("x")
+	g.sheet.HasOwnX = unknown == nil
 	g.defineChoices()
 	g.defineFactors()
 	g.defineExact()

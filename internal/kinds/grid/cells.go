@@ -25,7 +25,6 @@ func (m *model) defineInputs(factor float64) {
 		About: func(i pixel) say.Text {
 			return say.T("what was seen at {1}: 1 for ink, -1 for paper", "在 {1} 观测到的值：1 为笔画，-1 为空白", m.place(i))
 		},
-		Traits: ws.Traits{Means: ws.Sentence},
 	})
 }
 
@@ -68,7 +67,6 @@ func (m *model) defineScores() {
 			return say.T("the score of the picture after {1} of ICM",
 				"ICM 进行 {1}之后图片的得分", say.Count(sweep, "sweep", "sweeps", "遍"))
 		},
-		Traits: ws.Traits{Means: ws.PathScore},
 	})
 }
 
