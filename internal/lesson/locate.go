@@ -1,0 +1,54 @@
+package lesson
+
+import (
+	"slices"
+
+	"crfx/internal/worksheet"
+)
+
+// Explaining returns the run of a single step marked as explaining only these families or lone cells,
+// so that going to any other cell passes it by.
+func (r Run) Explaining(sets ...worksheet.Set) Run {
+	r.Locate = func(id worksheet.ID) int {
+		if isAmong(sets, id) {
+			return r.First
+		}
+		return r.First - 1
+	}
+	return r
+}
+
+// PositionAmong is the Locate of a run that fills these families' cells position by position, and only quotes the rest.
+func PositionAmong(sets ...worksheet.Set) func(worksheet.ID) int {
+	return func(id worksheet.ID) int {
+		if isAmong(sets, id) {
+			return id.Pos
+		}
+		return worksheet.NoPos
+	}
+}
+
+func isAmong(sets []worksheet.Set, id worksheet.ID) bool {
+	return slices.ContainsFunc(sets, func(set worksheet.Set) bool { return set.Contains(id) })
+}
+
+// Filling is [Run.Explaining] for families given by name.
+func (r Run) Filling(names ...string) Run {
+	r.Locate = func(id worksheet.ID) int {
+		if slices.Contains(names, id.Name) {
+			return r.First
+		}
+		return r.First - 1
+	}
+	return r
+}
+
+// PositionIn is [PositionAmong] for families given by name.
+func PositionIn(names ...string) func(worksheet.ID) int {
+	return func(id worksheet.ID) int {
+		if !slices.Contains(names, id.Name) {
+			return worksheet.NoPos
+		}
+		return id.Pos
+	}
+}
