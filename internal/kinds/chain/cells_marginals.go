@@ -8,97 +8,65 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-// addMarginals adds P, which names the probability of a label, a step or a whole path.
-func (c *Chain) addMarginals() {
-	overZ := func(factors ...ws.Expr) ws.Expr {
-		numerator := factors[0]
-		if len(factors) > 1 {
-			numerator = ws.Apply(ws.OpProduct, factors...)
-		}
-		return ws.Apply(ws.OpQuotient, numerator, ws.Ref(ws.Named("Z"), ws.Normaliser))
-	}
-	alpha := func(i, y int) ws.Expr { return ws.Ref(c.Node("alpha", i, y), ws.Previous) }
-	beta := func(i, y int) ws.Expr { return ws.Ref(c.Node("beta", i, y), ws.Following) }
-	evaluated := func(e ws.Expr) ws.Value { return ws.Eval(e, c.Sheet.Value) }
-
-	c.AddNodes(Nodes{
-		Name: "P", First: 1, Last: c.N, Vector: say.T("the labels' probabilities", "各标记的概率"),
-		Derive: func(i, y int) ws.Expr { return overZ(alpha(i, y), beta(i, y)) },
-		Value: func(i, y int) ws.Value {
-			if c.Symbols != nil {
+// defineMarginals adds P, which names the probability of a step, a label or a whole path.
+// The step is tried first, since P2(1,x) is one if x is a label.
+func (c *Chain) defineMarginals() {
+	const name = "P"
+	about, shown, symbolic := c.wording.About, c.wording.Shown, c.Symbols != nil
+	steps := ws.Define(c.Sheet, name, StepIndex{Frame: c.Frame, EntriesOnly: true}, ws.Def[Step]{
+		Value: func(s Step) ws.Value {
+			if symbolic || c.IsPadding(s) {
 				return nil
 			}
-			return ws.Number{Wide: c.Posterior.Node(i, y)}
+			return ws.Number{Wide: c.Posterior.Edge(s.I, s.A, s.B)}
 		},
-		About: func(i, y int) say.Text {
-			return say.T("the probability of label {1} at position {2}", "位置 {2} 取标记 {1} 的概率", c.Name(y), say.N(i))
-		},
+		Derive: c.deriveStepP, About: about.StepP, Shown: shown.StepP, Remember: symbolic, Reinterpret: c.readP,
 	})
-	node := c.Sheet.Families["P"]
-
-	deriveStep := func(i, a, b int) ws.Expr { return overZ(alpha(i-1, a), c.edge(Weights, i, a, b), beta(i, b)) }
-	step := c.StepFamily(Steps{
-		Name: "P", Derive: deriveStep, About: c.AboutStep(say.T("the probability", "概率")),
-		Value: func(i, a, b int) ws.Value {
-			if c.Symbols != nil || c.IsPadding(i, a, b) {
-				return evaluated(deriveStep(i, a, b))
+	nodes := ws.Overload(c.Sheet, name, NodeIndex{c.Frame, 1, c.N}, ws.Def[Node]{
+		Value: func(n Node) ws.Value {
+			if symbolic {
+				return nil
 			}
-			return ws.Number{Wide: c.Posterior.Edge(i, a, b)}
+			return ws.Number{Wide: c.Posterior.Node(n.I, n.Y)}
 		},
+		Derive: c.deriveNodeP, About: about.NodeP, Shown: shown.NodeP, Remember: symbolic,
+		Whole: AboutVector(say.T("the labels' probabilities", "各标记的概率")),
 	})
-
-	derivePath := func(path []int) ws.Expr { return overZ(ws.Ref(c.OnPath("unnorm", path), ws.Edge)) }
-	path := c.PathFamily("P", say.T("this path's probability, P(y|x)", "这条路径的条件概率 P(y|x)"),
-		func(path []int) ws.Value {
-			if c.Symbols != nil {
-				return evaluated(derivePath(path))
+	c.StepP, c.NodeP = Steps{steps, c.Frame}, Nodes{nodes, c.Frame}
+	c.PathP = ws.Overload(c.Sheet, name, PathIndex{c}, ws.Def[[]int]{
+		Value: func(path []int) ws.Value {
+			if symbolic {
+				return nil
 			}
 			return ws.Number{Wide: c.Posterior.Prob(path)}
-		}, derivePath)
-
-	of := func(id ws.ID) ws.Untyped {
-		switch {
-		case id.Pos == ws.NoPos:
-			return path
-		case len(id.List()) == 2:
-			return step
-		}
-		return node
-	}
-	value := func(id ws.ID) ws.Value { return of(id).Value(id) }
-	if c.Symbols != nil {
-		value = c.remembered(value)
-	}
-	c.Sheet.Families["P"] = ws.Untyped{
-		Resolve: func(t ws.Typed) (ws.ID, error) {
-			if err := c.readConditions(&t); err != nil {
-				return ws.ID{}, err
-			}
-			switch {
-			case t.Pos == ws.NoPos:
-				return path.Resolve(t)
-			case len(c.args(t, len(t.Args))) == 2:
-				return step.Resolve(t)
-			}
-			return node.Resolve(t)
 		},
-		Value:  value,
-		Derive: func(id ws.ID) ws.Expr { return of(id).Derive(id) },
-		About:  func(id ws.ID) say.Text { return of(id).About(id) },
-		Shown:  showProbability,
-	}
+		Derive: c.derivePathP, About: ws.Always[[]int](about.PathP), Shown: shown.PathP, Remember: c.isCostly(),
+		Traits: ws.Traits{Means: ws.PathProbability},
+	})
 }
 
-// readConditions finds the position in P(y₂=1|x) and P(y₁=1,y₂=2|x), and refuses conditions on labels.
-func (c *Chain) readConditions(t *ws.Typed) error {
-	for _, given := range t.Given {
-		if _, isLabel := keyedPosition(given); isLabel {
-			return say.Fail("a probability here is conditional on x alone", "这里的概率只以 x 为条件")
+// readP reads a probability's name: first in the notation's own way, then by the positions of its labels, then by the indexes.
+func (c *Chain) readP(t ws.Typed, byIndexes func(ws.Typed) (ws.ID, error)) (ws.ID, error) {
+	usual := func(t ws.Typed) (ws.ID, error) {
+		for _, given := range t.Given {
+			if _, isLabel := keyedPosition(given); isLabel {
+				return ws.ID{}, say.Fail("a probability here is conditional on x alone", "这里的概率只以 x 为条件")
+			}
 		}
+		return byIndexes(placed(t))
 	}
-	slices.SortStableFunc(t.Args, func(a, b ws.Arg) int {
+	if c.wording.ReadP != nil {
+		return c.wording.ReadP(t, usual)
+	}
+	return usual(t)
+}
+
+// placed puts the labels of P(y₂=1|x) or P(y₂=2,y₁=1|x) in order, and gives the name the position of the last.
+func placed(t ws.Typed) ws.Typed {
+	t.Args = slices.SortedStableFunc(slices.Values(t.Args), func(a, b ws.Arg) int {
 		i, keyedA := keyedPosition(a)
-		if j, keyedB := keyedPosition(b); keyedA && keyedB {
+		j, keyedB := keyedPosition(b)
+		if keyedA && keyedB {
 			return i - j
 		}
 		return 0
@@ -108,41 +76,15 @@ func (c *Chain) readConditions(t *ws.Typed) error {
 			t.Pos = i
 		}
 	}
-	return nil
+	return t
 }
 
-// showProbability writes a marginal as the book does.
-func showProbability(id ws.ID) string {
-	labels := id.List()
-	if id.Pos == ws.NoPos || len(labels) == 0 {
-		return id.Spelled("P")
-	}
-	shown := "y" + say.Sub(id.Pos) + "=" + ws.Quote(labels[len(labels)-1])
-	if len(labels) == 2 {
-		shown = "y" + say.Sub(id.Pos-1) + "=" + ws.Quote(labels[0]) + "," + shown
-	}
-	return "P(" + shown + "|x)"
-}
-
-// AddMarginalPath adds, under a name, the path that takes each position's likeliest label, and returns what finds it.
-func (c *Chain) AddMarginalPath(name string, about func(ws.ID) say.Text) func() []int {
+// DefineMarginalPath adds the path that takes each position's likeliest label. It returns its cells, and what finds it.
+func (c *Chain) DefineMarginalPath(name string, about say.Text) (Sequence, func() []int) {
 	path := sync.OnceValue(c.Posterior.MarginalPath)
-	names := sync.OnceValue(func() []string { return c.Names(path()) })
-	c.Sheet.Families[name] = ws.Untyped{
-		Resolve: WholeOrAt(name, c.N),
-		Value: func(id ws.ID) ws.Value {
-			if id.Pos == ws.NoPos {
-				return ws.Path{Labels: names()}
-			}
-			return ws.Choice{Tied: c.Names(c.Posterior.Likeliest(id.Pos))}
-		},
-		Derive: func(id ws.ID) ws.Expr {
-			if id.Pos == ws.NoPos {
-				return ws.Over(ws.OpList, c.N, func(k int) ws.Expr { return ws.Ref(ws.At(name, k+1), ws.NoRole) })
-			}
-			return ws.OverLabels(ws.OpArgmax, c.Labels.All, func(y int) ws.Expr { return ws.Ref(c.Node("P", id.Pos, y), ws.Emission) })
-		},
-		About: about,
-	}
-	return path
+	return c.DefineSequence(name, path, ws.Def[int]{
+		Value:  func(i int) ws.Value { return ws.Choice{Tied: c.Names(c.Posterior.Likeliest(i))} },
+		Derive: func(i int) ws.Expr { return c.NodeP.Over(ws.OpArgmax, i, ws.Emission) },
+		About:  c.AboutSequence(about),
+	}), path
 }

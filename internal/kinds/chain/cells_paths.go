@@ -5,162 +5,124 @@ import (
 	"strings"
 	"sync"
 
-	"crfx/crf"
+	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
 
-// A chain of up to spelledOut positions has its paths written out in cells' names.
-// In a longer one the chosen path goes by y and the best by y*.
-const (
-	spelledOut = 12
-	chosenArg  = "y"
-	bestArg    = "y*"
-)
-
-// Chosen returns the path under "y" in the file, or else the best one.
-func (c *Chain) Chosen() []int { return c.chosen() }
-
-// OnPath returns a family's cell for a whole path: score(1,2,2).
-func (c *Chain) OnPath(name string, path []int) ws.ID {
-	return ws.ID{Name: name, Pos: ws.NoPos, Args: c.pathArgs(path)}
-}
-
-func (c *Chain) pathArgs(path []int) string {
-	switch {
-	case c.N <= spelledOut:
-	case slices.Equal(path, c.Chosen()):
-		return chosenArg
-	case c.Viterbi != nil && slices.Equal(path, c.Viterbi().Path):
-		return bestArg
-	}
-	return ws.JoinArgs(c.Names(path))
-}
-
-// PathOf returns the path that an ID's last arguments name.
-func (c *Chain) PathOf(id ws.ID) []int {
-	args := id.List()
-	switch {
-	case len(args) >= c.N:
-		labels := c.LabelsOf(id)
-		return labels[len(labels)-c.N:]
-	case args[len(args)-1] == bestArg:
-		return c.Viterbi().Path
-	}
-	return c.Chosen()
-}
-
-// ReadPath reads the path in a typed name: its labels, with or without start and stop, or y, or y*.
-func (c *Chain) ReadPath(t ws.Typed) ([]int, error) {
-	if t.Pos != ws.NoPos {
-		return nil, say.Fail("it belongs to a whole path, so no position follows the name", "它属于整条路径，名字后面不带位置")
-	}
-	args := withoutKeys(c.args(t, c.N), 1, pathKey)
-	if len(args) == 0 {
-		return c.Chosen(), nil
-	}
-	if _, isLabel := c.Labels.Index(args[0].Value); len(args) == 1 && args[0].Key == "" && (!isLabel || c.N > 1) {
-		switch word := strings.ReplaceAll(ws.Plain(args[0].Value), "^", ""); {
-		case word == chosenArg:
-			return c.Chosen(), nil
-		case word == bestArg && c.Viterbi != nil:
-			return c.Viterbi().Path, nil
-		}
-	}
-	if path, ok := c.Labels.Spelled(args[0].Value); ok && len(args) == 1 && args[0].Key == "" && len(path) == c.N {
-		return path, nil
-	}
-	first := 1
-	if y, _ := c.findLabel(args[0].Value); y == crf.Start || (len(args) == c.N+2 && y == c.StartLabel) {
-		first = 0
-	}
-	var path []int
-	for k, arg := range args {
-		y, err := c.labelAt(first+k, arg)
-		if err != nil {
-			return nil, err
-		}
-		if c.padded(first+k, y) >= 0 || (y >= 0 && first == 1) {
-			path = append(path, y)
-		}
-	}
-	return path, c.checkLength(path)
-}
-
-func (c *Chain) checkLength(path []int) error {
-	if len(path) != c.N {
-		return say.Fail("a path has one label for each position, so {1}, not {2}", "路径在每个位置各有一个标记，应为 {1} 个，而不是 {2} 个", say.N(c.N), say.N(len(path)))
-	}
-	return nil
-}
-
-// PathFamily returns a family with a cell for each whole path.
-func (c *Chain) PathFamily(name string, about say.Text, value func(path []int) ws.Value, derive func(path []int) ws.Expr) ws.Untyped {
-	return ws.Untyped{
-		Resolve: func(t ws.Typed) (ws.ID, error) {
-			path, err := c.ReadPath(t)
-			if err != nil {
-				return ws.ID{}, err
-			}
-			return c.OnPath(name, path), nil
-		},
-		Value:  c.remembered(func(id ws.ID) ws.Value { return value(c.PathOf(id)) }),
-		Derive: func(id ws.ID) ws.Expr { return derive(c.PathOf(id)) },
-		About:  func(ws.ID) say.Text { return about },
-	}
-}
-
-// remembered keeps values that take long to compute: those of long chains, and polynomials.
-func (c *Chain) remembered(compute func(ws.ID) ws.Value) func(ws.ID) ws.Value {
-	if c.N <= spelledOut && c.Symbols == nil {
-		return compute
-	}
-	var values sync.Map
-	return func(id ws.ID) ws.Value {
-		known, ok := values.Load(id)
-		if !ok {
-			known, _ = values.LoadOrStore(id, compute(id))
-		}
-		return known.(ws.Value)
-	}
-}
-
-// LastStep returns the last position at which a path collects anything: n, or n+1 if there are stop weights.
-func (c *Chain) LastStep() int {
-	if c.Stops {
-		return c.N + 1
-	}
-	return c.N
-}
-
-// Along joins a path's first steps: Π Mᵢ(yᵢ₋₁,yᵢ), or Σ Wᵢ(yᵢ₋₁,yᵢ).
-func (c *Chain) Along(g Algebra, path []int, steps int) ws.Expr {
-	return ws.Over(g.Join, steps, func(k int) ws.Expr { return c.edge(g, k+1, crf.LabelAt(path, k), crf.LabelAt(path, k+1)) })
-}
-
-// addPaths adds score and unnorm, and the inputs x and y.
-func (c *Chain) addPaths() {
-	c.addChosenPath()
+// definePaths adds score and unnorm.
+func (c *Chain) definePaths() {
+	c.PathScore = ws.Define(c.Sheet, "score", PathIndex{c}, ws.Def[[]int]{
+		Value:    func(path []int) ws.Value { return ws.Number{Wide: c.Numbers.PreciseScore(path)} },
+		Derive:   func(path []int) ws.Expr { return c.notation.DerivePath(c.Scores, path) },
+		About:    ws.Always[[]int](say.T("this path's score", "这条路径的得分")),
+		Needs:    c.needsNumbers,
+		Remember: c.isCostly(),
+		Traits:   ws.Traits{Means: ws.PathScore},
+	})
+	c.PathWeight = ws.Define(c.Sheet, "unnorm", PathIndex{c}, ws.Def[[]int]{
+		Value:    c.pathWeight,
+		Derive:   func(path []int) ws.Expr { return c.notation.DerivePath(c.Weights, path) },
+		About:    ws.Always[[]int](c.wording.About.PathWeight),
+		Shown:    c.wording.Shown.PathWeight,
+		Remember: c.isCostly(),
+		Traits:   ws.Traits{Means: ws.PathWeight},
+	})
+	c.Scores.Path, c.Weights.Path = c.PathScore, c.PathWeight
 	c.Ranking = sync.OnceValue(c.rank)
-	c.Sheet.Families["score"] = c.PathFamily("score", say.T("this path's score", "这条路径的得分"),
-		func(path []int) ws.Value { return ws.Number{Wide: c.Numbers.PreciseScore(path)} },
-		func(path []int) ws.Expr { return c.Along(Scores, path, c.LastStep()) })
-	c.Sheet.Families["unnorm"] = c.PathFamily("unnorm", say.T("this path's unnormalised probability", "这条路径的非规范化概率"),
-		func(path []int) ws.Value {
-			if c.Symbols != nil {
-				return ws.FromPoly(c.Symbols.Weight(path))
-			}
-			return ws.Number{Wide: c.Numbers.Weight(path)}
-		},
-		func(path []int) ws.Expr {
-			if c.Multiplies {
-				return c.Along(Weights, path, c.LastStep())
-			}
-			return ws.Apply(ws.OpExp, ws.Ref(c.OnPath("score", path), ws.Edge))
-		})
-	c.Model.Warm = append(c.Model.Warm, func() {
+	c.Warm(func() {
 		for _, path := range c.Ranking() {
-			c.Sheet.Value(c.OnPath("unnorm", path))
+			c.Sheet.Value(c.PathWeight.At(path))
 		}
 	})
+}
+
+func (c *Chain) pathWeight(path []int) ws.Value {
+	if c.Symbols != nil {
+		return ws.FromPoly(c.Symbols.Weight(path))
+	}
+	return ws.Number{Wide: c.Numbers.Weight(path)}
+}
+
+// isCostly reports whether values that span the chain are worth remembering: those of long chains, and polynomials.
+func (c *Chain) isCostly() bool { return c.N > spelledOut || c.Symbols != nil }
+
+// defineChosenPath adds the input y.
+func (c *Chain) defineChosenPath() {
+	given := c.readChosenPath()
+	c.Chosen = sync.OnceValue(func() []int {
+		switch {
+		case given != nil:
+			return given
+		case c.Symbols != nil:
+			return make([]int, c.N)
+		}
+		return c.Viterbi().Path
+	})
+	c.ChosenPath = c.DefineSequence("y", c.Chosen, ws.Def[int]{
+		About:  c.wording.About.ChosenPath,
+		Shown:  c.wording.Shown.ChosenPath,
+		Input:  c.pathInput,
+		Traits: ws.Traits{Means: ws.ChosenPath},
+	})
+	c.AddInputs(c.ChosenPath.Whole())
+}
+
+// readChosenPath returns the file's y, or else the gold path, which may be nil.
+func (c *Chain) readChosenPath() (path []int) {
+	node := c.File.Get("y")
+	switch {
+	case !node.Exists():
+		return c.Gold
+	case c.ReadY != nil:
+		path = c.ReadY(node)
+	default:
+		path = node.Path(c.Labels)
+	}
+	node.Refuse(c.checkLength(path))
+	return path
+}
+
+// pathInput changes the chosen path, or its label at position i.
+func (c *Chain) pathInput(i int) *ws.Input {
+	first, last := 0, c.N
+	if i != ws.NoPos {
+		first, last = i-1, i
+	}
+	input := &ws.Input{Keys: []string{"y"}, Line: c.File.At("y").Line(), Passing: true}
+	if last-first <= editableWords {
+		input.Text = c.typePath(c.Chosen()[first:last])
+	}
+	input.Write = func(typed string) (string, error) {
+		part, err := modelfile.ParsePath(c.Labels, typed)
+		if err != nil {
+			return "", err
+		}
+		path := slices.Concat(c.Chosen()[:first], part, c.Chosen()[last:])
+		return modelfile.WordList(c.Names(path)), c.checkLength(path)
+	}
+	input.Nudge = func(direction int) string { return c.typePath(c.nextPath(c.Chosen()[first:last], direction)) }
+	return input
+}
+
+// typePath writes labels as a user would type them.
+func (f *Frame) typePath(path []int) string {
+	words := f.Names(path)
+	for k, word := range words {
+		words[k] = ws.Quote(word)
+	}
+	return strings.Join(words, " ")
+}
+
+// nextPath counts one up (+1) or down (−1) through the paths, like an odometer.
+func (f *Frame) nextPath(path []int, direction int) []int {
+	next := slices.Clone(path)
+	for k := len(next) - 1; k >= 0; k-- {
+		turned := next[k] + direction
+		next[k] = (turned + f.M) % f.M
+		if next[k] == turned { // nothing to carry
+			break
+		}
+	}
+	return next
 }

@@ -1,11 +1,14 @@
-// Package chain gives a linear chain its cells and lessons: M, α, β, Z, the
-// marginals and Viterbi. It reads CRFs given by features and by matrices; other
-// kinds reduce to a chain, call [New], and add or replace families and lessons.
+// Package chain gives a linear chain its cells and lessons: M, α, β, Z, the marginals and Viterbi.
+// It reads CRFs given by features and by matrices. Other kinds are built on one of three layers:
+//
+//   - A [Frame] names labels and positions. It gives the indexes of nodes and steps, and draws trellises.
+//   - A [Base] adds a file and an empty sheet, for a kind that has recurrences of its own.
+//   - A [Chain] adds the numbers and the cells that all chains share. A kind passes what is
+//     its own to [New] in a [Spec], and its way of writing the recurrences in a [Notation].
 package chain
 
 import (
-	"errors"
-	"strconv"
+	"slices"
 	"sync"
 
 	"crfx/crf"
@@ -17,43 +20,44 @@ import (
 
 // Spec is what a kind knows about its chain.
 type Spec struct {
-	File   *modelfile.File
-	Labels *ws.Names
-	Words  []string // x, if the model has words
-	// Vocabulary lists words that the model knows, apart from those in its features.
-	Vocabulary []string
-	Gold       []int // the chosen path, if set and the file has no y
-	// ReadY, if set, reads the file's y in place of [modelfile.Node.Path].
-	ReadY func(modelfile.Node) []int
 	// Exactly one of Numbers and Symbols is set.
 	Numbers *crf.Chain
 	Symbols *crf.Symbolic
-	// StartLabel and StopLabel are the labels that stand in for start and stop when M₁ and Mₙ₊₁ are padded to m×m.
-	StartLabel, StopLabel int
 	// Multiplies says that the model is given by weights, so W = ln M and δ is a
 	// product. Otherwise it is given by scores, M = exp W and δ is a sum.
 	Multiplies bool
 	// Origin derives the one of W and M by which the model is given. A is Start at position 1 and b is Stop at n+1.
 	Origin func(i, a, b int) ws.Expr
-	// Padding, if set, gives the entries of M₁ and Mₙ₊₁ that no path uses. They are otherwise 0.
+
+	// The rest is optional.
+
+	// StepInput and StepMisses are the Input and Misses of the family that Origin derives.
+	StepInput  func(Step) *ws.Input
+	StepMisses func(Step) []ws.Miss
+	// Padding gives the entries of M₁ and Mₙ₊₁ that no path uses. They are otherwise 0.
 	Padding func(i, a, b int) ws.Value
-	// Reference, if set, gives the figures that show the model itself beside a step at position i, or 0.
+	// Gold is the chosen path if the file has no y. ReadY reads the file's y in place of [modelfile.Node.Path].
+	Gold  []int
+	ReadY func(modelfile.Node) []int
+	// Notation returns the kind's own, in place of [MatrixNotation]. The chain that it is given has no cells yet.
+	Notation func(*Chain) Notation
+	// Reference gives the figures that show the model itself beside a step at position i, or 0, in place of [Chain.NearbyMatrices].
 	Reference func(i int) []lesson.Figure
-	// Timed says that positions are times t, as in an HMM.
-	Timed bool
-	// DeadEnd, if set, explains in the kind's own words that no path reaches position i.
+	// Directed says that each label is chosen given the one before, so the chain is drawn with arrows.
+	Directed bool
+	// DeadEnd explains in the kind's own words that no path reaches position i.
 	DeadEnd func(i int) error
 }
 
 // Chain is a chain's worksheet and lessons while a kind is putting them together.
 type Chain struct {
+	*Base
 	Spec
-	Model *lesson.Model
-	Sheet *ws.Sheet
-	N, M  int
 	// Posterior and Viterbi are nil while the model has symbols.
 	Posterior *crf.Posterior
 	Viterbi   func() *crf.Viterbi
+	// Chosen returns the path under "y" in the file, or else the best one.
+	Chosen func() []int
 	// Ranking lists paths, best first: all that are possible if they are few.
 	Ranking func() [][]int
 	// Stops says whether any stop weight is other than 1.
@@ -61,97 +65,90 @@ type Chain struct {
 	// Features is set if the model is given by them.
 	Features *Features
 
+	// Weights and Scores hold the cells that exist on both scales: M and W, α and ln α, δ, Z and so on.
+	Weights, Scores *Algebra
+	// The most used of those have names of their own.
+	StepWeight, StepScore Steps // M and W
+	PathWeight, PathScore Paths // unnorm and score
+	Alpha, Beta           Nodes
+	Z                     ws.ID
+
+	// P is the probability of a label, of a step or of a whole path.
+	NodeP Nodes
+	StepP Steps
+	PathP Paths
+
+	Psi                  Nodes
+	ChosenPath, BestPath Sequence // y and y*
+
+	products  ws.Family[Step]
+	notation  Notation
+	wording   Wording
 	expansion *crf.Expansion
-	chosen    func() []int
 }
 
 // New computes a chain and gives it the cells that all chains share. The caller adds the lessons.
-func New(spec Spec) (*Chain, error) {
-	c := &Chain{Spec: spec, Sheet: ws.NewSheet(), M: len(spec.Labels.All)}
-	c.Model, c.Sheet.Implies = &lesson.Model{Sheet: c.Sheet}, c.Implies
-	err := c.compute()
+func New(file *modelfile.File, frame *Frame, spec Spec) (*Chain, error) {
+	c := &Chain{Base: NewBase(file, frame), Spec: spec}
+	if err := c.compute(); err != nil {
+		return nil, c.explain(err)
+	}
+	c.Weights, c.Scores = &Algebra{Arithmetic: OfWeights}, &Algebra{Arithmetic: OfScores}
+	c.notation = MatrixNotation{c}
+	if spec.Notation != nil {
+		c.notation = spec.Notation(c)
+	}
+	c.wording = c.notation.Wording()
+	if spec.Reference == nil {
+		c.Reference = c.NearbyMatrices
+	}
+	c.defineSteps()
+	c.defineSums()
+	c.defineProducts()
+	c.defineChosenPath()
+	c.definePaths()
+	c.defineMarginals()
+	c.defineViterbi()
+	c.Sheet.Variants = slices.Concat(c.routes(), c.mistakes())
+	return c, file.Err()
+}
+
+// compute runs forward–backward. If only an outline is wanted, a chain that allows no path gives way to one that allows all.
+func (c *Chain) compute() error {
+	err := c.infer()
 	if err != nil && c.File.Outline {
 		c.Symbols = nil
 		c.Numbers, _ = crf.NewChain(c.N, c.M, crf.Potentials{}) // every step weighs 1
-		err = c.compute()
+		err = c.infer()
 	}
-	if err != nil {
-		return nil, c.explain(err)
+	for y := 0; y < c.M && err == nil; y++ {
+		c.Stops = c.Stops || !ws.Same(c.weight(Step{c.N + 1, y, crf.Stop}), ws.Float(1), 0)
 	}
-	for y := range c.M {
-		c.Stops = c.Stops || !ws.Same(c.weight(c.N+1, y, crf.Stop), ws.Float(1), 0)
-	}
-	c.addSteps()
-	c.addSums()
-	c.addProducts()
-	c.addPaths()
-	c.addMarginals()
-	c.addViterbi()
-	c.addVariants()
-	if c.Symbols != nil {
-		c.needNumbers("W", "logalpha", "logbeta", "logZ", "score", "delta", "logdelta", "expdelta", "psi", "best", "logbest", "expbest", "path")
-	}
-	return c, spec.File.Err()
+	return err
 }
 
-func (c *Chain) compute() (err error) {
+func (c *Chain) infer() (err error) {
 	if c.Symbols != nil {
-		c.N = len(c.Symbols.Matrices) - 1
 		c.expansion, err = c.Symbols.Expand()
 		return err
 	}
-	c.N, c.Numbers = c.Numbers.Len(), c.Numbers.Precise()
+	c.Numbers = c.Numbers.Precise()
 	c.Viterbi = sync.OnceValue(func() *crf.Viterbi {
 		best, _ := c.Numbers.Viterbi() // Infer has found that some path is possible
 		return best
 	})
-	c.Model.Warm = append(c.Model.Warm, func() { c.Viterbi().Weight() })
+	c.Warm(func() { c.Viterbi().Weight() })
 	c.Posterior, err = c.Numbers.Infer()
 	return err
 }
 
-func (c *Chain) explain(err error) error {
-	dead, isDeadEnd := errors.AsType[*crf.DeadEndError](err)
-	switch {
-	case isDeadEnd && c.DeadEnd != nil:
-		err = c.DeadEnd(dead.Position)
-	case isDeadEnd && dead.Position > c.N:
-		err = say.Fail("no path is possible: every path that reaches the last position, {1}, is forbidden to stop there",
-			"没有任何可能的路径：到达最后一个位置 {1} 的路径都不允许在那里结束", say.N(c.N))
-	case isDeadEnd:
-		err = say.Fail("no path is possible: the last one dies at {1}, where every step is forbidden. Allow at least one label there.",
-			"没有任何可能的路径：最后一条路径止于{1}，进入该位置的每一步都被禁止。请在那里至少允许一个标记。", c.Position(dead.Position))
-	case errors.Is(err, crf.ErrTooManyTerms):
-		err = say.Fail("Z has too many terms to write out in symbols (the limit is about 14 positions of 2 labels). Shorten the chain, or give some symbols values under \"set\".",
-			"Z 的项数太多，无法用符号写出（上限约为 2 个标记、14 个位置）。请缩短链，或在 “set” 下给一些符号赋值。")
+// needsNumbers is the Needs of the families that symbols cannot have.
+func (c *Chain) needsNumbers() error {
+	if c.Symbols == nil {
+		return nil
 	}
-	line := max(c.File.At("features").Line(), c.File.At("matrices").Line(), c.File.At("transitions").Line())
-	if isDeadEnd {
-		line = max(line, c.File.At("matrices", strconv.Itoa(dead.Position-1)).Line())
-	}
-	return say.At(c.File.Name, line, err)
-}
-
-// needNumbers makes families refuse their cells until the symbols have values.
-func (c *Chain) needNumbers(names ...string) {
-	for _, name := range names {
-		c.Sheet.Families[name] = ws.Untyped{Resolve: func(ws.Typed) (ws.ID, error) {
-			return ws.ID{}, say.Fail("this needs numbers. Give every symbol a value with --set NAME=VALUE.", "这需要具体数值。请用 --set 名字=数值 给每个符号赋值。")
-		}}
-	}
-}
-
-// Amend changes a family that the chain already has.
-func (c *Chain) Amend(name string, change func(*ws.Untyped)) {
-	family := c.Sheet.Families[name]
-	change(&family)
-	c.Sheet.Families[name] = family
-}
-
-// AddInput adds a family whose one cell is an input.
-func (c *Chain) AddInput(name string, family ws.Untyped) {
-	c.Sheet.Families[name] = family
-	c.Model.Inputs = c.Model.Inputs.Then(ws.Listed(ws.Named(name)))
+	return say.Fail("this needs numbers. Give every symbol a value with --set NAME=VALUE.",
+		"这需要具体数值。请用 --set 名字=数值 给每个符号赋值。")
 }
 
 // Lessons returns the lessons that follow a kind's own Model lesson.

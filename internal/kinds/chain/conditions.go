@@ -17,29 +17,29 @@ var (
 )
 
 // Implies reports whether conditions say only what every cell takes for granted: the parameters, and all of x.
-func (c *Chain) Implies(given []ws.Arg) bool {
-	seen, ok := c.Observed(given)
-	return ok && (seen == 0 || seen == c.N)
+func (f *Frame) Implies(given []ws.Arg) bool {
+	seen, ok := f.Observed(given)
+	return ok && (seen == 0 || seen == f.N)
 }
 
 // Observed returns how many of the first observations the conditions of a name give: all for x or O, two for
 // o1,o2 or x1:2 or O=(red,white). It is not ok if they skip one, differ from the model's, or say anything else.
-func (c *Chain) Observed(given []ws.Arg) (seen int, ok bool) {
+func (f *Frame) Observed(given []ws.Arg) (seen int, ok bool) {
 	spelling, skipping := false, false
 	for _, arg := range given {
 		key, word := ws.Plain(arg.Key), ws.Plain(arg.Value)
-		isNext := seen < len(c.Words) && arg.Value == c.Words[seen]
+		isNext := seen < len(f.Words) && arg.Value == f.Words[seen]
 		spelling = key == "o" || key == "x" || (spelling && key == "")
-		first, last, numbered := c.span(cmp.Or(key, word))
+		first, last, numbered := f.span(cmp.Or(key, word))
 		switch {
 		case spelling && isNext:
 			seen++
 		case key == "" && slices.Contains(parameters, word):
 		case key == "" && (word == "o" || word == "x") && seen == 0:
-			seen = c.N
+			seen = f.N
 		case key == "" && slices.Contains(ellipses, word):
 			skipping = true
-		case numbered && (first == seen+1 || (skipping && first > seen)) && c.shows(first, last, arg):
+		case numbered && (first == seen+1 || (skipping && first > seen)) && f.shows(first, last, arg):
 			seen, skipping = last, false
 		case key == "" && isNext:
 			seen++
@@ -51,7 +51,7 @@ func (c *Chain) Observed(given []ws.Arg) (seen int, ok bool) {
 }
 
 // span reads the positions of a name such as o2 or x1:3. T and n stand for the last.
-func (c *Chain) span(name string) (first, last int, ok bool) {
+func (f *Frame) span(name string) (first, last int, ok bool) {
 	parts := observations.FindStringSubmatch(name)
 	if parts == nil {
 		return 0, 0, false
@@ -60,13 +60,13 @@ func (c *Chain) span(name string) (first, last int, ok bool) {
 		if i, err := strconv.Atoi(digits); err == nil {
 			return i
 		}
-		return c.N
+		return f.N
 	}
 	first, last = position(parts[1]), position(cmp.Or(parts[2], parts[1]))
-	return first, last, first >= 1 && first <= last && last <= c.N
+	return first, last, first >= 1 && first <= last && last <= f.N
 }
 
 // shows reports whether a condition such as o2=red has the model's own observation, or names none.
-func (c *Chain) shows(first, last int, arg ws.Arg) bool {
-	return arg.Key == "" || (first == last && last <= len(c.Words) && arg.Value == c.Words[last-1])
+func (f *Frame) shows(first, last int, arg ws.Arg) bool {
+	return arg.Key == "" || (first == last && last <= len(f.Words) && arg.Value == f.Words[last-1])
 }

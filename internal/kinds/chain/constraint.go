@@ -19,6 +19,8 @@ type Constraint struct {
 	Scheme string
 	// Legal is asked about [crf.Start] and [crf.Stop] too.
 	Legal func(a, b int) bool
+
+	setting modelfile.Chosen[bool]
 }
 
 // ReadConstraint returns the constraint of the labels' own scheme, which is off unless the file switches it on.
@@ -31,32 +33,39 @@ func ReadConstraint(file *modelfile.File, labels []string) (k Constraint) {
 
 // Read returns the constraint as the file switches it under "set", if it does.
 func (k Constraint) Read(file *modelfile.File) Constraint {
-	if node := file.Setting("legal"); node.Exists() {
-		var err error
-		k.On, err = k.parse(node.Text())
-		node.Refuse(err)
+	legal := modelfile.Setting[bool]{
+		Key: "legal", Default: k.On, Range: legality{hasScheme: k.Scheme != ""}, Means: ws.Constraint,
+		About: say.T("whether illegal steps are forbidden", "是否禁止不符合标注体系的转移"),
 	}
+	k.setting = legal.Read(file)
+	k.On = k.setting.Value
 	return k
 }
 
-func (k Constraint) parse(typed string) (bool, error) {
-	switch strings.ToLower(typed) {
-	case "no", "false", "off", "0", "否":
-		return false, nil
-	case "yes", "true", "on", "1", "是":
-		if k.Scheme == "" {
-			return false, say.Fail("the labels follow no scheme such as BIO or BMES, so no step is illegal", "这些标记不属于 BIO、BMES 等标注体系，所以不存在不合法的转移")
-		}
-		return true, nil
+// legality is the range of the switch, which cannot be on without a scheme.
+type legality struct {
+	modelfile.YesOrNo
+	hasScheme bool
+}
+
+// Parse implements [modelfile.Range].
+func (l legality) Parse(typed string) (bool, error) {
+	on, err := l.YesOrNo.Parse(typed)
+	if on && !l.hasScheme {
+		return false, say.Fail("the labels follow no scheme such as BIO or BMES, so no step is illegal",
+			"这些标记不属于 BIO、BMES 等标注体系，所以不存在不合法的转移")
 	}
-	return false, say.Fail("legal is yes or no, not {1}", "legal 只能是 yes 或 no，而不是 {1}", say.Quote(typed))
+	return on, err
 }
 
 // Forbids reports whether the constraint is on and rules out the step a → b.
 func (k Constraint) Forbids(a, b int) bool { return k.On && !k.Legal(a, b) }
 
-// Penalty is the term that such a step adds to its score.
-func Penalty() ws.Expr { return ws.Ref(ws.Named("illegal"), ws.Boundary) }
+// illegal is the cell that holds −∞. Steps are derived from it before [Constraint.Attach] defines it.
+var illegal = ws.ID{Name: "illegal", Pos: ws.NoPos}
+
+// Penalty is the term that a forbidden step adds to its score, in a model without features.
+func Penalty() ws.Expr { return ws.Ref(illegal, ws.Boundary) }
 
 // addedPrefix starts the names of the features that a constraint adds.
 const addedPrefix = "illegal:"
@@ -69,15 +78,7 @@ func IsAdded(feature crf.Feature) bool {
 // Features returns the constraint on m labels as features that weigh −∞, one for each set of labels that may not come next.
 func (k Constraint) Features(m int) (features []crf.Feature) {
 	for a := crf.Start; k.On && a < m; a++ {
-		var to []int
-		for b := range m {
-			if !k.Legal(a, b) {
-				to = append(to, b)
-			}
-		}
-		if a != crf.Start && !k.Legal(a, crf.Stop) {
-			to = append(to, crf.Stop)
-		}
+		to := k.forbiddenAfter(a, m)
 		if same := slices.IndexFunc(features, func(f crf.Feature) bool { return slices.Equal(f.To, to) }); same >= 0 {
 			features[same].From = append(features[same].From, a)
 		} else if to != nil {
@@ -88,36 +89,30 @@ func (k Constraint) Features(m int) (features []crf.Feature) {
 	return features
 }
 
-// Attach gives a chain the cell legal, and for a model without features the cell illegal.
-func (k Constraint) Attach(c *Chain) {
-	word := map[bool]string{true: "yes", false: "no"}
-	c.Sheet.Families["legal"] = ws.Untyped{
-		Resolve: ws.Plainly("legal"),
-		Value:   func(ws.ID) ws.Value { return ws.Phrase{Plain: word[k.On]} },
-		About: func(ws.ID) say.Text {
-			return say.T("whether illegal steps are forbidden", "是否禁止不符合标注体系的转移")
-		},
-		Input: func(ws.ID) *ws.Input {
-			return &ws.Input{
-				Text: word[k.On], Line: c.File.At("set", "legal").Line(),
-				Nudge: func(int) string { return word[!k.On] },
-				Write: func(typed string) (string, error) {
-					on, err := k.parse(typed)
-					return word[on], err
-				},
-			}
-		},
-	}
-	if k.Scheme != "" {
-		c.Model.Inputs = c.Model.Inputs.Then(ws.Listed(ws.Named("legal")))
-	}
-	if k.On && c.Features == nil {
-		c.Sheet.Families["illegal"] = ws.Untyped{
-			Resolve: ws.Plainly("illegal"),
-			Value:   func(ws.ID) ws.Value { return ws.Number{Wide: crf.Float(math.Inf(-1))} },
-			About: func(ws.ID) say.Text {
-				return say.T("what a step scores if {1} cannot spell it", "不符合 {1} 标注体系的转移的得分", say.S(k.Scheme))
-			},
+// forbiddenAfter returns those of m labels, and Stop, that may not follow a.
+func (k Constraint) forbiddenAfter(a, m int) (labels []int) {
+	for b := range m {
+		if !k.Legal(a, b) {
+			labels = append(labels, b)
 		}
 	}
+	if a != crf.Start && !k.Legal(a, crf.Stop) {
+		labels = append(labels, crf.Stop)
+	}
+	return labels
+}
+
+// Attach gives a chain the switch's cell, which it returns, and for a model without features the cell of [Penalty].
+func (k Constraint) Attach(c *Chain) ws.ID {
+	legal := k.setting.Define(c.Sheet)
+	if k.Scheme != "" {
+		c.AddInputs(legal)
+	}
+	if k.On && c.Features == nil {
+		ws.DefineCell(c.Sheet, illegal.Name, ws.Cell{
+			Value: func() ws.Value { return ws.Number{Wide: crf.Float(math.Inf(-1))} },
+			About: say.T("what a step scores if {1} cannot spell it", "不符合 {1} 标注体系的转移的得分", say.S(k.Scheme)),
+		})
+	}
+	return legal
 }

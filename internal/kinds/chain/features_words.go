@@ -84,7 +84,7 @@ func abridged(n int, separator string, item func(k int) string) string {
 }
 
 // list names features in a sentence.
-func (f *Features) list(features []int) say.Text {
+func (f *FeatureSet) list(features []int) say.Text {
 	names := make([]string, len(features))
 	for k, feature := range features {
 		names[k] = f.All[feature].Name

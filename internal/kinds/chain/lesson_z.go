@@ -11,118 +11,148 @@ import (
 
 const zRule = "Z(x) = [ M₁ M₂ ⋯ Mₙ₊₁ ](start,stop)"
 
+// multiplication is the product M₁⋯Mₙ₊₁, with the rows of it that are cells.
+type multiplication struct {
+	*Chain
+	rows []int
+}
+
 // ZLesson multiplies the matrices one at a time.
 func (c *Chain) ZLesson() lesson.Lesson {
-	rows := c.productRows()
+	m := multiplication{c, c.productRows()}
 	return lesson.Lesson{Name: "z", Title: say.S("Z"), Runs: []lesson.Run{
-		lesson.Run{First: 1, Last: 1, Step: func(_ int, v lesson.View) lesson.Step { return c.firstFactor(v) }}.Quoted(),
-		{First: 2, Last: c.N + 1, Step: func(i int, v lesson.View) lesson.Step { return c.nextFactor(i, rows, v) }},
-		lesson.Once(func(v lesson.View) lesson.Step { return c.readOffZ(rows, v) }),
+		lesson.Run{First: 1, Last: 1, Step: m.firstFactor}.Quoted(),
+		{First: 2, Last: c.N + 1, Step: m.nextFactor},
+		lesson.Once(m.readOffZ),
 	}}
 }
 
-func (c *Chain) productTitle(i int) say.Text {
-	return say.T("factor {1} of {2}", "因子 {1} / {2}", say.N(i), say.N(c.N+1))
+func (m multiplication) title(i int) say.Text {
+	return say.T("factor {1} of {2}", "因子 {1} / {2}", say.N(i), say.N(m.N+1))
 }
 
-func (c *Chain) productFigure(sign string, i int, rows []int, b int) lesson.Matrix {
+// figure draws M₁⋯Mᵢ with entry (start,b) in view.
+func (m multiplication) figure(sign string, i, b int) lesson.Matrix {
 	return lesson.Matrix{
-		Sign: sign, Title: productName(i), Rows: len(rows), Cols: c.M, Row: min(c.StartLabel, len(rows)-1), Col: c.place(b),
-		At: func(r, b int) lesson.Entry { return lesson.Value(c.product(i, rows[r], b)) },
+		Sign: sign, Title: productName(i), Rows: len(m.rows), Cols: m.M, Row: min(m.StartLabel, len(m.rows)-1), Col: m.place(b),
+		At: func(r, b int) lesson.Entry { return lesson.Value(m.product(i, m.rows[r], b)) },
 	}
 }
 
 // terms writes entry (start,b) of M₁⋯Mᵢ as one term for each path, if they are few enough to count through.
-func (c *Chain) terms(cell ws.ID, i, b int) []lesson.Figure {
-	count, few := c.FewPaths(i-1, 1<<16)
+func (m multiplication) terms(cell ws.ID, i, b int) []lesson.Figure {
+	count, few := m.FewPaths(i-1, 1<<16)
 	if !few || i > spelledOut+1 {
 		return nil
 	}
 	path := func(k int) []int {
 		labels := make([]int, i-1, i)
-		for at := i - 2; at >= 0; at, k = at-1, k/c.M {
-			labels[at] = k % c.M
+		for at := i - 2; at >= 0; at, k = at-1, k/m.M {
+			labels[at] = k % m.M
 		}
 		if b == crf.Stop {
 			return labels
 		}
 		return append(labels, b)
 	}
-	sum := ws.Over(ws.OpSum, count, func(k int) ws.Expr { return c.Along(Weights, path(k), i) })
-	sum.Tag = func(k int) string { return strings.Join(c.Names(path(k)), " ") }
+	sum := ws.Over(ws.OpSum, count, func(k int) ws.Expr { return m.Weights.Along(path(k), i) })
+	sum.Tag = func(k int) string { return strings.Join(m.Names(path(k)), " ") }
 	return []lesson.Figure{lesson.Terms{Cell: cell, Sum: sum, Caption: say.T("path", "路径")}}
 }
 
-func (c *Chain) firstFactor(v lesson.View) lesson.Step {
-	b := v.Among(c.M)
-	first := c.Step("M", 1, crf.Start, b)
+func (m multiplication) firstFactor(_ int, v lesson.View) lesson.Step {
+	first := Step{1, crf.Start, v.Among(m.M)}
 	return lesson.Step{
-		Title: c.productTitle(1), Cells: c.StepCells("M", 1),
-		Figures: []lesson.Figure{lesson.Rule{zRule}, lesson.Matrices{c.Headed(c.Matrix("", "M", 1, crf.Start, b), 1)}}, More: c.More(1),
-		Says: say.T("Z adds the weights of all {1} paths, and multiplying the matrices does just that. The start row of M₁ holds the paths of one step: {2} is the one to label {3}.",
-			"规范化因子 Z 是全部 {1} 条路径的权重之和，而矩阵连乘做的正是这件事。M₁ 的 start 行是只走了一步的路径：{2} 就是走到标记 {3} 的那一条。",
-			c.PathCount(c.N), v.Val(first), c.Name(b)),
+		Title: m.title(1), Cells: m.StepWeight.Taken(1),
+		Figures: []lesson.Figure{lesson.Rule{zRule}, m.matrixAround(m.StepWeight, first)}, More: m.More(1),
+		Says: say.T(
+			"Z adds the weights of all {1} paths, and multiplying the matrices does just that. "+
+				"The start row of M₁ holds the paths of one step: {2} is the one to label {3}.",
+			"规范化因子 Z 是全部 {1} 条路径的权重之和，而矩阵连乘做的正是这件事。M₁ 的 start 行是只走了一步的路径："+
+				"{2} 就是走到标记 {3} 的那一条。", m.PathCount(m.N), v.Val(m.StepWeight.Of(first)), m.Name(first.B)),
 	}
 }
 
-func (c *Chain) nextFactor(i int, rows []int, v lesson.View) lesson.Step {
-	cells := ws.Cells{N: c.M, At: func(b int) ws.ID { return c.product(i, crf.Start, b) }}
-	b := v.Among(c.M)
-	says := say.T("Row times column extends every path so far by one step to label {1}, and adds them up. So this entry has one term for each of the {2} paths that reach label {1} at position {3}.",
-		"行乘列，就是让已有的每条路径再走一步到标记 {1}，然后相加。所以到达位置 {3} 标记 {1} 的 {2} 条路径，在这个元素里各占一项。", c.Name(b), c.PathCount(i-1), say.N(i))
-	if i > c.N {
-		cells, b = ws.Listed(c.product(i, crf.Start, crf.Stop)), crf.Stop
-		says = say.T("The stop column of the last matrix gathers the paths, whatever label they ended on, into one entry.", "最后一个矩阵的 stop 列把以各个标记结尾的路径汇总到同一个元素里。")
+func (m multiplication) nextFactor(i int, v lesson.View) lesson.Step {
+	cells, b := m.products.List(m.M, func(b int) Step { return Step{i, crf.Start, b} }), v.Among(m.M)
+	if i > m.N {
+		cells, b = ws.Listed(m.product(i, crf.Start, crf.Stop)), crf.Stop
 	}
-	picture := lesson.Matrices{c.productFigure("", i-1, rows, 0), c.Matrix("×", "M", i, 0, b)}
-	if c.Symbols == nil || i == 2 { // later polynomials are too wide, and stand below as terms
-		picture = append(picture, c.productFigure("=", i, rows, b))
-	}
-	figures := append([]lesson.Figure{picture}, c.terms(c.product(i, crf.Start, b), i, b)...)
-	if c.Symbols != nil && i > 3 {
-		figures[0] = c.rowTimesColumn(i, b)
-	}
-	return lesson.Step{Title: c.productTitle(i), Cells: cells, Says: says, More: c.More(i, zRule), Figures: figures}
-}
-
-// rowTimesColumn stands the product's start row on end, for polynomials too long to stand side by side.
-func (c *Chain) rowTimesColumn(i, b int) lesson.Table {
-	return lesson.Table{
-		Head: []say.Text{{}, say.T("row start of {1}", "{1} 的 start 行", say.S(productName(i-1))), {}, say.T("column {1} of {2}", "{2} 的 {1} 列", c.Name(b), say.S("M"+say.Sub(i)))},
-		Rows: c.M,
-		At: func(y int) []lesson.Entry {
-			return []lesson.Entry{lesson.Remark(c.Name(y)), lesson.Value(c.product(i-1, crf.Start, y)), lesson.Label("×"), lesson.Value(c.Step("M", i, y, b))}
-		},
+	return lesson.Step{
+		Title: m.title(i), Cells: cells, Says: m.sayFactor(i, b), More: m.More(i, zRule),
+		Figures: append([]lesson.Figure{m.multiplying(i, b)}, m.terms(m.product(i, crf.Start, b), i, b)...),
 	}
 }
 
-func (c *Chain) readOffZ(rows []int, v lesson.View) lesson.Step {
-	z, last := ws.Named("Z"), c.N+1
-	product := c.productFigure("", last, rows, crf.Stop)
-	if product.ColNames = c.axis(last); len(rows) == c.M {
-		product.RowNames = c.axis(0)
+func (m multiplication) sayFactor(i, b int) say.Text {
+	if i > m.N {
+		return say.T("The stop column of the last matrix gathers the paths, whatever label they ended on, into one entry.",
+			"最后一个矩阵的 stop 列把以各个标记结尾的路径汇总到同一个元素里。")
 	}
-	if entry := product.At; c.Symbols != nil { // the polynomial stands in full below
-		product.At = func(r, b int) lesson.Entry {
-			if rows[r] == c.StartLabel && b == c.StopLabel {
-				return lesson.Entry{Cell: z, Text: say.S("Z")}
-			}
-			return entry(r, b)
-		}
+	return say.T(
+		"Row times column extends every path so far by one step to label {1}, and adds them up. "+
+			"So this entry has one term for each of the {2} paths that reach label {1} at position {3}.",
+		"行乘列，就是让已有的每条路径再走一步到标记 {1}，然后相加。所以到达位置 {3} 标记 {1} 的 {2} 条路径，在这个元素里各占一项。",
+		m.Name(b), m.PathCount(i-1), say.N(i))
+}
+
+// multiplying draws M₁⋯Mᵢ₋₁ × Mᵢ with column b in view. Polynomials soon grow too wide to leave room for all of it.
+func (m multiplication) multiplying(i, b int) lesson.Figure {
+	factors := lesson.Matrices{m.figure("", i-1, 0), m.Matrix("×", m.StepWeight, i, 0, b)}
+	switch {
+	case m.Symbols == nil || i == 2:
+		return append(factors, m.figure("=", i, b))
+	case i == 3:
+		return factors
 	}
-	step := lesson.Step{
-		Title: say.T("the normaliser", "规范化因子"), Cells: ws.Listed(z), Via: ws.Ref(c.product(last, crf.Start, crf.Stop), ws.Previous),
-		Figures: append([]lesson.Figure{lesson.Matrices{product}}, c.terms(z, last, crf.Stop)...), More: c.More(0, zRule),
+	row := say.T("row start of {1}", "{1} 的 start 行", say.S(productName(i-1)))
+	column := say.T("column {1} of {2}", "{2} 的 {1} 列", m.Name(b), say.S("M"+say.Sub(i)))
+	return TabulateRows(m.M, itself, 0,
+		Column[int]{At: func(y int) lesson.Entry { return lesson.Remark(m.Name(y)) }},
+		CellColumn(row, func(y int) ws.ID { return m.product(i-1, crf.Start, y) }),
+		Column[int]{At: func(int) lesson.Entry { return lesson.Label("×") }},
+		CellColumn(column, func(y int) ws.ID { return m.StepWeight.At(i, y, b) }))
+}
+
+func (m multiplication) readOffZ(v lesson.View) lesson.Step {
+	last := m.N + 1
+	multiplications := say.Count(m.N, "matrix multiplication", "matrix multiplications", "次矩阵乘法")
+	return lesson.Step{
+		Title: say.T("the normaliser", "规范化因子"), Cells: ws.Listed(m.Z), Via: ws.Ref(m.product(last, crf.Start, crf.Stop), ws.Previous),
+		Figures: append([]lesson.Figure{lesson.Matrices{m.result()}}, m.terms(m.Z, last, crf.Stop)...), More: m.More(0, zRule),
+		Note: m.sayWhichEntry(v),
 		Says: say.T("Z is entry (start, stop) of the product: a term for each path, {1} in all, from only {2}.",
-			"Z 就是乘积的 (start, stop) 元素：共 {1} 项，每条路径一项，却只做了 {2}。", c.PathCount(c.N), say.Count(c.N, "matrix multiplication", "matrix multiplications", "次矩阵乘法")),
-		Note: say.T("Z is often said to be entry (1,1). That holds only while start and stop are both the first label, as here.",
-			"常有人说 Z 是第 1 行第 1 列的元素。这只在 start 和 stop 都是第一个标记时才成立，本例正是如此。"),
+			"Z 就是乘积的 (start, stop) 元素：共 {1} 项，每条路径一项，却只做了 {2}。", m.PathCount(m.N), multiplications),
 	}
-	if c.StartLabel != 0 || c.StopLabel != 0 {
-		step.Note = say.T("Z is often said to be entry (1,1), but here start = {1} and stop = {2}.", "常有人说 Z 是第 1 行第 1 列的元素，但这里 start = {1}，stop = {2}。", c.Name(c.StartLabel), c.Name(c.StopLabel))
-		if len(rows) == c.M {
-			step.Note = say.Sentences(step.Note, say.T("Entry (1,1) would give {1}.", "第 1 行第 1 列的元素是 {1}。", v.Val(c.product(last, 0, 0))))
+}
+
+// result draws the whole product. Z stands for its own polynomial there, which is written out below.
+func (m multiplication) result() lesson.Matrix {
+	last := m.N + 1
+	product := m.figure("", last, crf.Stop)
+	product.ColNames = m.axis(last)
+	if len(m.rows) == m.M {
+		product.RowNames = m.axis(0)
+	}
+	product.At = func(r, b int) lesson.Entry {
+		if m.Symbols != nil && m.rows[r] == m.StartLabel && b == m.StopLabel {
+			return lesson.Entry{Cell: m.Z, Text: say.S("Z")}
 		}
+		return lesson.Value(m.product(last, m.rows[r], b))
 	}
-	return step
+	return product
+}
+
+// sayWhichEntry warns against taking entry (1,1) for Z.
+func (m multiplication) sayWhichEntry(v lesson.View) say.Text {
+	if m.StartLabel == 0 && m.StopLabel == 0 {
+		return say.T("Z is often said to be entry (1,1). That holds only while start and stop are both the first label, as here.",
+			"常有人说 Z 是第 1 行第 1 列的元素。这只在 start 和 stop 都是第一个标记时才成立，本例正是如此。")
+	}
+	warning := say.T("Z is often said to be entry (1,1), but here start = {1} and stop = {2}.",
+		"常有人说 Z 是第 1 行第 1 列的元素，但这里 start = {1}，stop = {2}。", m.Name(m.StartLabel), m.Name(m.StopLabel))
+	if len(m.rows) < m.M {
+		return warning
+	}
+	return say.Sentences(warning, say.T("Entry (1,1) would give {1}.", "第 1 行第 1 列的元素是 {1}。", v.Val(m.product(m.N+1, 0, 0))))
 }

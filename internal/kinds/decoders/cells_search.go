@@ -41,7 +41,7 @@ func newDecoders(c *chain.Chain) *decoders {
 	c.AddInput("kbest", k)
 	c.Sheet.Aliases = append(c.Sheet.Aliases, func(t ws.Typed) (ws.ID, bool) { return ws.Named("kbest"), t.Text == "k" })
 
-	marginal := c.AddMarginalPath("marginal", AboutPath(c, say.T("the path of the likeliest labels", "由各位置概率最大的标记连成的路径")))
+	_, marginal := c.DefineMarginalPath("marginal", say.T("the path of the likeliest labels", "由各位置概率最大的标记连成的路径"))
 	d.best = task.NewValue(c.File.Work, sweep(c), func() outcome { return judge(c, c.Viterbi().Path) })
 	d.marginal = task.NewValue(c.File.Work, sweep(c), func() outcome { return judge(c, marginal()) })
 	d.greedy = task.NewValue(c.File.Work, sweep(c), func() search { return d.search(1) })
@@ -131,7 +131,7 @@ func (d *decoders) overSurvivors(op ws.Op, i int, arg func(a int) ws.Expr) ws.Ex
 
 // addBeam adds beamᵢ(b), which is δᵢ(b) over the survivors alone, and the path that the search ends with.
 func (d *decoders) addBeam() {
-	d.AddNodes(chain.Nodes{
+	d.AddNodes(chain.NodesByName{
 		Name: "beam", First: 1, Last: d.N, Vector: say.T("the values of a beam of width {1}", "束宽为 {1} 的束搜索的值", say.N(d.width)),
 		Value: func(i, y int) ws.Value {
 			weight := d.beam.Get().DeltaWeight(i, y)
@@ -181,7 +181,7 @@ func (d *decoders) addRanks() {
 		Value: func(id ws.ID) ws.Value { return d.ranked.Get()[id.Pos-1].value },
 		Derive: func(id ws.ID) ws.Expr {
 			o := d.ranked.Get()[id.Pos-1]
-			return found("backtrack", o.value, d.Along(d.Native(), o.path, d.LastStep()))
+			return found("backtrack", o.value, d.Native().Along(o.path, d.LastStep()))
 		},
 		About: func(id ws.ID) say.Text {
 			return say.T("the path in place {1} by probability", "按概率排在第 {1} 位的路径", say.N(id.Pos))

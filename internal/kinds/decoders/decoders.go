@@ -99,7 +99,7 @@ func (o outcome) probability(c *chain.Chain) lesson.Entry {
 }
 
 // Strip lays paths one under another, position by position, lighting the labels that differ from the first one's.
-func Strip(c *chain.Chain, at int, names []string, paths ...[]int) lesson.Trellis {
+func Strip(c *chain.Frame, at int, names []string, paths ...[]int) lesson.Trellis {
 	return lesson.Trellis{
 		First: 1, Last: c.N, Column: at, Labels: names, Bare: true, Head: c.Head,
 		Node: func(i, row int) lesson.Entry {
@@ -117,7 +117,7 @@ func Strip(c *chain.Chain, at int, names []string, paths ...[]int) lesson.Trelli
 
 // step returns a reference to the step a → b at position i, in the form in which the model is given.
 func step(c *chain.Chain, i, a, b int) ws.Expr {
-	return ws.Ref(c.Step(c.Native().Edge, i, a, b), ws.Edge)
+	return ws.Ref(c.Step(c.Native().Edge.Name(), i, a, b), ws.Edge)
 }
 
 // found returns the derivation of a value that a method gives from the operands.
@@ -133,13 +133,5 @@ func about(text say.Text) func(ws.ID) say.Text { return func(ws.ID) say.Text { r
 
 // AboutPath returns the About of a path and of its label at each position.
 func AboutPath(c *chain.Chain, whole say.Text) func(ws.ID) say.Text {
-	return func(id ws.ID) say.Text {
-		switch {
-		case id.Pos == ws.NoPos:
-			return whole
-		case c.Timed:
-			return say.T("the state at time {2} on {1}", "{1}在时刻 {2} 的状态", whole, say.N(id.Pos))
-		}
-		return say.T("the label at position {2} on {1}", "{1}在位置 {2} 的标记", whole, say.N(id.Pos))
-	}
+	return func(id ws.ID) say.Text { return c.AboutSequence(whole)(id.Pos) }
 }

@@ -63,7 +63,7 @@ func (p *pins) trellis(scope string, at int, v lesson.View) lesson.Trellis {
 	if scope != "" {
 		path = p.pinned.Get().best.path
 	}
-	trellis := p.Trellis("P", 1, p.N, at, append(slices.Clone(p.allowed()[at]), path[at-1])[0])
+	trellis := p.TrellisByName("P", 1, p.N, at, append(slices.Clone(p.allowed()[at]), path[at-1])[0])
 	trellis.Path = func(i int) int { return path[i-1] }
 	trellis.Node = func(i, y int) lesson.Entry {
 		entry, labels := lesson.Entry{Cell: ws.At("pin", i), Text: v.Val(p.Node("P", i, y).In(scope))}, p.allowed()[i]
@@ -142,7 +142,7 @@ func (p *pins) bestPath(under pinned, v lesson.View) lesson.Step {
 	names := []string{v.Name(ws.Named("path")).EN, v.Name(cell).EN}
 	return lesson.Step{
 		Title: say.T("the best path responds", "最优路径的变化"), Cells: ws.Listed(cell), Unasked: true,
-		Figures: []lesson.Figure{Strip(p.Chain, under.best.notable(), names, p.Viterbi().Path, under.best.path)},
+		Figures: []lesson.Figure{Strip(p.Frame, under.best.notable(), names, p.Viterbi().Path, under.best.path)},
 		More:    []lesson.Figure{p.trellis(pinnedScope, under.best.notable(), v)},
 		Says:    say.Sentences(say.T("Viterbi runs again too, for the best path that obeys the pins.", "维特比算法也重做一遍，求满足固定条件的最优路径。"), says),
 	}

@@ -77,7 +77,7 @@ func (d *decoders) viterbiStep(v lesson.View) lesson.Step {
 func (d *decoders) marginalStep(v lesson.View) lesson.Step {
 	o := d.marginal.Get()
 	at := o.notable()
-	trellis := d.Trellis("P", 1, d.N, at, o.row(at))
+	trellis := d.TrellisByName("P", 1, d.N, at, o.row(at))
 	unmarked := trellis
 	trellis.Path = o.row
 	return lesson.Step{
@@ -91,7 +91,7 @@ func (d *decoders) marginalStep(v lesson.View) lesson.Step {
 func (d *decoders) greedyStep(v lesson.View) lesson.Step {
 	o := d.greedy.Get().outcome
 	at := min(max(o.parts, 1), len(o.path))
-	weighed := d.Trellis(d.Native().Edge, 1, 0, at, o.row(at)) // the steps that it chose among
+	weighed := d.TrellisByName(d.Native().Edge.Name(), 1, 0, at, o.row(at)) // the steps that it chose among
 	weighed.Node = func(i, y int) lesson.Entry {
 		if i > len(o.path) {
 			return lesson.Entry{}
@@ -102,7 +102,7 @@ func (d *decoders) greedyStep(v lesson.View) lesson.Step {
 	weighed.Path = o.row
 	return lesson.Step{
 		Title: say.T("greedy", "贪心"), Asking: []lesson.Figure{unmarked}, Cells: ws.Listed(ws.At("greedy", at), ws.Named("greedy")),
-		Figures: []lesson.Figure{weighed}, More: d.More(at, "yᵢ = argmax "+d.Native().Edge+"ᵢ(yᵢ₋₁,yᵢ)"),
+		Figures: []lesson.Figure{weighed}, More: d.More(at, "yᵢ = argmax "+d.Native().Edge.Name()+"ᵢ(yᵢ₋₁,yᵢ)"),
 		Says: say.Sentences(say.T("Each column shows the steps from the label just chosen. The greedy decoder takes the best, blind to what comes later, and never goes back.",
 			"每一列是从刚选定的标记出发的各步。贪心解码只挑眼前最好的一步，不看后面，也不回头。"), d.verdict(o, v)),
 	}
@@ -110,7 +110,7 @@ func (d *decoders) greedyStep(v lesson.View) lesson.Step {
 
 // beamTrellis shows the search up to position last, with what it pruned struck out.
 func (d *decoders) beamTrellis(last, i, y int) lesson.Trellis {
-	beam, trellis := d.beam.Get(), d.Trellis("beam", 1, last, i, y)
+	beam, trellis := d.beam.Get(), d.TrellisByName("beam", 1, last, i, y)
 	filled := trellis.Node
 	trellis.Node = func(i, y int) lesson.Entry {
 		entry := filled(i, y)
@@ -211,7 +211,7 @@ func (d *decoders) comparison(v lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("side by side", "放在一起比较"), Knob: ws.Named("width"),
-		Figures: []lesson.Figure{Strip(d.Chain, max(at, 1), []string{d.star().EN, "marginal", "greedy", "beam"}, paths...), table},
+		Figures: []lesson.Figure{Strip(d.Frame, max(at, 1), []string{d.star().EN, "marginal", "greedy", "beam"}, paths...), table},
 		Says: say.T("No decoder beats Viterbi on the whole path's probability, and none beats marginal decoding on labels right, which is the sum of a path's marginals. Greedy and beam search promise neither; they only save work.",
 			"论整条路径的概率，谁也超不过维特比；论平均标对的个数（路径上各边缘概率之和），谁也超不过边缘解码。贪心和束搜索两样都不保证，只是省计算。"),
 	}

@@ -153,17 +153,17 @@ func (s *stability) rescaling(v lesson.View) lesson.Step {
 
 func (s *stability) logSumExp(v lesson.View) lesson.Step {
 	i := s.breaks()
-	cells, b := s.likeliestFirst(chain.Scores.Alpha, i, v)
+	cells, b := s.likeliestFirst(chain.ScoresByName.Alpha, i, v)
 	head := []say.Text{say.T("α({1}) in float64", "float64 中的 α({1})", s.Name(b)), say.T("ln α({1})", "ln α({1})", s.Name(b))}
 	step := lesson.Step{
 		Title: say.T("log-sum-exp · {1}", "log-sum-exp · {1}", s.PositionTitle(i)), Cells: cells, Unasked: true,
-		Figures: []lesson.Figure{s.rows(i, head, func(i int) []ws.ID { return []ws.ID{s.Node("float", i, b), s.Node(chain.Scores.Alpha, i, b)} })},
+		Figures: []lesson.Figure{s.rows(i, head, func(i int) []ws.ID { return []ws.ID{s.Node("float", i, b), s.Node(chain.ScoresByName.Alpha, i, b)} })},
 		More:    s.More(i, "ln Σ exp(tₐ) = max t + ln Σ exp(tₐ − max t)"),
 		Says: say.T("The other cure keeps ln α, which grows only in step with the length. To add weights, take out the largest term first: every exp is then at most 1, and one of them is exactly 1.",
 			"另一种办法是保存 ln α，它只随长度线性变化。求和时先提出最大的一项：这样每个 exp 都不超过 1，而且其中一个恰好是 1。"),
 	}
 	term := func(a int) ws.Expr {
-		return ws.Apply(ws.OpSum, ws.Ref(s.Node(chain.Scores.Alpha, i-1, a), ws.Previous), ws.Ref(s.Step("W", i, a, b), ws.Edge))
+		return ws.Apply(ws.OpSum, ws.Ref(s.Node(chain.ScoresByName.Alpha, i-1, a), ws.Previous), ws.Ref(s.Step("W", i, a, b), ws.Edge))
 	}
 	if i > 1 && !s.Posterior.Alpha.At(i, b).IsZero() {
 		value := func(e ws.Expr) ws.Expr { return ws.Expr{Op: ws.OpConst, Value: ws.Eval(e, s.Sheet.Value)} }

@@ -118,7 +118,7 @@ func (p *pins) positions() []int { return slices.Sorted(maps.Keys(p.allowed())) 
 
 func (p *pins) compute() (under pinned) {
 	spec := chain.Spec{
-		File: p.File, Labels: p.Labels, Words: p.Words, StartLabel: p.StartLabel, StopLabel: p.StopLabel, Multiplies: p.Multiplies, Timed: p.Timed,
+		Multiplies: p.Multiplies,
 		Origin: func(i, a, b int) ws.Expr {
 			switch {
 			case p.allows(i, b):
@@ -134,7 +134,7 @@ func (p *pins) compute() (under pinned) {
 		dead, _ := errors.AsType[*crf.DeadEndError](err)
 		return pinned{dies: dead.Position}
 	}
-	under.Chain, _ = chain.New(spec) // some path is possible
+	under.Chain, _ = chain.New(p.File, p.Frame, spec) // some path is possible
 	under.Sheet.Condition = say.T("given {1}", "已知 {1}", p.conditions())
 	under.best = judge(p.Chain, under.Viterbi().Path)
 	for k, y := range p.Viterbi().Path {

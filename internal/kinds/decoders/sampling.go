@@ -112,7 +112,7 @@ func (s *sampler) drawAt(i int) Draw {
 // addDraw adds the first draw: its rolls, the chances at each position, and its labels.
 func (s *sampler) addDraw() {
 	before := func(i int) int { return crf.LabelAt(s.first.Get().path, i-1) }
-	s.AddNodes(chain.Nodes{
+	s.AddNodes(chain.NodesByName{
 		Name: "next", First: 1, Last: s.N, Vector: say.T("the chances of the sample's label", "样本取各标记的概率"),
 		Value: func(i, b int) ws.Value { return ws.Number{Wide: s.Posterior.Next(i, before(i), b)} },
 		Derive: func(i, b int) ws.Expr {

@@ -45,7 +45,7 @@ func (s *stability) onward(name string, i, b int) ws.Expr {
 
 // addFloats adds a family of nodes whose values are float64s.
 func (s *stability) addFloats(name string, what say.Text, value func(i, y int) float64, formula func(i, y int) ws.Expr) {
-	s.AddNodes(chain.Nodes{
+	s.AddNodes(chain.NodesByName{
 		Name: name, First: 1, Last: s.N, Vector: what,
 		Value:  func(i, y int) ws.Value { return ws.Float(value(i, y)) },
 		Derive: func(i, y int) ws.Expr { return s.inFloat64(value(i, y), formula(i, y)) },

@@ -1,147 +1,162 @@
 package hmm
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"crfx/crf"
+	"crfx/crf/hmm"
 	"crfx/internal/kinds/chain"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
 
-// Pi returns the ID of πᵢ.
-func (h *HMM) Pi(i int) ws.ID { return ws.Named("pi", h.Label(i)) }
+// Part is one of the tables that make up an HMM.
+type Part int
 
-// A returns the ID of aᵢⱼ.
-func (h *HMM) A(i, j int) ws.ID { return ws.Named("A", h.Label(i), h.Label(j)) }
+// The parts, in the order of [HMM.Tables].
+const (
+	PartPi Part = iota
+	PartA
+	PartB
+	PartEnd
+)
 
-// B returns the ID of bⱼ(k).
-func (h *HMM) B(j, k int) ws.ID { return ws.Named("B", h.Label(j), h.Alphabet.All[k]) }
+// Parameter is one of an HMM's probabilities.
+type Parameter struct {
+	Part Part
+	Entry
+}
 
-// End returns the ID of state i's probability of ending, which is a cell only if the model has an end.
-func (h *HMM) End(i int) ws.ID { return ws.Named("end", h.Label(i)) }
+// In returns the parameter's value in a model.
+func (p Parameter) In(model hmm.Model) float64 {
+	switch p.Part {
+	case PartPi:
+		return model.Pi[p.Row]
+	case PartA:
+		return model.A[p.Row][p.Col]
+	case PartB:
+		return model.B[p.Row][p.Col]
+	}
+	return model.End[p.Row]
+}
 
-// Emit returns the ID of bⱼ(oₜ).
-func (h *HMM) Emit(t, j int) ws.ID { return h.Node("emit", t, j) }
+// defineParameters adds π, A, B and end.
+func (h *HMM) defineParameters(source chain.Source[Parameter]) {
+	source = source.Or(h.aboutParameter, h.parameterInput)
+	define := func(part Part, name string, columns *ws.Names, whole say.Text) Table {
+		def := ws.Def[Entry]{
+			Value:  func(e Entry) ws.Value { return ws.Float(Parameter{part, e}.In(h.Params)) },
+			Derive: within(part, source.Derive), About: within(part, source.About), Input: within(part, source.Input),
+			Frozen: source.Frozen, Whole: ws.Always[Entry](whole), Shown: within(part, h.showParameter),
+		}
+		if part == PartB {
+			def.Reinterpret = h.readB
+		}
+		table := h.DefineTable(name, columns, def)
+		h.Tables, h.Entries = append(h.Tables, table), h.Entries.Then(table.Cells())
+		return table
+	}
+	h.Pi = define(PartPi, "pi", nil, say.T("the initial probabilities", "初始状态概率向量"))
+	h.A = define(PartA, "A", h.Labels, say.T("the transition probabilities", "状态转移概率矩阵"))
+	h.B = define(PartB, "B", h.Alphabet, say.T("the observation probabilities", "观测概率矩阵"))
+	if h.ends() {
+		h.End = define(PartEnd, "end", nil, say.T("the probabilities of ending", "结束概率向量"))
+	}
+	if source.Frozen == nil {
+		h.AddParameters(h.Entries)
+	}
+}
 
-func (h *HMM) ends() bool { return h.Params.End != nil }
+// within narrows a function of all parameters, which may be nil, to those of one part.
+func within[R any](part Part, answer func(Parameter) R) func(Entry) R {
+	if answer == nil {
+		return nil
+	}
+	return func(e Entry) R { return answer(Parameter{part, e}) }
+}
+
+func (h *HMM) aboutParameter(p Parameter) say.Text {
+	switch p.Part {
+	case PartPi:
+		return say.T("the probability of starting in state {1}", "初始处于状态 {1} 的概率", h.Name(p.Row))
+	case PartA:
+		return say.T("the probability of moving from state {1} to state {2}",
+			"从状态 {1} 转移到状态 {2} 的概率", h.Name(p.Row), h.Name(p.Col))
+	case PartB:
+		return say.T("the probability that state {1} shows {2}", "状态 {1} 产生观测 {2} 的概率", h.Name(p.Row), h.symbol(p.Col))
+	}
+	return say.T("the probability of ending after state {1}", "在状态 {1} 之后结束的概率", h.Name(p.Row))
+}
+
+// parameterInput edits a probability in the file, where each table's key is its name.
+func (h *HMM) parameterInput(p Parameter) *ws.Input {
+	table := h.Tables[p.Part]
+	keys := []string{table.Name(), strconv.Itoa(p.Row)}
+	if table.Columns() != nil {
+		keys = append(keys, strconv.Itoa(p.Col))
+	}
+	return h.File.NumberInput(crf.Float(p.In(h.Params)), 0.05, 0, keys...)
+}
+
+func (h *HMM) showParameter(p Parameter) string {
+	switch isWhole := p.Row == chain.All; {
+	case p.Part == PartPi && isWhole:
+		return "π"
+	case p.Part == PartEnd || isWhole:
+		return h.Tables[p.Part].At(p.Row, p.Col).String()
+	case p.Part == PartPi:
+		return h.indexed("π", []int{p.Row})
+	case p.Part == PartA:
+		return h.indexed("a", []int{p.Row, p.Col})
+	}
+	return h.indexed("b", []int{p.Row}, h.Alphabet.All[p.Col])
+}
 
 // indexed writes a name as the book does, a₁₂ or b₁(red), where the states are digits, and otherwise as a(C,H).
-func (h *HMM) indexed(stem string, states []string, rest ...string) string {
+func (h *HMM) indexed(stem string, states []int, args ...string) string {
 	if h.subscripts {
-		stem += say.SubDigits(strings.Join(states, ""))
+		stem += say.SubDigits(strings.Join(h.Names(states), ""))
 	} else {
-		rest = slices.Concat(states, rest)
+		args = slices.Concat(h.Names(states), args)
 	}
-	return ws.Named(stem, rest...).String()
+	return withArgs(stem, args)
 }
 
-// addParameters adds π, A, B and end, which the user may change, and bⱼ(oₜ).
-func (h *HMM) addParameters() {
-	add := func(t Table, whole, stem string, states int) {
-		t.Input = func(i, col int) *ws.Input {
-			keys := []string{t.Name, strconv.Itoa(i)}
-			if t.Columns != nil {
-				keys = append(keys, strconv.Itoa(col))
-			}
-			return h.File.NumberInput(crf.Float(t.Value(i, col)), 0.05, 0, keys...)
-		}
-		h.Entries = h.Entries.Then(h.AddTable(t))
-		h.Amend(t.Name, func(f *ws.Untyped) {
-			f.Shown = func(id ws.ID) string {
-				if args := id.List(); len(args) > 0 && stem != "" {
-					return h.indexed(stem, args[:states], args[states:]...)
-				}
-				return id.Spelled(whole)
-			}
-		})
+// withArgs writes a name with its arguments in brackets, if it has any.
+func withArgs(name string, args []string) string {
+	if len(args) == 0 {
+		return name
 	}
-	add(Table{
-		Name: "pi", Whole: say.T("the initial probabilities", "初始状态概率向量"),
-		Value: func(i, _ int) float64 { return h.Params.Pi[i] },
-		About: func(i, _ int) say.Text {
-			return say.T("the probability of starting in state {1}", "初始处于状态 {1} 的概率", h.Name(i))
-		},
-	}, "π", "π", 1)
-	add(Table{
-		Name: "A", Columns: h.Labels, Whole: say.T("the transition probabilities", "状态转移概率矩阵"),
-		Value: func(i, j int) float64 { return h.Params.A[i][j] },
-		About: func(i, j int) say.Text {
-			return say.T("the probability of moving from state {1} to state {2}", "从状态 {1} 转移到状态 {2} 的概率", h.Name(i), h.Name(j))
-		},
-	}, "A", "a", 2)
-	add(Table{
-		Name: "B", Columns: h.Alphabet, Whole: say.T("the observation probabilities", "观测概率矩阵"),
-		Value: func(j, k int) float64 { return h.Params.B[j][k] },
-		About: func(j, k int) say.Text {
-			return say.T("the probability that state {1} shows {2}", "状态 {1} 产生观测 {2} 的概率", h.Name(j), h.symbol(k))
-		},
-	}, "B", "b", 1)
-	if h.ends() {
-		add(Table{
-			Name: "end", Whole: say.T("the probabilities of ending", "结束概率向量"),
-			Value: func(i, _ int) float64 { return h.Params.End[i] },
-			About: func(i, _ int) say.Text {
-				return say.T("the probability of ending after state {1}", "在状态 {1} 之后结束的概率", h.Name(i))
-			},
-		}, "end", "", 1)
-	}
-	h.Model.Inputs = h.Entries.Then(h.Model.Inputs)
-	h.addEmissions()
-	h.Sheet.Aliases = append(h.Sheet.Aliases, h.runTogether)
+	return name + "(" + ws.JoinArgs(args) + ")"
 }
 
-func (h *HMM) symbol(k int) say.Text { return say.S(h.Alphabet.All[k]) }
-
-// addEmissions adds bⱼ(oₜ). It has a position of its own, so that taking a neighbour's observation is a slip that can be named.
-func (h *HMM) addEmissions() {
-	h.AddNodes(chain.Nodes{
-		Name: "emit", First: 1, Last: h.N, Vector: say.T("the observation's probabilities", "观测概率"),
-		Derive: func(t, j int) ws.Expr { return ws.Ref(h.B(j, h.O[t-1]), ws.Emission) },
-		About: func(t, j int) say.Text {
-			return say.T("the probability that state {1} shows {2}, the observation at time {3}", "状态 {1} 产生时刻 {3} 的观测 {2} 的概率", h.Name(j), h.symbol(h.O[t-1]), say.N(t))
+// defineEmissions adds bⱼ(oₜ). It has a position of its own, so that taking a neighbour's observation is a slip that can be named.
+func (h *HMM) defineEmissions(frozen *ws.Frozen) {
+	h.Emit = h.DefineNodes("emit", 1, h.N, ws.Def[chain.Node]{
+		Derive: func(n chain.Node) ws.Expr { return ws.Ref(h.emitted(n), ws.Emission) },
+		Input:  func(n chain.Node) *ws.Input { return h.Sheet.Input(h.emitted(n)) },
+		Frozen: frozen,
+		Shown:  h.showEmission,
+		Whole:  chain.AboutVector(say.T("the observation's probabilities", "观测概率")),
+		About: func(n chain.Node) say.Text {
+			return say.T("the probability that state {1} shows {2}, the observation at time {3}",
+				"状态 {1} 产生时刻 {3} 的观测 {2} 的概率", h.Name(n.Y), h.seen(n.I), say.N(n.I))
 		},
-	})
-	h.Amend("emit", func(f *ws.Untyped) {
-		f.Shown = func(id ws.ID) string {
-			o := "o" + say.Sub(id.Pos)
-			_, taken := h.Alphabet.Index(o)
-			if _, takenInASCII := h.Alphabet.Index(say.ASCII(o)); taken || takenInASCII || id.Args == "" {
-				return id.Spelled("emit")
-			}
-			return h.indexed("b", id.List(), o)
-		}
-		f.Input = func(id ws.ID) *ws.Input {
-			if id.Args == "" {
-				return nil
-			}
-			return h.Sheet.Input(h.B(h.LabelsOf(id)[0], h.O[id.Pos-1]))
-		}
 	})
 }
 
-// runTogether resolves π_C, b_C(3) and a_CH, whose states are letters.
-func (h *HMM) runTogether(t ws.Typed) (ws.ID, bool) {
-	for stem, name := range map[string]string{"pi": "pi", "a": "A", "b": "B"} {
-		rest, ok := strings.CutPrefix(t.Name, stem)
-		if rest += t.Digits; !ok || t.Name == stem {
-			continue
-		}
-		for cut := 1; cut <= len(rest); cut++ {
-			states := slices.DeleteFunc([]string{rest[:cut], rest[cut:]}, func(part string) bool { return part == "" })
-			_, first := h.Labels.Index(states[0])
-			_, last := h.Labels.Index(cmp.Or(rest[cut:], states[0]))
-			spelled := ws.Named(name, slices.Concat(states, t.Values())...)
-			if typed, err := ws.Parse(spelled.String()); first && last && err == nil {
-				if id, err := h.Sheet.Families[name].Resolve(typed); err == nil {
-					t.Understood(ws.Position | ws.Arguments)
-					return id, true
-				}
-			}
-		}
+// emitted returns the entry of B for a state and the observation at a time.
+func (h *HMM) emitted(n chain.Node) ws.ID { return h.B.At(n.Y, h.O[n.I-1]) }
+
+// showEmission writes b₁(o₂), unless a symbol is called o₂.
+func (h *HMM) showEmission(n chain.Node) string {
+	o := "o" + say.Sub(n.I)
+	_, taken := h.Alphabet.Index(o)
+	_, takenInASCII := h.Alphabet.Index(say.ASCII(o))
+	if taken || takenInASCII || n.Y == chain.All {
+		return h.Emit.At(n.I, n.Y).Spelled(h.Emit.Name())
 	}
-	return ws.ID{}, false
+	return h.indexed("b", []int{n.Y}, o)
 }

@@ -16,28 +16,33 @@ const crfScope = "crf"
 // mostFeatures is the most entries that a model may have and still be written out as a CRF.
 const mostFeatures = 100_000
 
-// rewriting is the HMM beside the CRF whose weights are the logarithms of its entries.
+// rewriting is the HMM beside the CRF whose weights are the logarithms of its entries. Feature k stands for entry k.
 type rewriting struct {
 	*HMM
 	crf func() *chain.Chain
 }
 
-// featureName names the feature that stands for an entry of the HMM: a:1:2.
-func featureName(entry ws.ID) string {
-	return strings.ToLower(entry.Name) + ":" + strings.ReplaceAll(entry.Args, ",", ":")
+// featureNames names the features after the entries that they stand for: a:1:2.
+func (h *HMM) featureNames() (names []string) {
+	for _, table := range h.Tables {
+		for k := range table.Cells().N {
+			args := ws.JoinArgs(table.index.names(table.Entry(k)))
+			names = append(names, strings.ToLower(table.Name())+":"+strings.ReplaceAll(args, ",", ":"))
+		}
+	}
+	return names
 }
 
 // asCRF builds the CRF. It has the paths of the HMM, which has been built, so it cannot fail.
 func (h *HMM) asCRF() *chain.Chain {
 	model, _ := h.Params.CRF(h.Alphabet.All)
-	for k := range model.Features {
-		model.Features[k].Name = featureName(h.Entries.At(k))
+	for k, name := range h.featureNames() {
+		model.Features[k].Name = name
 	}
-	c, _ := chain.FromFeatures(h.File, h.Labels, h.Words, h.N, model.Features)
-	c.Amend("w", func(w *ws.Untyped) {
-		w.Derive = func(id ws.ID) ws.Expr {
-			return factor(chain.Scores, h.Entries.At(c.Features.Of(id)).In(ws.Outer), ws.Feature)
-		}
+	logarithm := func(k int) ws.Expr { return factor(h.Scores, h.Entries.At(k).In(ws.Outer), ws.Feature) }
+	c, _ := chain.FromFeatures(chain.FeatureSpec{
+		File: h.File, Frame: chain.NewFrame(h.Labels, h.Words, h.N), Features: model.Features,
+		Weights: chain.Source[int]{Derive: logarithm},
 	})
 	c.Sheet.Condition = say.T("in the equivalent CRF", "在等价的 CRF 中")
 	return c
@@ -50,101 +55,105 @@ func (h *HMM) crfLesson() []lesson.Lesson {
 	}
 	r := rewriting{h, sync.OnceValue(h.asCRF)}
 	h.Sheet.AddScope(crfScope, func() *ws.Sheet { return r.crf().Sheet })
-	h.Model.Warm = append(h.Model.Warm, func() {
+	h.Warm(func() {
 		for _, path := range h.Ranking() {
-			h.Sheet.Value(r.onPath("P", path))
-			h.Sheet.Value(r.onPath("score", path))
+			h.Sheet.Value(r.crfP(path))
+			h.Sheet.Value(r.crfScore(path))
 		}
 	})
 	var runs []lesson.Run
-	for _, step := range []func(lesson.View) lesson.Step{r.weights, r.score, r.normaliser, r.comparison} {
+	for _, step := range []func(lesson.View) lesson.Step{r.weightsStep, r.scoreStep, r.normaliserStep, r.comparisonStep} {
 		runs = append(runs, lesson.Once(step).Within(crfScope))
 	}
 	return []lesson.Lesson{{Name: "crf", Title: say.T("As a CRF", "化为 CRF"), Runs: runs}}
 }
 
-func (r rewriting) onPath(name string, path []int) ws.ID {
-	return r.crf().OnPath(name, path).In(crfScope)
-}
+// The CRF's cells, as the HMM's sheet names them.
+func (r rewriting) crfW(k int) ws.ID           { return r.crf().Features.W.At(k).In(crfScope) }
+func (r rewriting) crfScore(path []int) ws.ID  { return r.crf().PathScore.At(path).In(crfScope) }
+func (r rewriting) crfWeight(path []int) ws.ID { return r.crf().PathWeight.At(path).In(crfScope) }
+func (r rewriting) crfP(path []int) ws.ID      { return r.crf().PathP.At(path).In(crfScope) }
 
-func (r rewriting) weights(v lesson.View) lesson.Step {
+func (r rewriting) weightsStep(v lesson.View) lesson.Step {
 	features := r.crf().Features
-	weight := func(k int) ws.ID { return features.Cell("w", k).In(crfScope) }
+	table := features.Table(v.Among(r.Entries.N),
+		chain.TextColumn(say.S("HMM"), func(k int) say.Text { return v.Name(r.Entries.At(k)) }),
+		chain.CellColumn(say.T("probability", "概率"), r.Entries.At),
+		chain.TextColumn(say.T("a feature that fires on", "特征取 1 的条件"), features.Describe),
+		chain.CellColumn(say.T("weight = ln", "权值 = ln"), r.crfW))
 	return lesson.Step{
-		Title: say.T("probabilities become weights", "概率变成权值"), Cells: ws.Cells{N: r.Entries.N, At: weight}, More: r.More(0),
-		Figures: []lesson.Figure{lesson.Table{
-			Head: []say.Text{say.S("HMM"), say.T("probability", "概率"), say.T("a feature that fires on", "特征取 1 的条件"), say.T("weight = ln", "权值 = ln")},
-			Rows: r.Entries.N, Row: v.Among(r.Entries.N),
-			At: func(k int) []lesson.Entry {
-				return []lesson.Entry{{Text: v.Name(r.Entries.At(k))}, lesson.Value(r.Entries.At(k)), {Text: features.Describe(k)}, lesson.Value(weight(k))}
-			},
-		}},
-		Says: say.T("Give each of the {1} probabilities a feature that fires where the HMM would use it, and its logarithm for a weight. π and A become transition features, B state features, and a 0 becomes -inf.",
-			"为这 {1} 个概率各设一个特征：HMM 用到这个概率的地方，特征就取 1，权值取它的对数。π 和 A 变成转移特征，B 变成状态特征，概率 0 变成 -inf。", say.N(r.Entries.N)),
+		Title: say.T("probabilities become weights", "概率变成权值"), Cells: ws.Cells{N: r.Entries.N, At: r.crfW},
+		Figures: []lesson.Figure{table}, More: r.More(0),
+		Says: say.T(
+			"Give each of the {1} probabilities a feature that fires where the HMM would use it, and its logarithm for a weight. "+
+				"π and A become transition features, B state features, and a 0 becomes -inf.",
+			"为这 {1} 个概率各设一个特征：HMM 用到这个概率的地方，特征就取 1，权值取它的对数。"+
+				"π 和 A 变成转移特征，B 变成状态特征，概率 0 变成 -inf。", say.N(r.Entries.N)),
 	}
 }
 
-// sideBySide sets cells of the HMM against those of the CRF.
-func sideBySide(v lesson.View, pairs ...[2]ws.ID) lesson.Table {
-	return lesson.Table{Head: []say.Text{say.S("HMM"), {}, say.S("CRF"), {}}, Rows: len(pairs), Row: len(pairs) - 1, At: func(k int) []lesson.Entry {
-		return abreast(v, pairs[k][0], pairs[k][1])
-	}}
-}
-
+// abreast is the row of a table that sets a cell of the HMM against one of the CRF.
 func abreast(v lesson.View, own, other ws.ID) []lesson.Entry {
 	return []lesson.Entry{{Text: v.Name(own)}, lesson.Value(own), {Text: v.Name(other)}, lesson.Value(other)}
-}
-
-func (r rewriting) weightsOfChosen() [2]ws.ID {
-	return [2]ws.ID{r.OnPath("unnorm", r.Chosen()), r.onPath("unnorm", r.Chosen())}
 }
 
 // weightOf returns the CRF's weight for one of the factors of P(O,I|λ).
 func (r rewriting) weightOf(factor ws.Expr) ws.Expr {
 	entry := factor.Ref
-	if entry.Name == "emit" {
-		entry = r.Sheet.Derive(entry).Ref
+	if n, ok := r.Emit.Key(entry); ok {
+		entry = r.emitted(n)
 	}
-	return ws.Ref(ws.Named("w", featureName(entry)).In(crfScope), ws.Feature)
+	return ws.Ref(r.crfW(r.Entries.Index(entry)), ws.Feature)
 }
 
-func (r rewriting) score(v lesson.View) lesson.Step {
-	score, weights, product := r.onPath("score", r.Chosen()), r.weightsOfChosen(), r.joint(r.Chosen())
-	sum := product.Rewrite(r.weightOf)
-	sum.Op = ws.OpSum
-	return lesson.Step{
-		Title: say.T("a path's score", "路径的得分"), Cells: ws.Listed(score), Via: sum, Knob: ws.Named("y"), More: r.More(0, "exp( w·F(y,x) ) = P(O,I|λ)"),
-		Figures: []lesson.Figure{lesson.Table{
-			Head: []say.Text{say.T("the HMM multiplies", "HMM 相乘"), {}, say.T("the CRF adds", "CRF 相加"), {}}, Rows: product.N,
-			At: func(k int) []lesson.Entry { return abreast(v, product.Arg(k).Ref, sum.Arg(k).Ref) }, Foot: abreast(v, weights[0], score),
-		}},
-		Says: say.T("Adding logarithms is multiplying. So this path scores {1}, and its unnormalised probability, exp({1}) = {2}, is P(O,I|λ).",
-			"对数相加就是概率相乘。所以这条路径得分 {1}，它的非规范化概率 exp({1}) = {2} 正是 P(O,I|λ)。", v.Val(score), v.Val(weights[1])),
+func (r rewriting) scoreStep(v lesson.View) lesson.Step {
+	joint, score := r.PathWeight.At(r.Chosen()), r.crfScore(r.Chosen())
+	product := r.Sheet.Derive(joint)
+	sum := ws.Over(ws.OpSum, product.N, func(k int) ws.Expr { return r.weightOf(product.Arg(k)) })
+	table := lesson.Table{
+		Head: []say.Text{say.T("the HMM multiplies", "HMM 相乘"), {}, say.T("the CRF adds", "CRF 相加"), {}}, Rows: product.N,
+		At:   func(k int) []lesson.Entry { return abreast(v, product.Arg(k).Ref, sum.Arg(k).Ref) },
+		Foot: abreast(v, joint, score),
 	}
-}
-
-func (r rewriting) normaliser(v lesson.View) lesson.Step {
-	z := ws.Named("Z")
 	return lesson.Step{
-		Title: say.T("the normaliser", "规范化因子"), Cells: ws.Listed(z.In(crfScope)),
-		Figures: []lesson.Figure{sideBySide(v, r.weightsOfChosen(), [2]ws.ID{z, z.In(crfScope)})}, More: r.More(0, "Z(x) = Σ exp( w·F(y,x) ) = P(O|λ)"),
-		Says: say.T("Every path weighs the same in both, so the sums agree too: the CRF's normaliser Z(x) is P(O|λ), {1}. Its forward algorithm is the HMM's, with aᵢⱼ bⱼ(oₜ) gathered into one matrix Mₜ.",
-			"每条路径在两个模型中的权重都相同，总和自然也相同：CRF 的规范化因子 Z(x) 就是 P(O|λ) = {1}。它的前向算法也就是 HMM 的前向算法，只是把 aᵢⱼ bⱼ(oₜ) 合成了一个矩阵 Mₜ。", v.Val(z.In(crfScope))),
+		Title: say.T("a path's score", "路径的得分"), Cells: ws.Listed(score), Via: sum, Knob: r.ChosenPath.Whole(),
+		Figures: []lesson.Figure{table}, More: r.More(0, "exp( w·F(y,x) ) = P(O,I|λ)"),
+		Says: say.T(
+			"Adding logarithms is multiplying. So this path scores {1}, and its unnormalised probability, exp({1}) = {2}, is P(O,I|λ).",
+			"对数相加就是概率相乘。所以这条路径得分 {1}，它的非规范化概率 exp({1}) = {2} 正是 P(O,I|λ)。",
+			v.Val(score), v.Val(r.crfWeight(r.Chosen()))),
 	}
 }
 
-func (r rewriting) comparison(lesson.View) lesson.Step {
-	table, paths := r.ranking(true), r.Ranking()
-	row := table.At
-	table.Head = []say.Text{{}, say.T("path", "路径"), say.S("HMM: P(I|O,λ)"), say.S("CRF: P(y|x)")}
-	table.At = func(k int) []lesson.Entry {
-		entries := row(k)
-		return []lesson.Entry{entries[0], entries[1], entries[3], lesson.Value(r.onPath("P", paths[k])), entries[4]}
+func (r rewriting) normaliserStep(v lesson.View) lesson.Step {
+	z := r.Z.In(crfScope)
+	own, other := []ws.ID{r.PathWeight.At(r.Chosen()), r.Z}, []ws.ID{r.crfWeight(r.Chosen()), z}
+	table := lesson.Table{
+		Head: []say.Text{say.S("HMM"), {}, say.S("CRF"), {}}, Rows: len(own), Row: len(own) - 1,
+		At: func(k int) []lesson.Entry { return abreast(v, own[k], other[k]) },
 	}
 	return lesson.Step{
-		Title: say.T("the same P(y|x)", "同一个 P(y|x)"), Cells: ws.Listed(r.onPath("P", r.Chosen())), Knob: ws.Named("y"),
+		Title: say.T("the normaliser", "规范化因子"), Cells: ws.Listed(z),
+		Figures: []lesson.Figure{table}, More: r.More(0, "Z(x) = Σ exp( w·F(y,x) ) = P(O|λ)"),
+		Says: say.T(
+			"Every path weighs the same in both, so the sums agree too: the CRF's normaliser Z(x) is P(O|λ), {1}. "+
+				"Its forward algorithm is the HMM's, with aᵢⱼ bⱼ(oₜ) gathered into one matrix Mₜ.",
+			"每条路径在两个模型中的权重都相同，总和自然也相同：CRF 的规范化因子 Z(x) 就是 P(O|λ) = {1}。"+
+				"它的前向算法也就是 HMM 的前向算法，只是把 aᵢⱼ bⱼ(oₜ) 合成了一个矩阵 Mₜ。", v.Val(z)),
+	}
+}
+
+func (r rewriting) comparisonStep(lesson.View) lesson.Step {
+	table := r.RankingWith(say.T("path", "路径"),
+		chain.CellColumn(say.S("HMM: P(I|O,λ)"), r.PathP.At),
+		chain.CellColumn(say.S("CRF: P(y|x)"), r.crfP))
+	return lesson.Step{
+		Title: say.T("the same P(y|x)", "同一个 P(y|x)"), Cells: ws.Listed(r.crfP(r.Chosen())), Knob: r.ChosenPath.Whole(),
 		Figures: []lesson.Figure{table}, More: r.More(0),
-		Says: say.T("Given the observations, the two models agree on every path: an HMM is a CRF with special weights. A CRF is free to take any weights, and features that read all of x. In return it no longer says how likely x is.",
-			"给定观测后，两个模型对每条路径给出的概率都相同：HMM 就是权值特殊的 CRF。CRF 的权值可以任意取，特征可以看整个 x；代价是它不再给出 x 本身的概率。"),
+		Says: say.T(
+			"Given the observations, the two models agree on every path: an HMM is a CRF with special weights. "+
+				"A CRF is free to take any weights, and features that read all of x. In return it no longer says how likely x is.",
+			"给定观测后，两个模型对每条路径给出的概率都相同：HMM 就是权值特殊的 CRF。CRF 的权值可以任意取，特征可以看整个 x；"+
+				"代价是它不再给出 x 本身的概率。"),
 	}
 }

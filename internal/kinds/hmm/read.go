@@ -21,25 +21,25 @@ var Keys = []string{"labels", "symbols", "pi", "A", "B", "end", "x", "y", "data"
 func Read(file *modelfile.File) (*HMM, error) {
 	file.Root().Only(Keys...)
 	states := ws.NewNames(say.T("state", "状态"), file.Labels().All)
-	h := &HMM{Alphabet: file.Get("symbols").Names(say.T("symbol", "观测符号"))}
+	alphabet := file.Get("symbols").Names(say.T("symbol", "观测符号"))
 	if err := file.Err(); err != nil {
 		return nil, err
 	}
-	h.Params = readTables(file, states.All, len(h.Alphabet.All))
+	params := readTables(file, states.All, len(alphabet.All))
 	x := file.Get("x")
 	if first := file.At("data", "0", "x"); !x.Exists() && first.Exists() {
 		x = first
 	}
 	if !x.Exists() {
-		x.Fail("give the observations, as in \"x: {1} {1}\"", "请给出观测序列，如 “x: {1} {1}”", say.S(h.Alphabet.All[0]))
+		x.Fail("give the observations, as in \"x: {1} {1}\"", "请给出观测序列，如 “x: {1} {1}”", say.S(alphabet.All[0]))
 	}
-	h.O = Observations(x, h.Alphabet)
-	x.CheckSize(len(h.O), len(states.All))
-	h.seed, h.seedCell = file.Seed()
+	o := Observations(x, alphabet)
+	x.CheckSize(len(o), len(states.All))
+	seed := modelfile.SeedSetting.Read(file)
 	if err := file.Err(); err != nil {
 		return nil, err
 	}
-	return h.build(file, states)
+	return build(states, alphabet, seed, Setup{File: file, Params: params, O: o})
 }
 
 // Observations reads a sequence of symbols: a list, or one string in which spaces
@@ -49,22 +49,27 @@ func Observations(node modelfile.Node, alphabet *ws.Names) []int {
 	if slices.ContainsFunc(alphabet.All, func(symbol string) bool { return strings.HasPrefix(symbol, "#") }) {
 		words = node.Sentence()
 	}
-	unknown := func(word string) bool { _, ok := alphabet.Index(word); return !ok }
+	unknown := func(word string) bool {
+		_, ok := alphabet.Index(word)
+		return !ok
+	}
 	if !node.IsList() && slices.ContainsFunc(words, unknown) {
 		if separated, err := ws.Words(node.Text()); err == nil {
 			words = separated
 		}
-		if letters := strings.Split(strings.Join(words, ""), ""); len(words) == 1 && unknown(words[0]) && !slices.ContainsFunc(letters, unknown) {
+		letters := strings.Split(strings.Join(words, ""), "")
+		if len(words) == 1 && unknown(words[0]) && !slices.ContainsFunc(letters, unknown) {
 			words = letters
 		}
 	}
 	o := make([]int, len(words))
 	for t, word := range words {
-		var err error
-		if o[t], err = alphabet.Find(word); err != nil {
+		k, err := alphabet.Find(word)
+		if err != nil {
 			node.Fail("position {1}: {2}", "位置 {1}：{2}", say.N(t+1), say.Explain(err))
 			break
 		}
+		o[t] = k
 	}
 	return o
 }
@@ -116,14 +121,16 @@ func probabilities(entries []modelfile.Node) []float64 {
 	row := make([]float64, len(entries))
 	for k, entry := range entries {
 		p := entry.Number()
-		switch row[k] = p.Float64(); {
+		row[k] = p.Float64()
+		switch {
 		case p.Frac < 0:
 			entry.Fail("{1} is negative, so it is no probability. Write 0 for what cannot happen, or exp(…) around a logarithm.",
 				"{1} 是负数，不能作为概率。不可能发生的写 0；对数请写成 exp(…)。", say.Quote(entry.Text()))
 		case row[k] > mostProbable:
 			entry.Fail("{1} is far too large for a probability", "{1} 太大，不能作为概率", say.Quote(entry.Text()))
 		case !p.FitsFloat64():
-			entry.Fail("{1} is too small: a probability here is 0, or at least 1e-300", "{1} 太小：这里的概率要么是 0，要么不小于 1e-300", say.Quote(entry.Text()))
+			entry.Fail("{1} is too small: a probability here is 0, or at least 1e-300",
+				"{1} 太小：这里的概率要么是 0，要么不小于 1e-300", say.Quote(entry.Text()))
 		}
 	}
 	return row

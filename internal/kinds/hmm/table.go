@@ -1,9 +1,7 @@
 package hmm
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"crfx/internal/kinds/chain"
@@ -11,108 +9,115 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-// Table describes a family with a cell for each state, or for each state and each of some columns, and one for them all.
-type Table struct {
-	Name    string
-	Columns *ws.Names // nil for a vector
-	Whole   say.Text  // what all the cells are
-	// The functions are given a column of 0 in a vector. Derive and Input may be nil.
-	Value  func(i, col int) float64
-	Derive func(i, col int) ws.Expr
-	About  func(i, col int) say.Text
-	Input  func(i, col int) *ws.Input
+// Entry is a place in a table: a state's Row, and a Col that is 0 in a vector. With Row = [chain.All] it is the whole table.
+type Entry struct{ Row, Col int }
+
+// tableIndex is the index of a family with a cell for each state, or for each state and each of some columns: pi(1), B(1,red), B.
+type tableIndex struct {
+	states  *ws.Names
+	columns *ws.Names // nil for a vector
 }
 
-func (t Table) width() int {
-	if t.Columns == nil {
+// Parse implements [ws.Index]. It reads A(1,2) and the book's a₁₂; B(1,red) and b₁(red).
+func (ix tableIndex) Parse(t ws.Typed) (Entry, error) {
+	t.Understood(ws.Position | ws.Arguments)
+	args, wanted := t.Values(), len(ix.names(Entry{}))
+	switch missing := wanted - len(args); {
+	case t.Digits == "" && len(args) == 0:
+		return Entry{Row: chain.All}, nil
+	case missing == 2 && len(t.Digits) == 2:
+		args = strings.Split(t.Digits, "")
+	case t.Digits != "":
+		args = slices.Insert(args, 0, t.Digits)
+	}
+	if len(args) != wanted || t.End != 0 {
+		return Entry{}, say.Fail("write it as in {1}", "请照 {1} 的样子来写", chain.Example(t, ix.Spell(Entry{})))
+	}
+	row, err := ix.states.Find(args[0])
+	if err != nil || ix.columns == nil {
+		return Entry{Row: row}, err
+	}
+	col, err := ix.columns.Find(args[1])
+	return Entry{row, col}, err
+}
+
+// names returns the names of an entry's state and, if it has one, its column.
+func (ix tableIndex) names(e Entry) []string {
+	switch {
+	case e.Row == chain.All:
+		return nil
+	case ix.columns == nil:
+		return []string{ix.states.All[e.Row]}
+	}
+	return []string{ix.states.All[e.Row], ix.columns.All[e.Col]}
+}
+
+// Spell implements [ws.Index].
+func (ix tableIndex) Spell(e Entry) ws.ID {
+	return ws.ID{Pos: ws.NoPos, Args: ws.JoinArgs(ix.names(e))}
+}
+
+// Key implements [ws.Index].
+func (ix tableIndex) Key(id ws.ID) (e Entry, ok bool) {
+	args := id.List()
+	if len(args) == 0 {
+		return Entry{Row: chain.All}, true
+	}
+	e.Row, ok = ix.states.Index(args[0])
+	if ok && ix.columns != nil {
+		e.Col, ok = ix.columns.Index(args[len(args)-1])
+	}
+	return e, ok
+}
+
+// Entries implements [ws.Lister].
+func (ix tableIndex) Entries(e Entry) (ws.Entries[Entry], bool) {
+	states, isWhole := len(ix.states.All), e.Row == chain.All
+	if ix.columns == nil {
+		return ws.Entries[Entry]{Rows: 1, Cols: states, At: func(_, i int) Entry { return Entry{Row: i} }}, isWhole
+	}
+	return ws.Entries[Entry]{Rows: states, Cols: ix.width(), At: func(i, col int) Entry { return Entry{i, col} }}, isWhole
+}
+
+func (ix tableIndex) width() int {
+	if ix.columns == nil {
 		return 1
 	}
-	return len(t.Columns.All)
+	return len(ix.columns.All)
 }
 
-// entry returns the ID of a table's cell.
-func (h *HMM) entry(t Table, i, col int) ws.ID {
-	if t.Columns == nil {
-		return ws.Named(t.Name, h.Label(i))
-	}
-	return ws.Named(t.Name, h.Label(i), t.Columns.All[col])
+// Table is a handle on such a family.
+type Table struct {
+	ws.Family[Entry]
+	index tableIndex
 }
 
-// AddTable adds such a family, and returns its entries row by row.
-func (h *HMM) AddTable(t Table) ws.Cells {
-	grid := ws.Grid{Rows: h.M, Cols: t.width(), Cell: func(i, col int) ws.ID { return h.entry(t, i, col) }}
-	if t.Columns == nil {
-		grid = ws.Grid{Rows: 1, Cols: h.M, Cell: func(_, i int) ws.ID { return h.entry(t, i, 0) }}
-	}
-	place := func(id ws.ID) (i, col int) {
-		args := id.List()
-		if i, _ = h.Labels.Index(args[0]); t.Columns != nil {
-			col, _ = t.Columns.Index(args[1])
+// DefineTable adds a family with a cell for each state and each of the columns, or with nil columns for each state.
+func (h *HMM) DefineTable(name string, columns *ws.Names, def ws.Def[Entry]) Table {
+	index := tableIndex{h.Labels, columns}
+	return Table{ws.Define(h.Sheet, name, index, def), index}
+}
+
+// At returns the cell in state i's row and a column.
+func (t Table) At(i, col int) ws.ID { return t.Family.At(Entry{i, col}) }
+
+// Of returns state i's cell in a vector.
+func (t Table) Of(i int) ws.ID { return t.At(i, 0) }
+
+// Columns returns the names of the columns, or nil for a vector.
+func (t Table) Columns() *ws.Names { return t.index.columns }
+
+// Entry returns the k-th entry, counting row by row.
+func (t Table) Entry(k int) Entry { return Entry{k / t.index.width(), k % t.index.width()} }
+
+// Cells lists the cells row by row.
+func (t Table) Cells() ws.Cells {
+	cells := t.List(len(t.index.states.All)*t.index.width(), t.Entry)
+	cells.Locate = func(id ws.ID) int {
+		if e, ok := t.Key(id); ok {
+			return e.Row*t.index.width() + e.Col
 		}
-		return i, col
+		return -1
 	}
-	h.Sheet.Families[t.Name] = ws.Untyped{
-		Resolve: func(typed ws.Typed) (ws.ID, error) { return h.resolveEntry(t, typed) },
-		Value: func(id ws.ID) ws.Value {
-			if id.Args == "" {
-				return grid
-			}
-			return ws.Float(t.Value(place(id)))
-		},
-		Derive: func(id ws.ID) ws.Expr {
-			switch {
-			case id.Args == "":
-				return ws.GridExpr(grid)
-			case t.Derive == nil:
-				return ws.Expr{}
-			}
-			return t.Derive(place(id))
-		},
-		About: func(id ws.ID) say.Text {
-			if id.Args == "" {
-				return t.Whole
-			}
-			return t.About(place(id))
-		},
-		Input: func(id ws.ID) *ws.Input {
-			if id.Args == "" || t.Input == nil {
-				return nil
-			}
-			return t.Input(place(id))
-		},
-	}
-	return ws.Cells{N: h.M * t.width(), At: func(k int) ws.ID { return h.entry(t, k/t.width(), k%t.width()) }}
-}
-
-var observationAt = regexp.MustCompile(`^o(\d{1,9})$`)
-
-// resolveEntry reads A(1,2) and the book's a₁₂; B(1,red), b₁(red) and b₁(o₂).
-func (h *HMM) resolveEntry(t Table, typed ws.Typed) (ws.ID, error) {
-	typed.Understood(ws.Position | ws.Arguments)
-	args, wanted := typed.Values(), 1
-	if t.Columns != nil {
-		wanted = 2
-	}
-	switch missing := wanted - len(args); {
-	case typed.Digits == "" && len(args) == 0:
-		return ws.Named(t.Name), nil
-	case missing == 2 && len(typed.Digits) == 2:
-		args = strings.Split(typed.Digits, "")
-	case typed.Digits != "":
-		args = slices.Insert(args, 0, typed.Digits)
-	}
-	if len(args) != wanted || typed.End != 0 {
-		return ws.ID{}, say.Fail("write it as in {1}", "请照 {1} 的样子来写", say.S(h.entry(t, 0, 0).String()))
-	}
-	i, err := h.Labels.Find(args[0])
-	if err != nil || t.Columns == nil {
-		return h.entry(t, i, 0), err
-	}
-	_, exact := t.Columns.Index(args[1])
-	if at := observationAt.FindStringSubmatch(ws.Plain(args[1])); at != nil && !exact && t.Name == "B" {
-		typed.Pos, _ = strconv.Atoi(at[1])
-		return h.Emit(typed.Pos, i), chain.CheckPosition(typed, 1, h.N)
-	}
-	col, err := t.Columns.Find(args[1])
-	return h.entry(t, i, col), err
+	return cells
 }

@@ -232,12 +232,10 @@ func (e *estimator) inner(k int, on *item) (*chain.Chain, error) {
 	if on != nil {
 		o = on.o
 	}
-	h, err := e.h.On(e.fileFor(on), params, o)
+	h, err := e.h.On(hmm.Setup{File: e.fileFor(on), Params: params, O: o})
 	if err != nil && on == nil {
 		// The data has taught that x is impossible. The probabilities are still there to see.
-		if h, _ = e.h.On(e.fileFor(&item{}), params, occurring(e.data)[0].o); h != nil {
-			refuseAllBut(h.Sheet, err, tableNames...)
-		}
+		h, _ = e.h.On(hmm.Setup{File: e.fileFor(&item{}), Params: params, O: occurring(e.data)[0].o, Refusal: err})
 	}
 	if h == nil {
 		return nil, err
@@ -249,13 +247,4 @@ func (e *estimator) inner(k int, on *item) (*chain.Chain, error) {
 		e.deriveEntries(s, func(id ws.ID) ws.Expr { return ref(e.at(k, id)) })
 	}
 	return h.Chain, nil
-}
-
-func refuseAllBut(sheet *ws.Sheet, err error, kept ...string) {
-	for name, family := range sheet.Families {
-		if !slices.Contains(kept, name) {
-			family.Resolve = func(ws.Typed) (ws.ID, error) { return ws.ID{}, err }
-			sheet.Families[name] = family
-		}
-	}
 }

@@ -133,7 +133,7 @@ func (e *estimator) addTallies(h *hmm.HMM, s stage) {
 		if !e.counts() {
 			about = say.T("{1}, as the model expects", "{1}的期望", about)
 		}
-		h.AddTable(hmm.Table{
+		h.AddTable(hmm.TableByName{
 			Name: "n" + name, Columns: columns, Whole: say.T("the counts behind {1}", "{1} 对应的计数", say.S(name)),
 			Value:  func(i, col int) float64 { return lookUp(markov.Model(e.trace().At(s.k).counts), name, i, col) },
 			Derive: func(i, col int) ws.Expr { return s.outward(e.deriveTally(s.k, name, i, col)) },
@@ -195,13 +195,13 @@ func (e *estimator) row(entry ws.ID) ws.Cells {
 	h := e.h
 	switch i, _ := e.place(entry); entry.Name {
 	case "pi":
-		return ws.Cells{N: h.M, At: h.Pi}
+		return ws.Cells{N: h.M, At: h.Pi.Of}
 	case "B":
-		return ws.Cells{N: len(h.Alphabet.All), At: func(symbol int) ws.ID { return h.B(i, symbol) }}
+		return ws.Cells{N: len(h.Alphabet.All), At: func(symbol int) ws.ID { return h.B.At(i, symbol) }}
 	default:
-		moves := ws.Cells{N: h.M, At: func(j int) ws.ID { return h.A(i, j) }}
+		moves := ws.Cells{N: h.M, At: func(j int) ws.ID { return h.A.At(i, j) }}
 		if e.start.End != nil {
-			return moves.Then(ws.Listed(h.End(i)))
+			return moves.Then(ws.Listed(h.End.Of(i)))
 		}
 		return moves
 	}

@@ -248,10 +248,10 @@ func (e *estimator) historyStep(count int, v lesson.View) lesson.Step {
 	const moves, symbols = 2, 3
 	var shown []ws.ID
 	for j := range min(moves, e.h.M) {
-		shown = append(shown, e.h.A(0, j))
+		shown = append(shown, e.h.A.At(0, j))
 	}
 	for symbol := range min(symbols, len(e.h.Alphabet.All)) {
-		shown = append(shown, e.h.B(0, symbol))
+		shown = append(shown, e.h.B.At(0, symbol))
 	}
 	rows := len(e.trace().UpTo(count))
 	table := lesson.Table{Head: heads(say.T("after", "更新"), v.Name(e.likelihood(0).In(""))), Rows: rows, At: func(k int) []lesson.Entry {

@@ -225,10 +225,11 @@ func (l *learner) chain(file *modelfile.File, k int, on *item) (*chain.Chain, er
 	if on != nil {
 		x, n = on.x, on.length()
 	}
+	spec := chain.FeatureSpec{File: file, Frame: chain.NewFrame(l.labels, x, n), Features: features}
 	if !l.local {
-		return chain.FromFeatures(file, l.labels, x, n, features)
+		return chain.FromFeatures(spec)
 	}
-	return memm.FromFeatures(file, l.labels, x, n, features)
+	return memm.FromFeatures(spec)
 }
 
 // inner builds a sheet behind @. An item's weights are those of the model's own sheet.

@@ -208,7 +208,7 @@ func (l *learner) marginalsStep(v lesson.View) lesson.Step {
 			f := l.order()[row]
 			return ws.Named("E", l.model.Features[f].Name).In(l.scope(0, where(f)))
 		}},
-		Figures: []lesson.Figure{inScope(c.Trellis("P", 1, c.N, at, 0), l.scope(0, it)), lesson.Rule{"P(yᵢ|x) = αᵢ(yᵢ) βᵢ(yᵢ) / Z(x)", "P(yᵢ₋₁,yᵢ|x) = αᵢ₋₁(yᵢ₋₁) Mᵢ(yᵢ₋₁,yᵢ) βᵢ(yᵢ) / Z(x)"}},
+		Figures: []lesson.Figure{inScope(c.TrellisByName("P", 1, c.N, at, 0), l.scope(0, it)), lesson.Rule{"P(yᵢ|x) = αᵢ(yᵢ) βᵢ(yᵢ) / Z(x)", "P(yᵢ₋₁,yᵢ|x) = αᵢ₋₁(yᵢ₋₁) Mᵢ(yᵢ₋₁,yᵢ) βᵢ(yᵢ) / Z(x)"}},
 		Says: say.T("In sequence {2}, add up the probability that {1} fires at each position. These marginals come from α and β, so every update runs forward–backward on every sequence: that is what learning costs.",
 			"在第 {2} 个序列中，把 {1} 在各位置取 1 的概率加起来。这些边缘概率来自 α 和 β，所以每次更新都要对每个序列做一遍前向-后向计算，学习的开销就在这里。", l.name(f), say.N(it.number)),
 	}

@@ -110,7 +110,7 @@ func (l *learner) unseenStep(it *item, v lesson.View) lesson.Step {
 	wrong := differences(best, it.y)
 	step := lesson.Step{Figures: []lesson.Figure{l.comparison(it, best, wrong)}}
 	if wrong == nil {
-		step.Cells, step.More = ws.Listed(l.onPath("P", n, it)), []lesson.Figure{inScope(c.Trellis("P", 1, c.N, 1, it.y[0]), l.scope(n, it))}
+		step.Cells, step.More = ws.Listed(l.onPath("P", n, it)), []lesson.Figure{inScope(c.TrellisByName("P", 1, c.N, 1, it.y[0]), l.scope(n, it))}
 		step.Says = say.T("Right, with the probability {1}.", "全部标对，概率为 {1}。", v.Val(step.Cells.At(0)))
 		if fresh := l.unseenWords(it.x); fresh != nil {
 			step.Says = say.Sentences(step.Says, say.T("The data never had {1}, but other features carried over from similar places: that is what features are for.",

@@ -104,7 +104,7 @@ func (p *problem) applyAs(model crf.Model, it *item, change func(*crf.Chain) *cr
 			return nil, say.Fail("this sequence is too long, or its scores too far apart, for a MEMM", "对 MEMM 来说，这个序列太长，或各得分相差太大")
 		}
 	}
-	return in, chain.ExplainFeatures(err)
+	return in, chain.Explain(err)
 }
 
 // visit checks that an item's labels are allowed and, if it is learned from, notes where the features fire.

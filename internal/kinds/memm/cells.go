@@ -7,93 +7,112 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-// rowSum returns the ID of Zᵢ(a), the local normaliser of the steps from label a into position i.
-func (m *MEMM) rowSum(i, a int) ws.ID {
-	id := m.Node("Z", i-1, a)
-	id.Pos = i
-	return id
-}
-
 // deriveStep is Mᵢ(a,b) = rawᵢ(a,b) / Zᵢ(a). A row of zeros and the step to stop are not divided.
 func (m *MEMM) deriveStep(i, a, b int) ws.Expr {
-	raw := ws.Ref(m.Step("raw", i, a, b), ws.Edge)
+	raw := ws.Ref(m.Raw.At(i, a, b), ws.Edge)
 	if i > m.N || m.Sheet.Number(m.rowSum(i, a)).IsZero() {
 		return raw
 	}
 	return ws.Apply(ws.OpQuotient, raw, ws.Ref(m.rowSum(i, a), ws.Normaliser))
 }
 
-func (m *MEMM) addWeights() {
-	m.Sheet.Families["raw"] = m.StepFamily(chain.Steps{
-		Name: "raw", Matrix: say.T("the weights before normalising", "规范化之前的权重"),
-		About: m.AboutStep(say.T("the unnormalised weight", "非规范化权重")),
-		Value: func(i, a, b int) ws.Value {
-			switch {
-			case m.raw.padding != nil:
-				return m.raw.padding(i, a, b)
-			case m.IsPadding(i, a, b):
-				return ws.Float(0)
-			}
-			return ws.Number{Wide: m.raw.numbers.M(i, a, b)}
-		},
-		Derive: func(i, a, b int) ws.Expr {
-			if m.raw.padding == nil && m.IsPadding(i, a, b) {
-				return ws.Expr{}
-			}
-			return m.raw.derive(i, a, b)
-		},
-	})
-	local := m.StepFamily(chain.Steps{Matrix: say.T("the local probabilities", "局部概率"), About: m.AboutStep(say.T("the local probability", "局部概率"))})
-	m.Amend("M", func(f *ws.Untyped) { f.About = local.About })
+// localPadding divides an entry that no path uses by its row's sum, as the others are, unless it is in the last matrix.
+func (m *MEMM) localPadding(i, a, b int) ws.Value {
+	var sum crf.Wide
+	for y := 0; y < m.raw.Numbers.Labels() && i == 1; y++ {
+		sum = sum.Add(m.raw.Padding(i, a, y).(ws.Number).Wide)
+	}
+	if sum.IsZero() {
+		return m.raw.Padding(i, a, b)
+	}
+	return ws.Number{Wide: m.raw.Padding(i, a, b).(ws.Number).Div(sum)}
 }
 
-// addRowSums gives Z a position and a label for the local normalisers.
-func (m *MEMM) addRowSums() {
-	m.Amend("Z", func(f *ws.Untyped) {
-		whole := *f
-		f.Resolve = func(t ws.Typed) (ws.ID, error) {
-			if t.Pos == ws.NoPos {
-				return whole.Resolve(t)
+func (m *MEMM) defineRaw() {
+	m.Raw = m.DefineSteps("raw", ws.Def[chain.Step]{
+		Value: func(s chain.Step) ws.Value {
+			switch {
+			case m.raw.Padding != nil:
+				return m.raw.Padding(s.I, s.A, s.B)
+			case m.IsPadding(s):
+				return ws.Float(0)
 			}
-			if err := chain.CheckPosition(t, 1, m.N); err != nil {
-				return ws.ID{}, err
+			return ws.Number{Wide: m.raw.Numbers.M(s.I, s.A, s.B)}
+		},
+		Derive: func(s chain.Step) ws.Expr {
+			if m.raw.Padding == nil && m.IsPadding(s) {
+				return ws.Expr{}
 			}
-			t.Pos--
-			id, err := m.ResolveNode("Z", 0, m.N)(t)
-			if id.Pos++; err != nil || id.Args != "" {
-				return id, err
-			}
-			return ws.ID{}, say.Fail("it takes the label that the steps leave, as in {1}", "它要带出发的标记，如 {1}", say.S(m.rowSum(id.Pos, 0).String()))
-		}
-		f.Derive = func(id ws.ID) ws.Expr {
-			if id.Pos == ws.NoPos {
-				return whole.Derive(id)
-			}
-			a := m.LabelsOf(id)[0]
-			return ws.OverLabels(ws.OpSum, m.Labels.All, func(b int) ws.Expr { return ws.Ref(m.Step("raw", id.Pos, a, b), ws.Edge) })
-		}
-		f.Value = func(id ws.ID) ws.Value {
-			if id.Pos == ws.NoPos {
-				return whole.Value(id)
-			}
-			if a := m.LabelsOf(id)[0]; id.Pos > 1 || a == crf.Start {
-				return ws.Number{Wide: m.raw.numbers.RowSum(id.Pos, a)}
-			}
-			return ws.Eval(m.Sheet.Derive(id), m.Sheet.Value)
-		}
-		f.About = func(id ws.ID) say.Text {
-			if id.Pos == ws.NoPos {
-				return say.T("the total of all paths: 1, unless some are lost on the way", "所有路径之和：除非有路径中途走不通，否则为 1")
-			}
-			return say.T("the local normaliser of the steps from {1} into position {2}", "从 {1} 进入位置 {2} 的各步的局部规范化因子", m.Name(m.LabelsOf(id)[0]), say.N(id.Pos))
-		}
+			return m.raw.Origin(s.I, s.A, s.B)
+		},
+		About:  m.AboutStep(say.T("the unnormalised weight", "非规范化权重")),
+		Whole:  chain.AboutMatrix(say.T("the weights before normalising", "规范化之前的权重")),
+		Input:  m.raw.StepInput,
+		Misses: m.raw.StepMisses,
 	})
 }
+
+// Row is the steps from label A into position I.
+type Row struct{ I, A int }
+
+// rowIndex is the index of Z2(1). Its label is one of the position before.
+type rowIndex struct{ before chain.NodeIndex }
+
+// Parse implements [ws.Index].
+func (ix rowIndex) Parse(t ws.Typed) (Row, error) {
+	switch err := t.CheckPosition(1, ix.before.Frame.N); {
+	case t.Pos == ws.NoPos:
+		return Row{}, ws.OtherForm(err)
+	case err != nil:
+		return Row{}, err
+	}
+	i, isTooLong := t.Pos, len(t.Args) > 1
+	t.Pos--
+	node, err := ix.before.Parse(t)
+	if node.Y == chain.All || (err != nil && isTooLong) {
+		return Row{}, say.Fail("it takes the label that the steps leave, as in {1}",
+			"它要带出发的标记，如 {1}", chain.Example(t, ix.Spell(Row{I: i})))
+	}
+	return Row{i, node.Y}, err
+}
+
+// Spell implements [ws.Index].
+func (ix rowIndex) Spell(row Row) ws.ID {
+	return ws.ID{Pos: row.I, Args: ix.before.Spell(chain.Node{I: row.I - 1, Y: row.A}).Args}
+}
+
+// Key implements [ws.Index].
+func (ix rowIndex) Key(id ws.ID) (Row, bool) {
+	node, ok := ix.before.Key(id)
+	return Row{node.I, node.Y}, ok
+}
+
+// defineRowSums gives Z a position and a label for the local normalisers.
+func (m *MEMM) defineRowSums() {
+	m.RowSum = ws.Overload(m.Sheet, m.Z.Name, rowIndex{chain.NodeIndex{Frame: m.Frame, Last: m.N - 1}}, ws.Def[Row]{
+		Value: func(row Row) ws.Value {
+			if row.I == 1 && row.A != crf.Start { // padding, which only the derivation knows
+				return nil
+			}
+			return ws.Number{Wide: m.raw.Numbers.RowSum(row.I, row.A)}
+		},
+		Derive: func(row Row) ws.Expr {
+			return ws.OverLabels(ws.OpSum, m.Labels.All, func(b int) ws.Expr { return m.Raw.Ref(row.I, row.A, b) })
+		},
+		About: func(row Row) say.Text {
+			return say.T("the local normaliser of the steps from {1} into position {2}",
+				"从 {1} 进入位置 {2} 的各步的局部规范化因子", m.Name(row.A), say.N(row.I))
+		},
+	})
+}
+
+// rowSum returns the cell of Zᵢ(a).
+func (m *MEMM) rowSum(i, a int) ws.ID { return m.RowSum.At(Row{i, a}) }
 
 // waysOn returns how many labels may follow label a at position i.
 func (m *MEMM) waysOn(i, a int) (ways int) {
 	for b := range m.M {
-		if !m.raw.numbers.M(i, a, b).IsZero() {
+		if !m.raw.Numbers.M(i, a, b).IsZero() {
 			ways++
 		}
 	}

@@ -4,11 +4,9 @@
 package memm
 
 import (
-	"errors"
 	"slices"
 	"sync"
 
-	"crfx/crf"
 	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
@@ -22,29 +20,15 @@ const crfScope = "crf"
 // MEMM is a locally normalised chain's worksheet and lessons.
 type MEMM struct {
 	*chain.Chain
-	raw weights
-	// global returns the CRF with the same weights.
+	// Raw is the steps' weights before they are normalised.
+	Raw chain.Steps
+	// RowSum is Zᵢ(a), the local normaliser of the steps from a label into a position.
+	RowSum ws.Family[Row]
+
+	// raw is the chain of the weights before they are normalised, as a CRF would take them.
+	raw chain.Spec
+	// global returns that CRF.
 	global func() *chain.Chain
-}
-
-// weights are a model's steps before they are normalised.
-type weights struct {
-	numbers *crf.Chain
-	derive  func(i, a, b int) ws.Expr
-	// padding, if set, gives the entries of the first and last matrix that no path uses.
-	padding func(i, a, b int) ws.Value
-}
-
-// localPadding divides an entry that no path uses by its row's sum, as the others are, unless it is in the last matrix.
-func (raw weights) localPadding(i, a, b int) ws.Value {
-	var sum crf.Wide
-	for y := 0; y < raw.numbers.Labels() && i == 1; y++ {
-		sum = sum.Add(raw.padding(i, a, y).(ws.Number).Wide)
-	}
-	if sum.IsZero() {
-		return raw.padding(i, a, b)
-	}
-	return ws.Number{Wide: raw.padding(i, a, b).(ws.Number).Div(sum)}
 }
 
 // Read reads a file of kind memm, given by features or by matrices.
@@ -55,21 +39,20 @@ func Read(file *modelfile.File) (*chain.Chain, error) {
 	return chain.ReadFeaturesAs(file, FromFeatures)
 }
 
-// FromFeatures returns the MEMM of n positions, or of the words x, under the given features, with all its lessons.
-func FromFeatures(file *modelfile.File, labels *ws.Names, x []string, n int, features []crf.Feature) (*chain.Chain, error) {
-	f, err := chain.ApplyFeatures(file, labels, x, n, features)
+// FromFeatures returns the MEMM with the given features, with all its lessons.
+func FromFeatures(spec chain.FeatureSpec) (*chain.Chain, error) {
+	f, err := chain.ApplyFeatures(spec)
 	if err != nil {
 		return nil, err
 	}
-	m, err := build(chain.Spec{File: file, Labels: labels, Words: x, Reference: f.Reference}, weights{
-		numbers: f.Instance.Chain,
-		derive:  func(i, a, b int) ws.Expr { return ws.Apply(ws.OpExp, f.DeriveScore(i, a, b)) },
+	m, err := build(spec.File, spec.Frame, chain.Spec{
+		Numbers: f.Instance.Chain, StepMisses: f.Misses, Reference: f.Reference,
+		Origin: func(i, a, b int) ws.Expr { return ws.Apply(ws.OpExp, f.DeriveScore(i, a, b)) },
 	})
 	if err != nil {
 		return nil, err
 	}
 	f.Attach(m.Chain)
-	m.Amend("raw", func(raw *ws.Untyped) { raw.Misses = f.Misses })
 	m.addLessons()
 	return m.Chain, nil
 }
@@ -83,62 +66,56 @@ func readMatrices(file *modelfile.File) (*chain.Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	if typed.Factors == nil {
+	if typed.Numbers == nil {
 		file.Get("matrices").Fail("a MEMM divides each row by its sum, which needs numbers. Give every symbol a value under \"set\".",
 			"MEMM 要把每一行除以它的和，这需要具体数值。请在 “set” 下给每个符号赋值。")
 		return nil, file.Err()
 	}
-	numbers, err := crf.FromFactors(typed.Factors, typed.Start, typed.Stop)
-	if err != nil {
-		return nil, say.At(file.Name, 0, err)
-	}
-	spec := chain.Spec{File: file, Labels: typed.Labels, StartLabel: typed.Start, StopLabel: typed.Stop}
-	m, err := build(spec, weights{numbers: numbers, derive: typed.Derive, padding: typed.Entry})
+	m, err := build(file, typed.Frame, chain.Spec{
+		Numbers: typed.Numbers, Origin: typed.Derive, StepInput: typed.Input, Padding: typed.Entry,
+	})
 	if err != nil {
 		return nil, err
 	}
-	m.Reference = m.NearbyMatrices
-	typed.Attach(m.Chain, "raw")
+	typed.Attach(m.Base, m.Raw)
 	m.addLessons()
 	return m.Chain, nil
 }
 
-// build completes a spec with the normalised weights, and adds the cells that lead to them.
-func build(spec chain.Spec, raw weights) (*MEMM, error) {
-	raw.numbers = raw.numbers.Precise()
+// build normalises each step of a chain that is given by weights, and adds the cells that lead from those to the result.
+func build(file *modelfile.File, frame *chain.Frame, raw chain.Spec) (*MEMM, error) {
+	raw.Numbers = raw.Numbers.Precise()
+	local, err := raw.Numbers.Local()
+	if err != nil {
+		return nil, say.At(file.Name, 0, chain.ExplainLocal(err))
+	}
 	m := &MEMM{raw: raw}
-	var err error
-	switch spec.Numbers, err = raw.numbers.Local(); {
-	case errors.Is(err, crf.ErrTooManyEntries):
-		return nil, say.At(spec.File.Name, 0, say.Fail("a MEMM needs a matrix for each distinct position, and these would hold over {1} entries, which is the limit",
-			"MEMM 要为每个不同的位置各存一个矩阵，这里的元素总数将超过 {1} 个的上限", say.N(crf.MaxLocalEntries)))
-	case err != nil:
-		return nil, say.At(spec.File.Name, 0, say.Fail("the scores of one step's choices lie more than 1e9 apart", "同一步的各个去向之间，得分相差超过了 1e9"))
+	spec := chain.Spec{
+		Numbers: local, Multiplies: true, Origin: m.deriveStep, Reference: raw.Reference, Directed: true,
+		Notation: func(c *chain.Chain) chain.Notation { return notation{chain.MatrixNotation{Chain: c}} },
 	}
-	spec.Multiplies, spec.Origin = true, m.deriveStep
-	if raw.padding != nil {
-		spec.Padding = raw.localPadding
+	if raw.Padding != nil {
+		spec.Padding = m.localPadding
 	}
-	if m.Chain, err = chain.New(spec); err != nil {
+	m.Chain, err = chain.New(file, frame, spec)
+	if err != nil {
 		return nil, err
 	}
-	m.addWeights()
-	m.addRowSums()
-	m.addGlobal()
+	m.defineRaw()
+	m.defineRowSums()
+	m.global = sync.OnceValue(m.asCRF)
+	m.Sheet.AddScope(crfScope, func() *ws.Sheet { return m.global().Sheet })
 	return m, nil
 }
 
-// addGlobal puts the CRF under @crf. Its M is the MEMM's raw.
-func (m *MEMM) addGlobal() {
-	m.global = sync.OnceValue(func() *chain.Chain {
-		spec := m.Spec
-		spec.Numbers, spec.Padding = m.raw.numbers, m.raw.padding
-		spec.Origin = func(i, a, b int) ws.Expr { return ws.Ref(m.Step("raw", i, a, b).In(ws.Outer), ws.Edge) }
-		c, _ := chain.New(spec) // it forbids the same paths as the MEMM, which has been built
-		c.Sheet.Condition = say.T("in the CRF with the same weights", "在权重相同的 CRF 中")
-		return c
+// asCRF builds the CRF whose M is the MEMM's raw. It forbids the same paths as the MEMM, which has been built, so it cannot fail.
+func (m *MEMM) asCRF() *chain.Chain {
+	c, _ := chain.New(m.File, m.Frame, chain.Spec{
+		Numbers: m.raw.Numbers, Padding: m.raw.Padding, Multiplies: true,
+		Origin: func(i, a, b int) ws.Expr { return ws.Ref(m.Raw.At(i, a, b).In(ws.Outer), ws.Edge) },
 	})
-	m.Sheet.AddScope(crfScope, func() *ws.Sheet { return m.global().Sheet })
+	c.Sheet.Condition = say.T("in the CRF with the same weights", "在权重相同的 CRF 中")
+	return c
 }
 
 func (m *MEMM) addLessons() {
@@ -146,4 +123,16 @@ func (m *MEMM) addLessons() {
 		m.modelLesson(), m.matricesLesson(), m.biasLesson(), m.pathsLesson(),
 		m.ForwardLesson(), m.BackwardLesson(), m.MarginalsLesson(), m.ViterbiLesson(),
 	}
+}
+
+// notation is the CRF's, but for what it calls M and Z.
+type notation struct{ chain.MatrixNotation }
+
+// Wording implements [chain.Notation].
+func (n notation) Wording() chain.Wording {
+	wording := n.MatrixNotation.Wording()
+	wording.About.StepWeight = n.AboutStep(say.T("the local probability", "局部概率"))
+	wording.About.Matrix = say.T("the local probabilities", "局部概率")
+	wording.About.Z = say.T("the total of all paths: 1, unless some are lost on the way", "所有路径之和：除非有路径中途走不通，否则为 1")
+	return wording
 }

@@ -49,6 +49,6 @@ func (l *layer) addBugs() {
 		if id != ws.Named("loss") {
 			return ws.Expr{}
 		}
-		return ws.Apply(ws.OpDifference, ws.Ref(ws.Named(l.InAlgebra(chain.Scores, "best")), ws.NoRole), ws.Ref(l.OnPath("score", l.Chosen()), ws.NoRole))
+		return ws.Apply(ws.OpDifference, ws.Ref(ws.Named(l.InAlgebra(chain.ScoresByName, "best")), ws.NoRole), ws.Ref(l.OnPath("score", l.Chosen()), ws.NoRole))
 	})
 }

@@ -59,7 +59,7 @@ func (l *layer) readChanges() {
 
 // cell returns the ID of the score at a place.
 func (l *layer) cell(at place) ws.ID {
-	names := chain.Chain{Spec: chain.Spec{Labels: l.labels}}
+	names := chain.NewFrame(l.labels, nil, 0)
 	if at.i > 0 {
 		return ws.At("emit", at.i, names.Label(at.b))
 	}
@@ -141,7 +141,7 @@ func (l *layer) pairFamily(name string, matrix say.Text, about func(arrow say.Te
 
 // addScores adds the inputs emit and trans.
 func (l *layer) addScores() {
-	l.AddNodes(chain.Nodes{
+	l.AddNodes(chain.NodesByName{
 		Name: "emit", First: 1, Last: l.N, Vector: say.T("the emission scores", "发射得分"),
 		Value:  func(i, y int) ws.Value { return ws.Float(l.emit(i, y)) },
 		Derive: func(int, int) ws.Expr { return ws.Expr{} },

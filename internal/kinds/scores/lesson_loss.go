@@ -60,14 +60,14 @@ func (s *loss) goldStep(v lesson.View) lesson.Step {
 
 // leaving is ln αᵢ₋₁(a) + trans(a,b).
 func (s *loss) leaving(i, a, b int) ws.Expr {
-	return ws.Apply(ws.OpSum, slices.Concat([]ws.Expr{ws.Ref(s.Node(chain.Scores.Alpha, i-1, a), ws.Previous)}, s.moving(a, b))...)
+	return ws.Apply(ws.OpSum, slices.Concat([]ws.Expr{ws.Ref(s.Node(chain.ScoresByName.Alpha, i-1, a), ws.Previous)}, s.moving(a, b))...)
 }
 
 const recursionRule = "ln αᵢ(b) = ln Σₐ exp( ln αᵢ₋₁(a) + trans(a,b) ) + emitᵢ(b)"
 
 func (s *loss) recursionStep(i int, v lesson.View) lesson.Step {
-	b, name := v.Among(s.M), chain.Scores.Alpha
-	trellis := s.Trellis(name, 1, i, i, b)
+	b, name := v.Among(s.M), chain.ScoresByName.Alpha
+	trellis := s.TrellisByName(name, 1, i, i, b)
 	step := lesson.Step{
 		Title: say.T("log-sum-exp · {1}", "log-sum-exp · {1}", s.PositionTitle(i)), Cells: s.Column(name, i), Via: s.deriveStep(1, crf.Start, b),
 		More: s.More(i, recursionRule),
@@ -90,7 +90,7 @@ func (s *loss) logZStep(v lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.S("ln Z"), Cells: ws.Listed(logZ), Via: ws.OverLabels(ws.OpLogSumExp, s.Labels.All, func(a int) ws.Expr { return s.leaving(s.N+1, a, crf.Stop) }),
-		Figures: []lesson.Figure{s.Trellis(chain.Scores.Alpha, 1, s.N, s.N, 0), s.byTransition("trans", 0, 0)}, More: s.More(0, recursionRule),
+		Figures: []lesson.Figure{s.TrellisByName(chain.ScoresByName.Alpha, 1, s.N, s.N, 0), s.byTransition("trans", 0, 0)}, More: s.More(0, recursionRule),
 		Says: say.T("{1} is ln Z = {2}, which covers all {3} paths. Code often calls it the denominator, or the log partition function.",
 			"{1}就得到 ln Z = {2}，它包含了全部 {3} 条路径。代码里常把它叫作分母（denominator）或对数配分函数。", ends, v.Val(logZ), s.PathCount(s.N)),
 	}

@@ -147,11 +147,11 @@ func (l *layer) transitionsStep(v lesson.View) lesson.Step {
 
 func (l *layer) sumStep(v lesson.View) lesson.Step {
 	i := min(2, l.N)
-	cells := l.StepCells("W", i)
+	cells := l.StepScore.Taken(i)
 	pair := l.LabelsOf(cells.At(v.Among(cells.N)))
 	return lesson.Step{
 		Title: say.T("a step's score", "一步的得分"), Cells: cells, More: l.More(i, "Wᵢ(a,b) = trans(a,b) + emitᵢ(b)"),
-		Figures: []lesson.Figure{append(l.byTransition("trans", pair[0], pair[1])[:1], l.Headed(l.Matrix("", "W", i, pair[0], pair[1]), i)), l.byPosition("emit", emissionsTitle, l.N, i, pair[1])},
+		Figures: []lesson.Figure{append(l.byTransition("trans", pair[0], pair[1])[:1], l.Headed(l.Matrix("", l.StepScore, i, pair[0], pair[1]), i)), l.byPosition("emit", emissionsTitle, l.N, i, pair[1])},
 		Says: say.T("A step scores its transition plus the emission of the label that it enters. That is the book's W, so from here on the layer is an ordinary linear-chain CRF.",
 			"一步的得分等于转移得分加上它所进入的标记的发射得分。这就是书中的 W，所以从这里起，CRF 层就是一个普通的线性链条件随机场。"),
 	}
@@ -203,7 +203,7 @@ func (l *layer) constraintStep(paths bestPaths) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("illegal steps", "不合法的转移"), Cells: ws.Listed(ws.Named("legal")),
-		Figures: []lesson.Figure{decoders.Strip(l.Chain, min(max(paths.illegal, 1), l.N), []string{"legal = no", "legal = yes"}, paths.free, paths.legal), l.byTransition("trans", 0, 0)},
+		Figures: []lesson.Figure{decoders.Strip(l.Frame, min(max(paths.illegal, 1), l.N), []string{"legal = no", "legal = yes"}, paths.free, paths.legal), l.byTransition("trans", 0, 0)},
 		Says:    say.Sentences(say.T("In the {1} scheme {2} make no sense.", "在 {1} 标注体系中，{2} 是没有意义的。", say.S(l.constraint.Scheme), steps), effect, state),
 	}
 }

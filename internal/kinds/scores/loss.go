@@ -136,7 +136,7 @@ func (s *loss) addGradient() {
 			return say.T("∂loss by the transition score of {1}", "损失对 {1} 的转移得分的偏导数", arrow)
 		},
 		s.byTransitionScore, derive)
-	s.AddNodes(chain.Nodes{
+	s.AddNodes(chain.NodesByName{
 		Name: "grad", First: 1, Last: s.N, Vector: say.T("∂loss by the emissions", "损失对发射得分的偏导数"),
 		Value: s.byEmission,
 		Derive: func(i, y int) ws.Expr {

@@ -22,20 +22,20 @@ func Read(file *modelfile.File) (*chain.Chain, error) {
 		}
 	}
 	l.constraint = chain.ReadConstraint(file, l.labels.All)
-	spec := chain.Spec{File: file, Labels: l.labels, Words: l.words, Origin: l.deriveStep, Reference: l.reference, ReadY: l.readGold}
+	spec := chain.Spec{Origin: l.deriveStep, Reference: l.reference, ReadY: l.readGold}
 	if l.free = l.potentials(); l.constraint.On {
 		spec.Numbers = l.free.Allow(l.constraint.Legal)
 	} else {
 		spec.Numbers = l.free
 	}
 	var err error
-	if l.Chain, err = chain.New(spec); err != nil {
+	if l.Chain, err = chain.New(file, chain.NewFrame(l.labels, l.words, len(l.emissions)), spec); err != nil {
 		return nil, err
 	}
 	l.constraint.Attach(l.Chain)
 	l.addScores()
 	l.addBugs()
-	l.AddSentence()
+	l.DefineSentence("x", nil)
 	l.Model.Lessons = append(l.Model.Lessons, l.modelLesson())
 	l.Model.Lessons = append(append(l.Model.Lessons, l.Lessons()...), newLoss(l).lesson())
 	if file.Get("y").Exists() {

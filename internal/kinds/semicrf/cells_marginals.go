@@ -77,9 +77,9 @@ func (m *model) deriveProbability(id ws.ID) ws.Expr {
 	s, a := m.segmentOf(id)
 	pair := len(id.List()) == 2
 	if id.End != 0 {
-		arriving := m.arriving(chain.Weights, s)
+		arriving := m.arriving(chain.WeightsByName, s)
 		if pair {
-			arriving = m.extend(chain.Weights, "alpha", a, s)
+			arriving = m.extend(chain.WeightsByName, "alpha", a, s)
 		}
 		return ws.Apply(ws.OpQuotient, ws.Apply(ws.OpProduct, arriving, ws.Ref(m.Node("beta", s.Last, s.Label), ws.Following)), normaliser)
 	}
@@ -122,8 +122,8 @@ func (m *model) aboutProbability(id ws.ID) say.Text {
 // addFeatures adds the weights, the sentence, and each feature's expectation.
 func (m *model) addFeatures() {
 	f := m.features
-	f.AddWeights(m.Chain, m.describe)
-	m.AddSentence()
+	f.DefineWeights(m.Base, m.describe, chain.Source[int]{})
+	m.DefineSentence("x", nil)
 	m.Sheet.Families["E"] = f.Family("E", ws.Untyped{
 		Value: func(id ws.ID) ws.Value { return number(m.posterior.Expectation(f.Of(id))) },
 		Derive: func(id ws.ID) ws.Expr {

@@ -43,7 +43,7 @@ func overSegments(op ws.Op, segments []semicrf.Segment, arg func(s semicrf.Segme
 }
 
 // extend joins a table's cell before a segment to the segment's own weight or score: αᵢ₋₁(a) Mᵢ…ⱼ(a,b).
-func (m *model) extend(g chain.Algebra, table string, a int, s semicrf.Segment) ws.Expr {
+func (m *model) extend(g chain.AlgebraByName, table string, a int, s semicrf.Segment) ws.Expr {
 	own := ws.Ref(m.on(g.Edge, s, a), ws.Edge)
 	if s.First == 1 {
 		return own
@@ -59,12 +59,12 @@ func (m *model) extend(g chain.Algebra, table string, a int, s semicrf.Segment) 
 }
 
 // arriving is the total weight of the ways to cut 1…s.Last that end with s.
-func (m *model) arriving(g chain.Algebra, s semicrf.Segment) ws.Expr {
+func (m *model) arriving(g chain.AlgebraByName, s semicrf.Segment) ws.Expr {
 	return m.overBefore(g.Total, s.First, func(a int) ws.Expr { return m.extend(g, g.Alpha, a, s) })
 }
 
 // leaving is the total weight of the ways to finish after label a that begin with the positions of s.
-func (m *model) leaving(g chain.Algebra, a int, s semicrf.Segment) ws.Expr {
+func (m *model) leaving(g chain.AlgebraByName, a int, s semicrf.Segment) ws.Expr {
 	return ws.OverLabels(g.Total, m.Labels.All, func(b int) ws.Expr {
 		s := semicrf.Segment{First: s.First, Last: s.Last, Label: b}
 		return ws.Apply(g.Join, ws.Ref(m.on(g.Edge, s, a), ws.Edge), ws.Ref(m.Node(g.Beta, s.Last, b), ws.Following))
@@ -72,7 +72,7 @@ func (m *model) leaving(g chain.Algebra, a int, s semicrf.Segment) ws.Expr {
 }
 
 // finishing is βᵢ(a), and from position 0 it is Z.
-func (m *model) finishing(g chain.Algebra, i, a int) ws.Expr {
+func (m *model) finishing(g chain.AlgebraByName, i, a int) ws.Expr {
 	if i == m.N {
 		return ws.Ref(m.on(g.Edge, m.lattice.Stop(), a), ws.Boundary)
 	}
@@ -80,12 +80,12 @@ func (m *model) finishing(g chain.Algebra, i, a int) ws.Expr {
 }
 
 // addSums adds α, β and Z in one algebra.
-func (m *model) addSums(g chain.Algebra) {
+func (m *model) addSums(g chain.AlgebraByName) {
 	stem, value, of := "", number, func(what say.Text) say.Text { return what }
 	if g.Log {
 		stem, value, of = "ln ", func(w crf.Wide) ws.Value { return number(m.lattice.LogOf(w)) }, logOf
 	}
-	m.AddNodes(chain.Nodes{
+	m.AddNodes(chain.NodesByName{
 		Name: g.Alpha, Stem: stem + "α", First: 1, Last: m.N, Vector: of(say.T("the forward vector", "前向向量")),
 		Value: func(i, y int) ws.Value { return value(m.posterior.Alpha(i, y)) },
 		Derive: func(i, y int) ws.Expr {
@@ -95,7 +95,7 @@ func (m *model) addSums(g chain.Algebra) {
 			return of(say.T("the total weight of the ways to cut up to position {1} whose last segment has label {2}", "切到位置 {1} 为止、最后一段标为 {2} 的所有切法的权重之和", say.N(i), m.Name(y)))
 		},
 	})
-	m.AddNodes(chain.Nodes{
+	m.AddNodes(chain.NodesByName{
 		Name: g.Beta, Stem: stem + "β", First: 1, Last: m.N, Vector: of(say.T("the backward vector", "后向向量")),
 		Value:  func(i, y int) ws.Value { return value(m.posterior.Beta(i, y)) },
 		Derive: func(i, y int) ws.Expr { return m.finishing(g, i, y) },

@@ -12,7 +12,7 @@ import (
 )
 
 // bestThrough is the score of the best way to cut 1…s.Last that ends with s.
-func (m *model) bestThrough(op ws.Op, g chain.Algebra, s semicrf.Segment) ws.Expr {
+func (m *model) bestThrough(op ws.Op, g chain.AlgebraByName, s semicrf.Segment) ws.Expr {
 	return m.overBefore(op, s.First, func(a int) ws.Expr { return m.extend(g, m.InAlgebra(g, "delta"), a, s) })
 }
 
@@ -22,25 +22,25 @@ func (m *model) winner(i, y int) semicrf.Segment {
 }
 
 func (m *model) addViterbi() {
-	bySize := func(op ws.Op, g chain.Algebra) func(i, y int) ws.Expr {
+	bySize := func(op ws.Op, g chain.AlgebraByName) func(i, y int) ws.Expr {
 		return func(i, y int) ws.Expr {
 			return overSegments(op, m.ending(i, y), func(s semicrf.Segment) ws.Expr { return m.bestThrough(ws.OpMax, g, s) })
 		}
 	}
-	for _, f := range []chain.Nodes{{
+	for _, f := range []chain.NodesByName{{
 		Name: "delta", Stem: "δ", Vector: say.T("the best scores", "各最优切法的得分"),
-		Value: func(i, y int) ws.Value { return number(m.lattice.LogOf(m.viterbi.DeltaWeight(i, y))) }, Derive: bySize(ws.OpMax, chain.Scores),
+		Value: func(i, y int) ws.Value { return number(m.lattice.LogOf(m.viterbi.DeltaWeight(i, y))) }, Derive: bySize(ws.OpMax, chain.ScoresByName),
 		About: func(i, y int) say.Text {
 			return say.T("the score of the best way to cut up to position {1} whose last segment has label {2}", "切到位置 {1} 为止、最后一段标为 {2} 的最优切法的得分", say.N(i), m.Name(y))
 		},
 	}, {
 		Name: "expdelta", Stem: "exp δ", Vector: say.T("the best weights", "各最优切法的权重"),
-		Value: func(i, y int) ws.Value { return number(m.viterbi.DeltaWeight(i, y)) }, Derive: bySize(ws.OpMax, chain.Weights),
+		Value: func(i, y int) ws.Value { return number(m.viterbi.DeltaWeight(i, y)) }, Derive: bySize(ws.OpMax, chain.WeightsByName),
 		About: func(i, y int) say.Text {
 			return say.T("the weight of the best way to cut up to position {1} whose last segment has label {2}", "切到位置 {1} 为止、最后一段标为 {2} 的最优切法的权重", say.N(i), m.Name(y))
 		},
 	}, {
-		Name: "size", Vector: say.T("the last segments' sizes", "各最后一段的长度"), Derive: bySize(ws.OpArgmax, chain.Scores),
+		Name: "size", Vector: say.T("the last segments' sizes", "各最后一段的长度"), Derive: bySize(ws.OpArgmax, chain.ScoresByName),
 		Value: func(i, y int) ws.Value {
 			var tied []string
 			for _, size := range m.viterbi.Sizes(i, y) {
@@ -56,7 +56,7 @@ func (m *model) addViterbi() {
 		Value: func(i, y int) ws.Value { return ws.Choice{Tied: m.Names(m.viterbi.Before(m.winner(i, y)))} },
 		Derive: func(i, y int) ws.Expr {
 			if s := m.winner(i, y); s.First > 1 {
-				return m.bestThrough(ws.OpArgmax, chain.Scores, s)
+				return m.bestThrough(ws.OpArgmax, chain.ScoresByName, s)
 			}
 			return ws.Expr{}
 		},
@@ -69,12 +69,12 @@ func (m *model) addViterbi() {
 	}
 	m.Sheet.Families["best"] = ws.Untyped{
 		Resolve: ws.Plainly("best"),
-		Derive:  func(ws.ID) ws.Expr { return m.bestThrough(ws.OpMax, chain.Scores, m.lattice.Stop()) },
+		Derive:  func(ws.ID) ws.Expr { return m.bestThrough(ws.OpMax, chain.ScoresByName, m.lattice.Stop()) },
 		About:   func(ws.ID) say.Text { return say.T("the score of the best segmentation", "最优切分的得分") },
 	}
 	m.Sheet.Families["expbest"] = ws.Untyped{
 		Stem: "exp best", Resolve: ws.Plainly("expbest"),
-		Derive: func(ws.ID) ws.Expr { return m.bestThrough(ws.OpMax, chain.Weights, m.lattice.Stop()) },
+		Derive: func(ws.ID) ws.Expr { return m.bestThrough(ws.OpMax, chain.WeightsByName, m.lattice.Stop()) },
 		About:  func(ws.ID) say.Text { return say.T("the weight of the best segmentation", "最优切分的权重") },
 	}
 	m.addBestPath()
@@ -116,7 +116,7 @@ func (m *model) addBestPath() {
 			case id.Pos < best[at].Last:
 				return ws.Ref(ws.At("path", best[at].Last), ws.Following)
 			case id.Pos == m.N:
-				return m.bestThrough(ws.OpArgmax, chain.Scores, m.lattice.Stop())
+				return m.bestThrough(ws.OpArgmax, chain.ScoresByName, m.lattice.Stop())
 			default:
 				end := best[at+1].Last
 				return ws.Pick(ws.Ref(ws.At("path", end), ws.Following), m.Labels.All, func(y int) ws.Expr { return ws.Ref(m.Node("psi", end, y), ws.Previous) })

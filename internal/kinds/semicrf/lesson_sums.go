@@ -36,18 +36,18 @@ func probability(id ws.ID) []lesson.Entry {
 }
 
 // inAlgebra chooses between what is written of weights and of their logarithms.
-func inAlgebra[T any](g chain.Algebra, plain, log T) T {
+func inAlgebra[T any](g chain.AlgebraByName, plain, log T) T {
 	if g.Log {
 		return log
 	}
 	return plain
 }
 
-func weightHead(g chain.Algebra) say.Text {
+func weightHead(g chain.AlgebraByName) say.Text {
 	return inAlgebra(g, say.T("weight", "权重"), say.T("ln weight", "权重的对数"))
 }
 
-func inLogs(g chain.Algebra) say.Text {
+func inLogs(g chain.AlgebraByName) say.Text {
 	return inAlgebra(g, say.Text{}, say.T("In logs, × becomes + and + becomes ln Σ exp.", "取对数后，乘法变成加法，加法变成 ln Σ exp。"))
 }
 
@@ -55,10 +55,10 @@ func (m *model) forwardLesson() lesson.Lesson {
 	return lesson.Lesson{Name: "forward", Title: say.T("Forward", "前向"), Runs: []lesson.Run{
 		{First: 1, Last: m.N, Step: m.forwardStep},
 		lesson.Once(func(v lesson.View) lesson.Step {
-			g, scale := m.AlgebraFor(v, chain.Weights)
+			g, scale := m.AlgebraForByName(v, chain.WeightsByName)
 			return lesson.Step{
 				Title: say.T("Z from α", "由 α 求 Z"), Cells: ws.Listed(ws.Named(g.Z)), Via: m.arriving(g, m.lattice.Stop()), Scale: scale,
-				Figures: []lesson.Figure{m.Trellis(g.Alpha, 1, m.N, m.N, 0)}, More: []lesson.Figure{m.allFeatures()},
+				Figures: []lesson.Figure{m.TrellisByName(g.Alpha, 1, m.N, m.N, 0)}, More: []lesson.Figure{m.allFeatures()},
 				Says: say.T("Every segmentation ends a segment at the last position, so the last column gives Z. That covers all {1} of them, in at most {2} times the work of a chain.",
 					"每种切分都恰好在最后一个位置结束一段，所以由最后一列就得到规范化因子 Z。这算遍了全部 {1} 种切分，计算量至多是线性链的 {2} 倍。", m.showCount(v), say.N(m.lattice.Longest())),
 			}
@@ -67,7 +67,7 @@ func (m *model) forwardLesson() lesson.Lesson {
 }
 
 func (m *model) forwardStep(j int, v lesson.View) lesson.Step {
-	g, scale := m.AlgebraFor(v, chain.Weights)
+	g, scale := m.AlgebraForByName(v, chain.WeightsByName)
 	b := v.Among(m.M)
 	segments := m.ending(j, b)
 	says := say.T("αⱼ(b) is the total weight of the ways to cut the first j words so that a segment with label b ends at j. At position 1 that is one segment of one word.",
@@ -83,13 +83,13 @@ func (m *model) forwardStep(j int, v lesson.View) lesson.Step {
 		Title: m.PositionTitle(j), Cells: m.Column(g.Alpha, j), Scale: scale, Says: say.Sentences(says, inLogs(g)),
 		Figures: []lesson.Figure{m.candidates(segments, weightHead(g), func(s semicrf.Segment) ([]lesson.Span, lesson.Entry) {
 			return append(m.summed("alpha", s.First-1, 1, s.First-1), m.span(s, lesson.Normal)), lesson.Entry{Expr: m.arriving(g, s)}
-		}), m.Trellis(g.Alpha, 1, j, j, b)},
+		}), m.TrellisByName(g.Alpha, 1, j, j, b)},
 		More: []lesson.Figure{lesson.Rule{inAlgebra(g, "αⱼ(b) = Σᵢ Σₐ αᵢ₋₁(a) Mᵢ..ⱼ(a,b)", "ln αⱼ(b) = ln Σᵢ Σₐ exp( ln αᵢ₋₁(a) + Wᵢ..ⱼ(a,b) )")}, m.allFeatures()},
 	}
 }
 
 // onward shows the segments that can follow label a at position i.
-func (m *model) onward(g chain.Algebra, i, a int) lesson.Spans {
+func (m *model) onward(g chain.AlgebraByName, i, a int) lesson.Spans {
 	return m.candidates(m.beginning(i+1, 0), weightHead(g), func(s semicrf.Segment) ([]lesson.Span, lesson.Entry) {
 		next := lesson.Span{First: s.First, Last: s.Last, Entry: lesson.Label("b")}
 		return append([]lesson.Span{next}, m.summed("beta", s.Last, s.Last+1, m.N)...), lesson.Entry{Expr: m.leaving(g, a, s)}
@@ -100,10 +100,10 @@ func (m *model) backwardLesson() lesson.Lesson {
 	return lesson.Lesson{Name: "backward", Title: say.T("Backward", "后向"), Runs: []lesson.Run{
 		{First: 1, Last: m.N, Backwards: true, Step: m.backwardStep},
 		lesson.Once(func(v lesson.View) lesson.Step {
-			g, scale := m.AlgebraFor(v, chain.Weights)
+			g, scale := m.AlgebraForByName(v, chain.WeightsByName)
 			return lesson.Step{
 				Title: say.T("Z from β", "由 β 求 Z"), Cells: ws.Listed(ws.Named(g.Z)), Via: m.finishing(g, 0, crf.Start), Scale: scale,
-				Figures: []lesson.Figure{m.onward(g, 0, crf.Start), m.Trellis(g.Beta, 1, m.N, 1, 0)},
+				Figures: []lesson.Figure{m.onward(g, 0, crf.Start), m.TrellisByName(g.Beta, 1, m.N, 1, 0)},
 				Says:    say.T("From start, the ways to finish are all the segmentations, so one more step back gives Z again.", "从 start 出发的所有切法就是全部切分，所以再往回一步又得到 Z。"),
 			}
 		}),
@@ -111,10 +111,10 @@ func (m *model) backwardLesson() lesson.Lesson {
 }
 
 func (m *model) backwardStep(i int, v lesson.View) lesson.Step {
-	g, scale := m.AlgebraFor(v, chain.Weights)
+	g, scale := m.AlgebraForByName(v, chain.WeightsByName)
 	a := v.Among(m.M)
 	step := lesson.Step{
-		Title: m.PositionTitle(i), Cells: m.Column(g.Beta, i), Scale: scale, Figures: []lesson.Figure{m.Trellis(g.Beta, i, m.N, i, a)},
+		Title: m.PositionTitle(i), Cells: m.Column(g.Beta, i), Scale: scale, Figures: []lesson.Figure{m.TrellisByName(g.Beta, i, m.N, i, a)},
 		More: []lesson.Figure{lesson.Rule{inAlgebra(g, "βᵢ(a) = Σⱼ Σ Mᵢ₊₁..ⱼ(a,b) βⱼ(b)", "ln βᵢ(a) = ln Σⱼ Σ exp( Wᵢ₊₁..ⱼ(a,b) + ln βⱼ(b) )")}, m.allFeatures()},
 		Says: say.T("βᵢ(a) is the total weight of the ways to cut what is left, after a segment with label a ends at i. After the last position only the step to stop is left.",
 			"βᵢ(a) 表示标为 a 的片段在位置 i 结束之后，其余部分所有切法的权重之和。最后一个位置之后只剩下走向 stop 这一步。"),
@@ -162,7 +162,7 @@ func (m *model) positionStep(v lesson.View) lesson.Step {
 	})
 	figure.Head = []say.Text{say.S("P")}
 	return lesson.Step{
-		Title: say.T("the label of one word", "单个字的标记"), Cells: m.Column("P", i), Figures: []lesson.Figure{figure, m.Trellis("P", 1, m.N, i, y)},
+		Title: say.T("the label of one word", "单个字的标记"), Cells: m.Column("P", i), Figures: []lesson.Figure{figure, m.TrellisByName("P", 1, m.N, i, y)},
 		Says: say.T("Exactly one segment covers {1}. So those with label {2} add up to the probability that the word has that label, and over all labels to 1: a good check on a hand calculation.",
 			"覆盖{1} 的片段恰好有一个。所以标为 {2} 的那些相加，就是这个字取该标记的概率；对所有标记求和等于 1，手算时可以用来验算。", m.Position(i), m.Name(y)),
 	}

@@ -15,7 +15,7 @@ func (m *model) viterbiLesson() lesson.Lesson {
 		{First: 1, Last: m.N, Step: m.viterbiStep},
 		{First: 1, Last: len(m.viterbi.Path), Backwards: true, Step: m.backtrackStep, Locate: func(id ws.ID) int { return m.bestAt(id.Pos) + 1 }},
 		lesson.Once(func(v lesson.View) lesson.Step {
-			g, scale := m.AlgebraFor(v, chain.Scores)
+			g, scale := m.AlgebraForByName(v, chain.ScoresByName)
 			return lesson.Step{
 				Title: say.T("the best segmentation", "最优切分"), Cells: ws.Listed(ws.Named(m.InAlgebra(g, "best")), ws.Named("path")), Scale: scale,
 				Figures: []lesson.Figure{m.drawPath(m.viterbi.Path, 0), m.deltas(g, m.N, m.N, m.viterbi.Path[len(m.viterbi.Path)-1].Label)},
@@ -27,12 +27,12 @@ func (m *model) viterbiLesson() lesson.Lesson {
 }
 
 // deltas is the table of δ as far as a position.
-func (m *model) deltas(g chain.Algebra, upTo, i, y int) lesson.Trellis {
-	return m.Trellis(m.InAlgebra(g, "delta"), 1, upTo, i, y)
+func (m *model) deltas(g chain.AlgebraByName, upTo, i, y int) lesson.Trellis {
+	return m.TrellisByName(m.InAlgebra(g, "delta"), 1, upTo, i, y)
 }
 
 func (m *model) viterbiStep(j int, v lesson.View) lesson.Step {
-	g, scale := m.AlgebraFor(v, chain.Scores)
+	g, scale := m.AlgebraForByName(v, chain.ScoresByName)
 	b := v.Among(m.M)
 	winner, sizes := m.winner(j, b), m.viterbi.Sizes(j, b)
 	step := lesson.Step{
@@ -62,7 +62,7 @@ func (m *model) backtrackStep(k int, v lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: say.T("back to position {1}", "回溯到位置 {1}", say.N(s.Last)), Cells: ws.Listed(label), Beside: m.Node("size", s.Last, s.Label),
-		Figures: []lesson.Figure{m.drawPath(m.viterbi.Path[k-1:], s.Last), m.deltas(chain.Scores, m.N, s.Last, s.Label)},
+		Figures: []lesson.Figure{m.drawPath(m.viterbi.Path[k-1:], s.Last), m.deltas(chain.ScoresByName, m.N, s.Last, s.Label)},
 		Says:    say.Sentences(whence, say.T("The size kept with it is {1}, so the segment is {2}.", "随它记下的长度是 {1}，所以这一段是{2}。", say.N(s.Size()), m.stretch(s.First, s.Last))),
 	}
 }

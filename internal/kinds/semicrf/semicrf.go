@@ -22,7 +22,7 @@ import (
 // model is a lattice's worksheet. The chain in it has no numbers: it names labels, positions and their cells.
 type model struct {
 	*chain.Chain
-	features   *chain.Features
+	features   *chain.FeatureSet
 	lattice    *semicrf.Lattice
 	posterior  *semicrf.Posterior
 	viterbi    *semicrf.Viterbi
@@ -48,7 +48,6 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	if file.Err() != nil {
 		return nil, file.Err()
 	}
-	names := make([]string, len(plain))
 	for k, item := range file.Get("features").List() {
 		f := semicrf.Feature{Feature: plain[k]}
 		if file.Outline && math.IsInf(f.Weight, -1) {
@@ -57,15 +56,15 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 		for _, size := range item.Get("size").OneOrMore() {
 			f.Sizes = append(f.Sizes, size.Int(1, modelfile.MaxPositions))
 		}
-		spec.Features, names[k] = append(spec.Features, f), f.Name
+		spec.Features = append(spec.Features, f)
 	}
 	if data := file.Get("data"); data.Exists() {
 		data.Notice("a semi-Markov model is not trained, so \"data\" is not used", "半马尔可夫模型不做训练，“data” 不会被用到")
 	}
-	const noLabel = -3 // no label stands in for start or stop
-	c := &chain.Chain{Spec: chain.Spec{File: file, Labels: labels, Words: x, StartLabel: noLabel, StopLabel: noLabel}, Sheet: ws.NewSheet(), N: n, M: len(labels.All)}
-	c.Model, c.Sheet.Implies = &lesson.Model{Sheet: c.Sheet}, c.Implies
-	m := &model{Chain: c, features: &chain.Features{All: plain, Names: ws.NewNames(say.T("feature", "特征"), names)}}
+	frame := chain.NewFrame(labels, x, n)
+	frame.StartLabel, frame.StopLabel = chain.NoLabel, chain.NoLabel
+	c := &chain.Chain{Base: chain.NewBase(file, frame)}
+	m := &model{Chain: c, features: chain.NewFeatureSet(plain)}
 	if err := m.compute(spec); err != nil {
 		m.explain(err)
 	}
@@ -77,8 +76,8 @@ func Read(file *modelfile.File) (*lesson.Model, error) {
 	m.byPosition = task.NewValue(file.Work, perStep*m.N*m.lattice.Longest()*m.M*m.M, m.posterior.Labels)
 	m.checkJoinedWords()
 	m.addSteps()
-	m.addSums(chain.Weights)
-	m.addSums(chain.Scores)
+	m.addSums(chain.WeightsByName)
+	m.addSums(chain.ScoresByName)
 	m.addMarginals()
 	m.addViterbi()
 	m.addPaths()
@@ -118,7 +117,7 @@ func (m *model) explain(err error) {
 		m.File.Get("longest").Fail("the model is too large: (positions × labels + features) × longest may be {1}, and positions × longest × labels² may be {2}. Shorten the sentence or lower \"longest\".",
 			"模型太大：(位置数 × 标记数 + 特征数) × longest 的上限是 {1}，位置数 × longest × 标记数² 的上限是 {2}。请缩短句子或减小 “longest”。", say.N(semicrf.MaxCells), say.N(semicrf.MaxSteps))
 	default:
-		features.Refuse(chain.ExplainFeatures(err))
+		features.Refuse(chain.Explain(err))
 	}
 }
 

@@ -84,7 +84,7 @@ func (s *sentence) attributesStep(i int, v lesson.View) lesson.Step {
 	}
 	return lesson.Step{
 		Title: s.PositionTitle(i), Cells: s.t.weightCells(weights), Says: says,
-		Figures: []lesson.Figure{decoders.Strip(s.Chain, i, []string{"y*"}, s.Viterbi().Path), s.t.weightsTable(weights, v.Among(len(weights)))},
+		Figures: []lesson.Figure{decoders.Strip(s.Frame, i, []string{"y*"}, s.Viterbi().Path), s.t.weightsTable(weights, v.Among(len(weights)))},
 	}
 }
 

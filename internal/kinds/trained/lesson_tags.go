@@ -56,7 +56,7 @@ func (s *sentence) decision(i int, v lesson.View) lesson.Step {
 	all := stretches(c.ours, c.theirs)
 	around := all[slices.IndexFunc(all, func(s stretch) bool { return i <= s.last })]
 	step.Cells = c.cells(margin)
-	step.Subject = decoders.Strip(s.Chain, i, []string{"y*", "y′"}, c.ours, c.theirs)
+	step.Subject = decoders.Strip(s.Frame, i, []string{"y*", "y′"}, c.ours, c.theirs)
 	step.Figures = []lesson.Figure{step.Subject, c.table(v.Among(step.Cells.N), say.S("y′"))}
 	step.Says = say.Sentences(say.T("{1} gets {2}. Its rival y′, the best path with another label there ({3}), scores {4} less.",
 		"{1}被标为 {2}。对手 y′ 是在这里取别的标记（{3}）的最好路径，得分低 {4}。", say.Quote(s.Words[i-1]), label, s.Name(c.theirs[i-1]), v.Val(margin)),

@@ -30,8 +30,8 @@ func (t *tagger) apply(tokens corpus.Sentence, gold []int) (*sentence, error) {
 		return nil, say.At(t.file.Name, 0, say.Fail("this sentence is too long for a model of {1} labels", "对于有 {1} 个标记的模型，这个句子太长了", say.N(len(t.Labels))))
 	}
 	s := &sentence{t: t, tokens: tokens}
-	s.Chain, err = chain.New(chain.Spec{
-		File: t.file, Labels: t.labels, Words: tokens.Words(), Gold: gold, Numbers: numbers, Origin: s.deriveStep, Reference: s.reference,
+	s.Chain, err = chain.New(t.file, chain.NewFrame(t.labels, tokens.Words(), tokens.Len()), chain.Spec{
+		Gold: gold, Numbers: numbers, Origin: s.deriveStep, Reference: s.reference,
 	})
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func (t *tagger) apply(tokens corpus.Sentence, gold []int) (*sentence, error) {
 	}
 	s.addDecisions()
 	if t.Type == corpus.MEMM {
-		s.AddNodes(chain.Nodes{
+		s.AddNodes(chain.NodesByName{
 			Name: "lognorm", Last: s.N - 1, Vector: say.T("the logs of the local normalisers", "局部规范化因子的对数"),
 			Derive: func(i, a int) ws.Expr {
 				return ws.OverLabels(ws.OpLogSumExp, t.Labels, func(b int) ws.Expr { return s.sum(i+1, a, b) })

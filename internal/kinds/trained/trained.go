@@ -163,6 +163,6 @@ func (t *tagger) addTexts() (inputs []ws.ID) {
 }
 
 // frame returns as much of a chain as it takes to draw a sentence's labels.
-func frame(s corpus.Sentence, labels []string) *chain.Chain {
-	return &chain.Chain{Spec: chain.Spec{Labels: &ws.Names{All: labels}, Words: s.Words()}, N: s.Len()}
+func frame(s corpus.Sentence, labels []string) *chain.Frame {
+	return chain.NewFrame(&ws.Names{All: labels}, s.Words(), s.Len())
 }

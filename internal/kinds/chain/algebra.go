@@ -1,0 +1,99 @@
+package chain
+
+import (
+	"math"
+	"slices"
+
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// Arithmetic is one of the two ways to write a recurrence: over weights, or over their logarithms, the scores.
+type Arithmetic struct {
+	Log         bool
+	Join, Total ws.Op  // along a path, and across paths
+	Sign        string // Join, as drawn
+}
+
+// The two arithmetics.
+var (
+	OfWeights = Arithmetic{Join: ws.OpProduct, Total: ws.OpSum, Sign: "×"}
+	OfScores  = Arithmetic{Log: true, Join: ws.OpSum, Total: ws.OpLogSumExp, Sign: "+"}
+)
+
+// Either returns the one of two things that goes with an arithmetic.
+func Either[T any](g Arithmetic, forWeights, forScores T) T {
+	if g.Log {
+		return forScores
+	}
+	return forWeights
+}
+
+// Joined multiplies weights, or adds scores. It leaves out zero Exprs, and returns a lone operand as it is.
+func (g Arithmetic) Joined(operands ...ws.Expr) ws.Expr {
+	operands = slices.DeleteFunc(operands, func(e ws.Expr) bool { return e.Op == ws.OpGiven })
+	return applyToSeveral(g.Join, operands)
+}
+
+// applyToSeveral applies op if there are several operands, and otherwise returns the only one.
+func applyToSeveral(op ws.Op, operands []ws.Expr) ws.Expr {
+	if len(operands) == 1 {
+		return operands[0]
+	}
+	return ws.Apply(op, operands...)
+}
+
+func (g Arithmetic) noun() say.Text {
+	return Either(g, say.T("weight", "权重"), say.T("score", "得分"))
+}
+
+// Algebra is an arithmetic with a chain's cells on its scale.
+type Algebra struct {
+	Arithmetic
+	Edge               Steps // M or W
+	Path               Paths // unnorm or score
+	Alpha, Beta, Delta Nodes
+	Z, Best            ws.ID
+}
+
+// Along joins a path's first steps: Π Mᵢ(yᵢ₋₁,yᵢ), or Σ Wᵢ(yᵢ₋₁,yᵢ).
+func (g *Algebra) Along(path []int, steps int) ws.Expr { return g.Edge.Along(g.Join, path, steps) }
+
+// Native returns the algebra in which the model is given.
+func (c *Chain) Native() *Algebra {
+	if c.Multiplies {
+		return c.Weights
+	}
+	return c.Scores
+}
+
+// AlgebraFor returns the algebra for a view, given the book's choice, and the scale that this comes to.
+func (c *Chain) AlgebraFor(v lesson.View, book *Algebra) (*Algebra, lesson.Scale) {
+	switch {
+	case c.Symbols != nil:
+		return c.Weights, lesson.Book
+	case v.Scale == lesson.Log, v.Scale == lesson.Book && book.Log:
+		return c.Scores, lesson.Log
+	}
+	return c.Weights, lesson.Plain
+}
+
+// needs returns the Needs of an algebra's families: symbols have no logarithms.
+func (c *Chain) needs(g *Algebra) func() error { return Either(g.Arithmetic, nil, c.needsNumbers) }
+
+// in returns one of the chain's weights, or nil, in an algebra.
+func (c *Chain) in(g *Algebra, weight ws.Value) ws.Value {
+	if g.Log && weight != nil {
+		return ws.Number{Wide: c.Numbers.LogOf(weight.(ws.Number).Wide)}
+	}
+	return weight
+}
+
+// Score returns a float64 sum of scores as a value, taking what is left of a cancellation such as 0.1 + 0.2 − 0.3 for 0.
+func Score(sum float64) ws.Value {
+	if math.Abs(sum) < 1e-14 {
+		return ws.Float(0)
+	}
+	return ws.Float(sum)
+}

@@ -1,0 +1,107 @@
+package chain
+
+import (
+	"cmp"
+
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// Notation is a book's way of writing a chain. The cells, their values and the steps of the Forward, Backward
+// and Viterbi lessons are the same for all; a notation says what a step is made of, and what to call things.
+type Notation interface {
+	Formulas
+	Commentary
+	// Wording is asked for once, before any cell is defined.
+	Wording() Wording
+}
+
+// Formulas gives the parts from which recurrences.go builds the derivations.
+type Formulas interface {
+	// Move is the part of the step a → b at position i that depends on a: Mᵢ(a,b), or an HMM's aᵢⱼ.
+	// At position n+1 it is the zero Expr if the model has no stop weights.
+	Move(g *Algebra, i, a, b int) ws.Expr
+	// Emission is the part that all steps into b share, an HMM's bⱼ(oₜ). It is the zero Expr if Move is the whole step.
+	Emission(g *Algebra, i, b int) ws.Expr
+	// FirstAlpha and LastBeta derive α₁(y) and βₙ(y).
+	FirstAlpha(g *Algebra, y int) ws.Expr
+	LastBeta(g *Algebra, y int) ws.Expr
+	// BackwardEnd returns the cell on which the backward algorithm ends, and the way there if it is not that cell's own derivation.
+	BackwardEnd(g *Algebra) (cell ws.ID, via ws.Expr)
+	// DerivePath derives a whole path's weight or score.
+	DerivePath(g *Algebra, path []int) ws.Expr
+	// FanIn draws the steps into label y at position i, and FanOut those out of it.
+	FanIn(g *Algebra, i, y int) *lesson.Fan
+	FanOut(g *Algebra, i, y int) *lesson.Fan
+}
+
+// Commentary glosses each step of the shared lessons. Label y at position i is the node in view.
+type Commentary interface {
+	GlossAlpha(g *Algebra, i, y int, v lesson.View) Gloss
+	GlossZFromAlpha(g *Algebra, v lesson.View) Gloss
+
+	GlossBeta(g *Algebra, i, y int, v lesson.View) Gloss
+	GlossZFromBeta(g *Algebra, v lesson.View) Gloss
+	GlossMeeting(g *Algebra, i int, v lesson.View) Gloss
+
+	GlossDelta(g *Algebra, i, y int, v lesson.View) Gloss
+	GlossLastLabel(g *Algebra, y int, v lesson.View) Gloss
+	GlossBacktrack(i int) Gloss
+	GlossBestPath(g *Algebra, v lesson.View) Gloss
+}
+
+// Gloss is a notation's part of one step.
+type Gloss struct {
+	// Title is needed where the step belongs to no position.
+	Title      say.Text
+	Says, Note say.Text
+	// Figures follow the lesson's own trellis.
+	Figures []lesson.Figure
+	Rule    lesson.Rule
+}
+
+// glossed completes a step, beside which the model is shown at position i, or 0.
+func (c *Chain) glossed(step lesson.Step, i int, gloss Gloss) lesson.Step {
+	step.Title = cmp.Or(step.Title, gloss.Title)
+	step.Says, step.Note = say.Sentences(gloss.Says, step.Says), gloss.Note
+	step.Figures = append(step.Figures, gloss.Figures...)
+	step.More = append(step.More, c.More(i, gloss.Rule...)...)
+	return step
+}
+
+// Wording is what a notation calls a chain's cells.
+type Wording struct {
+	About    Descriptions
+	Shown    ShownNames
+	Headings Headings
+	// OwnNodeInBeta tells a writer that their βᵢ holds what position i itself contributes.
+	OwnNodeInBeta say.Text
+	// ReadP, if set, reads a name that starts with P before the usual reading does. See [ws.Def.Reinterpret].
+	ReadP func(t ws.Typed, usual func(ws.Typed) (ws.ID, error)) (ws.ID, error)
+}
+
+// Descriptions say in a phrase what each cell is.
+type Descriptions struct {
+	// Alpha, Beta and Delta are asked about positions 1…n.
+	Alpha, Beta, Delta   func(g *Algebra, n Node) say.Text
+	Best                 func(g *Algebra) say.Text
+	Z, LogZ              say.Text
+	Psi, NodeP           func(Node) say.Text
+	StepWeight, StepP    func(Step) say.Text
+	Matrix               say.Text // of the steps' weights
+	PathWeight, PathP    say.Text
+	ChosenPath, BestPath func(i int) say.Text
+}
+
+// Headings stand over the columns of the list of paths.
+type Headings struct{ Path, Weight, Probability say.Text }
+
+// ShownNames are the cells' names on screen. A cell whose function is nil goes by its plain name.
+type ShownNames struct {
+	Z, Best              string
+	NodeP                func(Node) string
+	StepP                func(Step) string
+	PathWeight, PathP    func(path []int) string
+	ChosenPath, BestPath func(i int) string
+}

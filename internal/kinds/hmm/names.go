@@ -1,0 +1,193 @@
+package hmm
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"crfx/internal/kinds/chain"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// This file reads the names that books give an HMM's cells.
+
+// reading turns a typed name into a cell.
+type reading = func(ws.Typed) (ws.ID, error)
+
+// readXi reads ξₜ(i,j) as a cell of P, and leaves the whole ξₜ to the usual reading.
+func (h *HMM) readXi(t ws.Typed, usual reading) (ws.ID, error) {
+	whole, err := usual(t)
+	if err != nil || len(t.Args) == 0 {
+		return whole, err
+	}
+	if len(t.Args) != 2 {
+		example := withArgs(whole.String(), h.Names([]int{0, h.M - 1}))
+		return ws.ID{}, say.Fail("it takes two states, as in {1}", "它要带两个状态，如 {1}", say.S(example))
+	}
+	t.Pos++
+	return h.StepP.Resolve(t)
+}
+
+var observationAt = regexp.MustCompile(`^o(\d{1,9})$`)
+
+// readB reads b₁(o₂) as a cell of Emit, unless a symbol is called o₂.
+func (h *HMM) readB(t ws.Typed, usual reading) (ws.ID, error) {
+	last := len(t.Args) - 1
+	if last < 0 {
+		return usual(t)
+	}
+	_, isSymbol := h.Alphabet.Index(t.Args[last].Value)
+	at := observationAt.FindStringSubmatch(ws.Plain(t.Args[last].Value))
+	if isSymbol || at == nil {
+		return usual(t)
+	}
+	// The usual reading finds the state, with any symbol in the observation's place.
+	t.Args = slices.Concat(t.Args[:last], []ws.Arg{{Value: h.Alphabet.All[0]}})
+	id, err := usual(t)
+	if err != nil {
+		return ws.ID{}, err
+	}
+	entry, _ := h.B.Key(id)
+	t.Pos, _ = strconv.Atoi(at[1])
+	return h.Emit.At(t.Pos, entry.Row), t.CheckPosition(1, h.N)
+}
+
+// byStatesRunTogether resolves π_C, b_C(3) and a_CH, whose states are letters.
+func (h *HMM) byStatesRunTogether(t ws.Typed) (ws.ID, bool) {
+	for stem, table := range map[string]Table{"pi": h.Pi, "a": h.A, "b": h.B} {
+		letters, hasStem := strings.CutPrefix(t.Name, stem)
+		if !hasStem || letters == "" {
+			continue
+		}
+		for _, states := range h.splitIntoStates(letters + t.Digits) {
+			if id, err := h.Sheet.Resolve(withArgs(table.Name(), append(states, t.Values()...))); err == nil {
+				t.Understood(ws.Position | ws.Arguments)
+				return id, true
+			}
+		}
+	}
+	return ws.ID{}, false
+}
+
+// splitIntoStates lists the ways in which a word is the names of two states, or of one.
+func (h *HMM) splitIntoStates(word string) (ways [][]string) {
+	for cut := 1; cut < len(word); cut++ {
+		if h.isState(word[:cut]) && h.isState(word[cut:]) {
+			ways = append(ways, []string{word[:cut], word[cut:]})
+		}
+	}
+	if h.isState(word) {
+		ways = append(ways, []string{word})
+	}
+	return ways
+}
+
+// byBooksName resolves the cells that chapter 10 calls otherwise: P*, ln P(O), I and O.
+func (h *HMM) byBooksName(t ws.Typed) (ws.ID, bool) {
+	var read reading
+	switch strings.Replace(t.Name, "^", "", 1) {
+	case "logP":
+		t.Understood(ws.Arguments | ws.Keys)
+		return h.Scores.Z, h.namesObservations(t)
+	case "P*", "p*":
+		read = h.Weights.Best.Resolve
+	case "logP*":
+		read = h.Scores.Best.Resolve
+	case "I", "i":
+		read = h.ChosenPath.Resolve
+	case "O":
+		read = h.X.Resolve
+	default:
+		return ws.ID{}, false
+	}
+	id, err := read(t)
+	return id, err == nil
+}
+
+// readP reads P(O|λ), P(O,I|λ), P(I|O,λ) and P(i₄=q₃|O,λ).
+func (h *HMM) readP(t ws.Typed, usual reading) (ws.ID, error) {
+	if last := len(t.Args) - 1; last > 0 && t.Pos == ws.NoPos && ws.IsObservation(t.Args[last]) && !h.isState(t.Args[last].Value) {
+		t.Args = slices.Concat(t.Args[last:], t.Args[:last]) // P(y,x) is P(x,y)
+	}
+	switch {
+	case h.namesObservations(t):
+		t.Understood(ws.Arguments | ws.Keys)
+		return h.Z, nil
+	case h.isJoint(t):
+		observations := 1
+		if isKeyed(t.Args[0]) {
+			observations = h.N
+		}
+		t.Args = t.Args[observations:]
+		return h.PathWeight.Resolve(h.inChainsLetters(t))
+	}
+	id, err := usual(h.inChainsLetters(t))
+	if err != nil {
+		return ws.ID{}, err
+	}
+	t.Understood(ws.Conditions)
+	return h.conditioned(id, t.Given)
+}
+
+// inChainsLetters rewrites the book's I and I* as y and y*, and its q₃ as the state 3.
+func (h *HMM) inChainsLetters(t ws.Typed) ws.Typed {
+	t.Args = slices.Clone(t.Args)
+	for k, arg := range t.Args {
+		word, isState := ws.Plain(arg.Value), h.isState(arg.Value)
+		isWholePath := t.Pos == ws.NoPos && len(t.Args) == 1 && !isKeyed(arg) && (h.N > 1 || !isState)
+		switch {
+		case isWholePath && strings.TrimRight(word, "^*") == "i":
+			t.Args[k].Value = "y" + word[1:]
+		case !isState && strings.HasPrefix(word, "q") && h.isState(word[1:]):
+			t.Args[k].Value = word[1:]
+		}
+	}
+	return t
+}
+
+// conditioned returns the cell for a probability of states, id, under the conditions that were typed for it.
+func (h *HMM) conditioned(id ws.ID, given []ws.Arg) (ws.ID, error) {
+	seen, ok := h.Observed(given)
+	if len(given) == 0 || (ok && seen == h.N) {
+		return id, nil
+	}
+	if n, isNode := (chain.NodeIndex{Frame: h.Frame}).Key(id); isNode && ok && seen == n.I {
+		return h.Filter.At(n.I, n.Y), nil
+	}
+	smoothed, filtered := "P(i1="+ws.Quote(h.Label(0))+"|O)", h.Filter.At(1, 0).String()
+	return ws.ID{}, say.Fail(
+		"there is no such probability given {1}. States are given all of O, as in {2}, "+
+			"or one state the observations up to its time, as in {3}.",
+		"没有以 {1} 为条件的这种概率。状态的概率以整个 O 为条件，如 {2}；单个状态也可以只以到该时刻为止的观测为条件，如 {3}。",
+		say.Quote(ws.SpellArgs(given)), say.S(smoothed), say.S(filtered))
+}
+
+func (h *HMM) isState(name string) bool {
+	_, ok := h.Labels.Index(name)
+	return ok
+}
+
+func isKeyed(arg ws.Arg) bool { return arg.Key != "" }
+
+// namesObservations reports whether a name's brackets hold just O, as in P(O|λ), and not a path of one state called O.
+func (h *HMM) namesObservations(t ws.Typed) bool {
+	return h.isJoint(t) && (len(t.Args) == 1 || (isKeyed(t.Args[0]) && len(t.Args) == h.N))
+}
+
+// isJoint reports whether the observations stand first in the brackets, and not among the
+// conditions. They are O or x, or O=(red,white,red) that spells out the model's own.
+func (h *HMM) isJoint(t ws.Typed) bool {
+	if seen, _ := h.Observed(t.Given); seen > 0 || t.Pos != ws.NoPos || len(t.Args) == 0 {
+		return false
+	}
+	first := t.Args[0]
+	if isKeyed(first) {
+		spellsOwn := len(t.Args) >= h.N && slices.Equal(t.Values()[:h.N], h.Words) && !slices.ContainsFunc(t.Args[1:h.N], isKeyed)
+		return ws.Plain(first.Key) == "o" && spellsOwn
+	}
+	isNoState := func(arg ws.Arg) bool { return isKeyed(arg) || !h.isState(arg.Value) }
+	isBarePath := len(t.Args) == h.N && len(t.Given) == 0 && !slices.ContainsFunc(t.Args, isNoState)
+	return (ws.Plain(first.Value) == "o" || ws.Plain(first.Value) == "x") && !isBarePath
+}
