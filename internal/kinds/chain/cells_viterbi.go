@@ -64,10 +64,15 @@ func (c *Chain) defineDelta(g *Algebra) {
 		Needs:  c.needsNumbers,
 		Traits: traits,
 	})
-	if g == c.Native() {
-		c.Sheet.Synonym(scale+delta, g.Delta.Resolve)
-		c.Sheet.Synonym(scale+best, g.Best.Resolve)
+	if g != c.Native() {
+		return
 	}
+	if err := c.needsNumbers(); err != nil {
+		c.Sheet.Refuse(err, scale+delta, scale+best)
+		return
+	}
+	c.Sheet.Synonym(scale+delta, g.Delta.Resolve)
+	c.Sheet.Synonym(scale+best, g.Best.Resolve)
 }
 
 // Reachable reports whether any path gets to label y at position i.

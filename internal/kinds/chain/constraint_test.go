@@ -19,7 +19,8 @@ func TestLegalLeavesOnlyThePathsThatTheSchemeSpells(t *testing.T) {
 			for path := range crf.AllPaths(3, len(labels)) {
 				cell := "P(" + labels[path[0]] + "," + labels[path[1]] + "," + labels[path[2]] + ")"
 				p := modeltest.Number(t, model, cell)
-				if total += p; (p > 0) != (scheme.FirstIllegal(path) == 0) {
+				total += p
+				if (p > 0) != (scheme.FirstIllegal(path) == 0) {
 					t.Errorf("%s = %g in\n%s", cell, p, head+rest)
 				}
 			}

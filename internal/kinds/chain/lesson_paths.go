@@ -24,7 +24,7 @@ func (c *Chain) PathsLesson() lesson.Lesson {
 
 // PathsLessonWith is PathsLesson in a kind's own words.
 func (c *Chain) PathsLessonWith(wording PathsWording) lesson.Lesson {
-	runs := []lesson.Run{c.AlongChosen(c.pathStep).Quoted()}
+	runs := []lesson.Run{c.AlongChosen(c.glossPathStep).Quoted()}
 	if !c.Multiplies {
 		runs = append(runs, lesson.Once(c.pathScoreStep))
 	}
@@ -56,7 +56,7 @@ func (c *Chain) AlongChosen(gloss func(s Step, score float64, v lesson.View) Glo
 	}}
 }
 
-func (c *Chain) pathStep(s Step, score float64, v lesson.View) Gloss {
+func (c *Chain) glossPathStep(s Step, score float64, v lesson.View) Gloss {
 	takes := say.T("At {1} the path y = {2} takes the step {3}.",
 		"在{1}，路径 y = {2} 走的是 {3} 这一步。", c.Position(s.I), v.Val(c.ChosenPath.Whole()), c.StepName(s))
 	switch f := c.Features; {

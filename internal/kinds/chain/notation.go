@@ -61,7 +61,7 @@ type Gloss struct {
 	Rule    lesson.Rule
 }
 
-// glossed completes a step, beside which the model is shown at position i, or 0.
+// glossed completes a step, beside which the model is shown at position i, or 0. The gloss speaks before the step's own words.
 func (c *Chain) glossed(step lesson.Step, i int, gloss Gloss) lesson.Step {
 	step.Title = cmp.Or(step.Title, gloss.Title)
 	step.Says, step.Note = say.Sentences(gloss.Says, step.Says), gloss.Note

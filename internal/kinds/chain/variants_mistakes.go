@@ -11,7 +11,7 @@ import (
 var (
 	summedBeta = say.T("you summed β₁ for Z, which leaves out the step into position 1",
 		"你把 β₁ 的各分量相加当作 Z，漏掉了进入位置 1 的那一步")
-	readMatricesOver = say.T("you read the matrices as [to][from]; a row is the earlier label",
+	readMatricesTransposed = say.T("you read the matrices as [to][from]; a row is the earlier label",
 		"你把矩阵的行和列读反了，行才是前一个标记")
 	readFeaturesBackwards = say.T("you read the transition features backwards; in a→b, a is the earlier label",
 		"你把转移特征的方向读反了，a→b 中 a 是前一个标记")
@@ -39,7 +39,7 @@ var (
 func (c *Chain) mistakes() []ws.Variant {
 	mistakes := []ws.Variant{
 		{Cause: ws.WrongPosition, Says: summedBeta, Derive: only(c.Z, func() ws.Expr { return columnSum(c.Beta, 1) })},
-		{Cause: ws.Transposed, Says: readMatricesOver, Derive: c.transposedMatrices},
+		{Cause: ws.Transposed, Says: readMatricesTransposed, Derive: c.transposedMatrices},
 	}
 	if c.Symbols != nil {
 		return mistakes

@@ -7,6 +7,7 @@ import (
 
 	"crfx/examples"
 	"crfx/internal/document"
+	"crfx/internal/kinds/chain"
 	"crfx/internal/kinds/hmm"
 	"crfx/internal/lesson"
 	"crfx/internal/modeltest"
@@ -171,5 +172,34 @@ func TestUnusualModelsKeepTheLaws(t *testing.T) {
 			modeltest.Derivations(t, model)
 			modeltest.Pages(t, model)
 		})
+	}
+}
+
+func TestTablesComeFromTheirSource(t *testing.T) {
+	h := must(hmm.Read(must(open("10.2")).File))
+	frozen := &ws.Frozen{Why: say.S("learned")}
+	source := chain.Source[hmm.Parameter]{
+		Derive: func(p hmm.Parameter) ws.Expr { return ws.Const(float64(100*int(p.Part) + 10*p.Row + p.Col)) },
+		Frozen: frozen,
+	}
+	h = must(h.On(hmm.Setup{File: h.File, Params: h.Params, O: h.O, Source: source}))
+	if got := h.Sheet.Bare(h.Sheet.Derive(h.A.At(2, 1)).Value, 6); got != "121" {
+		t.Errorf("the source is asked about %s, want part 1, row 2, column 1", got)
+	}
+	for _, id := range []ws.ID{h.Pi.Of(0), h.B.At(1, 1), h.Emit.At(2, 0)} {
+		if h.Sheet.Input(id) != nil || h.Sheet.Frozen(id) != frozen || h.Model.Inputs.Index(id) >= 0 {
+			t.Errorf("%s is not frozen", id)
+		}
+	}
+}
+
+func TestARefusalLeavesOnlyTheTables(t *testing.T) {
+	h := must(hmm.Read(must(open("10.2")).File))
+	sheet := must(h.On(hmm.Setup{File: h.File, Params: h.Params, O: h.O, Refusal: say.Fail("no such x", "没有这个 x")})).Sheet
+	wantValues(t, sheet, map[string]string{"a₁₂": "0.2", "pi": "0.2 0.4 0.4"})
+	for _, name := range []string{"Z", "alpha9", "P2(1)", "P(1,2,3)", "gamma2", "P*", "ln P(O)", "b1(o2)", "M1M2"} {
+		if id, err := sheet.Resolve(name); err == nil || !strings.Contains(err.Error(), "no such x") {
+			t.Errorf("%s is read as %s (%v)", name, id, err)
+		}
 	}
 }

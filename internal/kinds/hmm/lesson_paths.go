@@ -17,7 +17,7 @@ var jointRule = lesson.Rule{"P(O,I|λ) = π(i₁) b(i₁,o₁) × a(i₁,i₂) b
 func (h *HMM) pathsLesson() lesson.Lesson {
 	h.Warm(func() { h.Sheet.Value(h.ChosenPath.Whole()) })
 	return lesson.Lesson{Name: "paths", Title: say.T("Paths", "路径"), Runs: []lesson.Run{
-		h.AlongChosen(h.pathStep),
+		h.AlongChosen(h.glossPathStep),
 		lesson.Once(h.jointStep),
 		lesson.Once(h.enumerationStep).Quoted(),
 		lesson.Once(h.costStep),
@@ -25,7 +25,7 @@ func (h *HMM) pathsLesson() lesson.Lesson {
 	}}
 }
 
-func (h *HMM) pathStep(s chain.Step, score float64, v lesson.View) chain.Gloss {
+func (h *HMM) glossPathStep(s chain.Step, score float64, v lesson.View) chain.Gloss {
 	soFar := say.T("Call this step's probability {2}; the product so far is {1}.",
 		"这一步的概率记作 {2}，至此乘积为 {1}。", v.Show(ws.Number{Wide: crf.Exp(score)}), v.Name(h.StepWeight.Whole(s.I)))
 	gloss := chain.Gloss{Says: say.Sentences(h.sayWhatHappened(s, v), soFar), Rule: jointRule}
