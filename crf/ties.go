@@ -23,8 +23,16 @@ func TieMargin(best float64) float64 {
 	return TieTolerance
 }
 
-// Ties reports whether two weights tie.
-func (w Wide) Ties(v Wide) bool { return w.Near(v, TieTolerance) }
+// AsGood reports whether a score ties with the best one, or beats it.
+func AsGood(score, best float64) bool { return score >= best-TieMargin(best) }
+
+// Ties reports whether two weights or probabilities tie.
+func (w Wide) Ties(v Wide) bool {
+	if w.IsZero() || v.IsZero() {
+		return w.IsZero() && v.IsZero()
+	}
+	return w.Near(v, TieMargin(w.Abs().Log()))
+}
 
 // lowestTyingWeight returns the lowest weight or probability that ties with the best.
 func lowestTyingWeight(best float64) float64 { return best * (1 - TieTolerance) }

@@ -47,6 +47,10 @@ func (c *Chain) defineDelta(g *Algebra) {
 	if g == c.Native() {
 		prefix, stem, traits = "", "", ws.Traits{OtherScale: Either(g.Arithmetic, ws.OpLn, ws.OpExp)}
 	}
+	deltaTraits := traits
+	if g == c.Native() {
+		deltaTraits.Means = ws.BestSoFar
+	}
 	g.Delta = c.DefineNodes(prefix+delta, 1, c.N, ws.Def[Node]{
 		Value:  func(n Node) ws.Value { return c.in(g, ws.Number{Wide: c.Viterbi().DeltaWeight(n.I, n.Y)}) },
 		Derive: func(n Node) ws.Expr { return c.deriveDelta(g, n.I, n.Y) },
@@ -54,7 +58,7 @@ func (c *Chain) defineDelta(g *Algebra) {
 		Whole:  AboutVector(say.T("the best paths' values", "各最优路径的值")),
 		Stem:   stem + "δ",
 		Needs:  c.needsNumbers,
-		Traits: traits,
+		Traits: deltaTraits,
 	})
 	g.Best = ws.DefineCell(c.Sheet, prefix+best, ws.Cell{
 		Value:  func() ws.Value { return c.in(g, ws.Number{Wide: c.Viterbi().Weight()}) },

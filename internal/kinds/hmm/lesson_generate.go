@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"crfx/crf"
 	"crfx/crf/hmm"
 	"crfx/internal/kinds/decoders"
