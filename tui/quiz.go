@@ -34,6 +34,11 @@ type attempt struct {
 // The hints before the answer: the formula, then its numbers.
 const mostHints = 2
 
+// nextHint says what Tab gives after so many hints.
+var nextHint = [mostHints + 1]say.Text{
+	say.T("hint: the formula", "提示：公式"), say.T("hint: its numbers", "提示：代入数值"), say.T("the answer", "看答案"),
+}
+
 func (m *Model) startQuiz() {
 	q := &quiz{}
 	m.panels, m.selected = []panel{q}, worksheet.ID{}
@@ -212,12 +217,11 @@ func (q *quiz) hidden(m *Model, step lesson.Step) func(worksheet.ID) bool {
 	telltale := !q.shown && isNumber && worksheet.Significant(number.String()) > 4
 	return func(id worksheet.ID) bool {
 		hide, listed := unasked[id]
-		// A graph's P(A|B) and P(A|B,C) are equal by design, however short.
-		sibling := !q.shown && id.Name == step.Focus.Name && id.Pos == worksheet.NoPos && step.Focus.Pos == worksheet.NoPos
+		isTwin := !q.shown && step.Twins != nil && step.Twins.Contains(id)
 		if !listed && unlisted && id.Pos == last.Pos && (id.Name == last.Name || id.Name == step.Focus.Name) {
 			return id != step.Focus
 		}
-		return hide || (!listed && (telltale || sibling) && worksheet.Same(sheet.Value(id), answer, 1e-10))
+		return hide || (!listed && (telltale || isTwin) && worksheet.Same(sheet.Value(id), answer, 1e-10))
 	}
 }
 
@@ -240,6 +244,5 @@ func (q *quiz) dress(m *Model, f *frame) {
 		return
 	}
 	q.line.dress(m, f, draw.Line{s.Span(q.attempt.name+" = ", draw.Strong)})
-	next := []say.Text{say.T("hint: the formula", "提示：公式"), say.T("hint: its numbers", "提示：代入数值"), say.T("the answer", "看答案")}[q.attempt.hints]
-	f.hints = []hint{{"Enter", say.T("check a number or arithmetic", "提交数值或算式")}, {"Tab", next}, end}
+	f.hints = []hint{{"Enter", say.T("check a number or arithmetic", "提交数值或算式")}, {"Tab", nextHint[q.attempt.hints]}, end}
 }

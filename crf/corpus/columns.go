@@ -46,7 +46,7 @@ func (r *Reader) addRow(s *Sentence, line string) (done bool, err error) {
 	case r.fields[0] == documentStart:
 		s.Before = append(s.Before, line)
 		return false, nil
-	case r.number == r.first.titles || (len(s.Cells) == 0 && r.first.isComment(r.fields, r.Model)):
+	case r.number == r.first.titles || (len(s.Cells) == 0 && r.first.isComment(line, r.Model)):
 		s.Comments = append(s.Comments, line)
 		r.noteMarkup()
 		return false, nil
@@ -89,6 +89,9 @@ func (r *Reader) columns(line string) ([]string, error) {
 	if len(fields) == width && width > 1 && fields[0] != "" {
 		return fields, nil
 	}
+	if len(r.fields) == width-1 && strings.HasPrefix(line, "  ") {
+		return nil, &Error{Problem: SpaceToken, Line: r.number}
+	}
 	if !lacksLast {
 		fields = r.fields
 	}
@@ -96,9 +99,13 @@ func (r *Reader) columns(line string) ([]string, error) {
 }
 
 // isComment reports whether a row before a sentence's first token is a comment, as "# id 17" is and "# O" is not.
-func (s *sample) isComment(row []string, m *Model) bool {
-	if row[0][0] != '#' {
+func (s *sample) isComment(line string, m *Model) bool {
+	if !strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") {
 		return false
+	}
+	row := split(nil, line)
+	if tabbed := splitAtTabs(line); s.tabs && len(tabbed) == s.width {
+		row = tabbed // the token may have a space in it
 	}
 	last := row[len(row)-1]
 	switch {

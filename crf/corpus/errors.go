@@ -23,6 +23,9 @@ const (
 	WhichLabel    Problem = "the label may be the first column or the last"
 	CRFsuite      Problem = "the rows are a label and attributes, as CRFsuite takes them"
 	Quoted        Problem = "every column is in quotes"
+	Commas        Problem = "commas part the columns"
+	Underscored   Problem = "an underscore joins each word to its label"
+	SpaceToken    Problem = "the token is a space, and spaces part the columns"
 	Misnumbered   Problem = "the ID is not that of the next word"        // Text, Want
 	Unopened      Problem = "the word closes a bracket that is not open" // Text
 	BadJSON       Problem = "the line is no JSON object with a list of tokens"

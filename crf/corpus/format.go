@@ -96,6 +96,20 @@ func (s *sample) isSlashed() bool {
 	}) > 0.5
 }
 
+// isUnderscored reports whether rows are sentences of word_LABEL.
+func (s *sample) isUnderscored() bool {
+	isBare := func(field string) bool {
+		join := strings.LastIndexByte(field, '_')
+		return join < 1 || join == len(field)-1 || isTypedTag(field)
+	}
+	return s.share(func(row []string) bool { return !slices.ContainsFunc(row, isBare) }) > 0.5
+}
+
+// isCommaSeparated reports whether most rows have commas, and no spaces or tabs.
+func (s *sample) isCommaSeparated() bool {
+	return s.share(func(row []string) bool { return len(row) == 1 && strings.Contains(row[0], ",") }) > 0.5
+}
+
 func hasHan(field string) bool {
 	return strings.ContainsFunc(field, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 }
@@ -105,6 +119,10 @@ func (s *sample) format() (Format, error) {
 	switch {
 	case s.isSlashed():
 		return Slashed, nil
+	case s.isCommaSeparated():
+		return "", &Error{Problem: Commas, Line: s.line}
+	case s.isUnderscored():
+		return "", &Error{Problem: Underscored, Line: s.line}
 	case s.isCRFsuite():
 		return "", &Error{Problem: CRFsuite, Line: s.line}
 	case s.labelsComeFirst():

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,11 +13,11 @@ const tokensKey = "tokens"
 // labelKeys are the usual keys of labels, in order of preference.
 var labelKeys = []string{"ner_tags", "tags", "labels", "ner", "pos_tags", "upos", "chunk_tags"}
 
-// IsJSONLines reports whether a file that starts with these bytes is meant as a corpus in JSON Lines.
-func IsJSONLines(head []byte) bool {
-	line, _, _ := strings.Cut(strings.TrimLeft(string(head), "\ufeff \t\r\n"), "\n")
-	return strings.HasPrefix(line, "{") && strings.Contains(line, `"`+tokensKey+`"`)
-}
+// corpusInJSON matches the start of a list of objects, or a first line with tokens or a text.
+var corpusInJSON = regexp.MustCompile(`^[\x{feff}\s]*(\[\s*\{|\{\s*"text"\s*:|\{.*"tokens"\s*:)`)
+
+// IsJSONLines reports whether a file that starts with these bytes is meant as a corpus in JSON, of which only JSON Lines is read.
+func IsJSONLines(head []byte) bool { return corpusInJSON.Match(head) }
 
 // jsonLabel is a string, or a number in its shortest form: pandas may write 1 as 1.0.
 type jsonLabel string

@@ -67,7 +67,7 @@ func (s *slips) extraFeatures() {
 	for _, one := range order {
 		extra := slip{
 			cause: ws.ExtraFeature, rank: -1, says: func(at *slip) say.Text { return s.sayExtraFeature(at, one) },
-			change: changing(func(v ws.Value) ws.Value { return ws.Combine(ws.OpSum, []ws.Value{v, one.value}, nil) }),
+			change: changing(func(v ws.Value) ws.Value { return ws.Expr{Op: ws.OpSum}.Combine(v, one.value) }),
 		}
 		if one.why.IsZero() {
 			extra.rank = 2

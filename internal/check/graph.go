@@ -119,7 +119,9 @@ func (g *graph) compute(n *node, op ws.Op, b basis) (v ws.Value) {
 	case op == ws.OpPick:
 		v = picked(g.args, n.Tag)
 	default:
-		v = defined(ws.Combine(op, g.args, n.Tag))
+		changed := n.Expr
+		changed.Op = op
+		v = defined(changed.Combine(g.args...))
 	}
 	if choice, ok := v.(ws.Choice); ok && slices.Contains(choice.Tied, n.prefer) {
 		return ws.Choice{Tied: []string{n.prefer}}

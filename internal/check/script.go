@@ -145,7 +145,7 @@ func apply(op ws.Op, v ws.Value) ws.Value {
 	if op == 0 {
 		return v
 	}
-	return defined(ws.Combine(op, []ws.Value{v}, nil))
+	return defined(ws.Expr{Op: op}.Combine(v))
 }
 
 // fits reports whether the answer is a right way to write this value of its cell.

@@ -235,7 +235,7 @@ func changing(f func(ws.Value) ws.Value) func(*node, ws.Value, basis) ws.Value {
 }
 
 func times(v ws.Value, factor float64) ws.Value {
-	return defined(ws.Combine(ws.OpProduct, []ws.Value{v, ws.Float(factor)}, nil))
+	return defined(ws.Expr{Op: ws.OpProduct}.Combine(v, ws.Float(factor)))
 }
 
 // logarithms takes scores for weights and weights for scores, and logarithms to other bases.

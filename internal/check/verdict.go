@@ -95,8 +95,7 @@ func (s *script) ties(a *answer) bool {
 		if !isPath || !hasBest {
 			return false
 		}
-		x, y := s.sheet.Number(own), s.sheet.Number(best)
-		return x.Near(y, crf.TieTolerance) || math.Abs(x.Sub(y).Float64()) <= crf.TieTolerance
+		return crf.AsGood(s.sheet.Number(own).Float64(), s.sheet.Number(best).Float64())
 	}
 	list := s.sheet.Derive(a.cell.id)
 	if list.Op != ws.OpList || list.N != len(given) {

@@ -70,8 +70,9 @@ func TestEveryOutputOfTagScoresAlikeOrSaysWhyNot(t *testing.T) {
 	put(t, "pos.txt", "dogs NN\nrun VB\n\n# #\ndogs NN\n")
 	run("train pos.txt -o pos.crfx", "")
 	for model, test := range map[string]string{
-		"names.crfx": "-DOCSTART- O\n\n# O\nAnn B-PER\nLee B-PER\n\nRome B-LOC\n\n-DOCSTART- O\n",
-		"pos.crfx":   "#\t#\nrun\tNN\n\nhot dogs\tNN\n\nrun\tVB\n",
+		"names.crfx":   "-DOCSTART- O\n\n# O\nAnn B-PER\nLee B-PER\n\nRome B-LOC\n\n-DOCSTART- O\n",
+		"./names.crfx": "#New York\tB-LOC\nleft\tO\n\n# 1\tO\nRome\tB-LOC\n",
+		"pos.crfx":     "#\t#\nrun\tNN\n\nhot dogs\tNN\n\nrun\tVB\n",
 	} {
 		score := func(flags string) (string, string) {
 			tagged, _, _ := run("tag "+model+" "+flags, test)
@@ -141,6 +142,20 @@ func TestTrainReplacesOnlyAModelOfTheSameCorpus(t *testing.T) {
 		after, _ := os.ReadFile(out)
 		if (string(after) != string(before)) != c.replaces || (status == 0) != c.replaces || strings.Contains(string(after), "other/") {
 			t.Errorf("%s: status %d, %s", c.line, status, stderr)
+		}
+	}
+}
+
+func TestACorpusThatTeachesNothingOrIsOtherJSONSaysSo(t *testing.T) {
+	run := inCorpusFolder(t)
+	for name, c := range map[string]struct{ text, says string }{
+		"nested.txt": {"Ada B-PER O\nleft O O\n", `every token has the label "O"`},
+		"list.json":  {"[\n  {\"tokens\": [\"a\"], \"tags\": [\"O\"]}\n]\n", "a sentence a line"},
+		"spans.json": {`{"text": "北京", "label": {"place": {"北京": [[0, 1]]}}}`, `a list of "tokens"`},
+	} {
+		put(t, name, c.text)
+		if _, stderr, code := run("train "+name+" -o out.crfx", ""); code == 0 || !strings.Contains(stderr, c.says) {
+			t.Errorf("%s: exit %d, %s", name, code, stderr)
 		}
 	}
 }

@@ -78,6 +78,15 @@ func problem(e *corpus.Error) say.Text {
 	case corpus.Quoted:
 		return say.T("every column is in quotes, as in a CSV file. Save it without them, or say --input columns to keep them as text.",
 			"每一列都像 CSV 文件那样带着引号。请去掉引号后重新保存；如果引号本来就是正文，请加上 --input columns。")
+	case corpus.Commas:
+		return say.T("commas part the columns, as in a CSV file. Save it with tabs between them, and an empty line after each sentence.",
+			"各列像 CSV 文件那样用逗号分隔。请改用制表符分隔，并在每个句子之后空一行。")
+	case corpus.Underscored:
+		return say.T("this looks like word_LABEL. Write word/LABEL, or say --input columns if these are columns.",
+			"这看起来是“词_标记”的写法。请改写成“词/标记”；如果它本来就是分列的语料，请加上 --input columns。")
+	case corpus.SpaceToken:
+		return say.T("this row's token seems to be a space, but spaces part the columns. Put a tab after it, or remove the row.",
+			"这一行的词元似乎是空格，但空格是用来分隔各列的。请在它后面用制表符分隔，或删去这一行。")
 	case corpus.Misnumbered:
 		return say.T(
 			"this row's ID is {1}, where word {2} is due. A new sentence needs an empty line before it, and a comment starts with #.",

@@ -167,6 +167,10 @@ func (s *session) prepare() (err error) {
 	} else if err != nil {
 		return Explain(s.Corpus, err)
 	}
+	if len(s.model.Labels) == 1 {
+		return say.Fail("{1}: every token has the label {2}, so there is nothing to learn. Is the label really the last column?",
+			"{1}：所有词元的标记都是 {2}，没有什么可学的。标记确实在最后一列吗？", say.S(s.Corpus), say.Quote(s.model.Labels[0]))
+	}
 	s.notes = describe(s.Corpus, read, s.model)
 	_, size := s.model.Size()
 	s.weights = make([]float64, size)

@@ -110,7 +110,7 @@ func (p Pen) words(step lesson.Step, selected ws.ID, derivation ws.Expr, width, 
 		}
 		blocks = append(blocks, formula)
 	}
-	says, note := step.Says, step.Note
+	says, note := step.Prose(), step.Note
 	switch {
 	case p.isHidden(selected):
 		says, note = say.T("Work out {1}, {2}.", "请计算 {1}（{2}）。", say.S(p.Sheet.Shown(selected)), p.Sheet.About(selected)), say.Text{}

@@ -67,7 +67,9 @@ func TestNamesWithAPartThatWouldBeLostAreRefused(t *testing.T) {
 		umbrella: {
 			"P(i_3=rain|o1,o2)": "no such probability", "P(i_2=rain|o2)": "no such probability", "P(i_2=rain|o1=N,o2=U)": "no such probability",
 			"P(i_1=rain,i_2=rain|o1,o2)": "no such probability", "P(I|λ)": "no such probability", "gamma2(rain|o1,o2)": "conditioned on",
-			"P(O|I)": "conditioned on", "ln P(O=(U,U,N,U,U))": "no cell", "A^T": "only a vector", "A(to=dry,from=rain)": "to=",
+			"P(i_1=rain)": "no such probability", "P(i_1=rain,i_2=dry)": "no such probability", "P(I)": "no such probability",
+			"P(i_2=rain,O|λ)": "no such probability", "P(o1,o2|λ)": "no such probability", "P(O|I)": "no such probability",
+			"ln P(O=(U,U,N,U,U))": "no cell", "A^T": "only a vector", "A(to=dry,from=rain)": "to=",
 		},
 		"11.1": {
 			"P(y2=1|x1,x2)": "conditioned on", "alpha2(1|y1=2)": "conditioned on", "M2(y_i=1,y_{i-1}=2)": "the label here", "alpha2(s_3=1)": "the label here",

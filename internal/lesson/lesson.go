@@ -89,12 +89,16 @@ type Step struct {
 	More []Figure
 	// Asking, if set, is drawn in place of Figures and More while a quiz waits, where those would give the answer away.
 	Asking []Figure
+	// Twins, if set, are cells that may equal the focus by design. A quiz hides those that do.
+	Twins worksheet.Set
 	// Unasked marks a step whose cells nobody could work out by hand from the screen. A quiz passes it by.
 	Unasked bool
 	// Subject, if set, is what the focus is about. It stays in view while the focus is asked why.
 	Subject Figure
 	// Says tells why, about these very numbers. Note warns of a misprint or a trap.
 	Says, Note say.Text
+	// Try follows Says, and tells what to do with the keys or the mouse. Handouts leave it out.
+	Try say.Text
 	// Knob is the input that nudging and editing reach first, if the focus is none.
 	Knob worksheet.ID
 	// Scale is the scale on which the step shows its values, if it has the choice.
@@ -105,6 +109,9 @@ type Step struct {
 	// Focus is Cells.At(Pick), or zero if the step fills no cell. Lesson.Step sets it.
 	Focus worksheet.ID
 }
+
+// Prose returns Says and then Try.
+func (s Step) Prose() say.Text { return say.Sentences(s.Says, s.Try) }
 
 // Len returns the number of steps.
 func (l Lesson) Len() (n int) {

@@ -110,7 +110,8 @@ func Derivations(t testing.TB, model *lesson.Model) {
 		}
 	}
 	for k := range min(model.Inputs.N, 200) {
-		if visit(model.Inputs.At(k)); sheet.Input(model.Inputs.At(k)) == nil {
+		visit(model.Inputs.At(k))
+		if sheet.Input(model.Inputs.At(k)) == nil {
 			t.Errorf("%s is listed as an input, but is none", model.Inputs.At(k))
 		}
 	}
@@ -129,15 +130,13 @@ func Derivations(t testing.TB, model *lesson.Model) {
 	NothingDropped(t, sheet, specimens(sheet, queue)...)
 }
 
-// agree allows what is left of a cancellation to stand for 0, and a tie to be seen on one side only.
+// agree allows what is left of a cancellation to stand for 0.
 func agree(derived, value ws.Value) bool {
-	switch a := derived.(type) {
-	case ws.Number:
+	if a, isNumber := derived.(ws.Number); isNumber {
 		b, ok := value.(ws.Number)
-		return ok && (ws.Same(a, b, 1e-8) || (a.FitsFloat64() && b.FitsFloat64() && a.Sub(b.Wide).Abs().Float64() < 1e-12 && (a.IsZero() || b.IsZero() || a.Near(b.Wide, 1e-3) || a.Frac*b.Frac < 0)))
-	case ws.Choice:
-		b, ok := value.(ws.Choice)
-		return ok && (a.Tied[0] == b.Tied[0] || len(a.Tied) != len(b.Tied))
+		isClose := a.FitsFloat64() && b.FitsFloat64() && a.Sub(b.Wide).Abs().Float64() < 1e-12
+		isResidue := a.IsZero() || b.IsZero() || a.Near(b.Wide, 1e-3) || a.Frac*b.Frac < 0
+		return ok && (ws.Same(a, b, 1e-8) || (isClose && isResidue))
 	}
 	return ws.Same(derived, value, 1e-8)
 }

@@ -63,7 +63,6 @@ var (
 	sentence    = regexp.MustCompile(`.*?(?:[.?] |[。？]|$)`)
 	particulars = regexp.MustCompile(`[-\d₀-₉.e+]*[\d₀-₉]|[(（].*?[)）]|s\b`)
 	pointer     = regexp.MustCompile(` ?[(（]●[)）]`)
-	atKeyboard  = regexp.MustCompile(`click (on|the) |edit its |点击结点|自己试试`)
 	counter     = regexp.MustCompile(`\d+`)
 )
 
@@ -79,9 +78,6 @@ func (h *handout) unsaid(t say.Text, times int) string {
 	isNew := false
 	for k, s := range sentence.FindAllString(h.text(t), -1) {
 		bare := strings.TrimSpace(s)
-		if atKeyboard.MatchString(s) { // it tells the reader to click or edit
-			continue
-		}
 		isNew = h.again("shape", particulars.ReplaceAllString(bare, "")) < times || isNew
 		if h.again("sentence", bare) == 0 || k == 0 { // the first stays, since the others may refer to it
 			kept = append(kept, s)

@@ -44,7 +44,7 @@ func printJSON(out *bufio.Writer, job Job) {
 		_, _ = fmt.Fprintf(out, "%s\n"+`{"name":%s,"title":%s,"steps":[`, lessonComma, quoted(l.Name), quoted(text(l.Title)))
 		comma := ""
 		for place, step := range job.steps(k) {
-			record := jsonStep{Title: text(step.Title), Says: text(step.Says), Note: text(step.Note), Cells: []jsonCell{}}
+			record := jsonStep{Title: text(step.Title), Says: text(step.Prose()), Note: text(step.Note), Cells: []jsonCell{}}
 			for picked := range job.picks(place, step) {
 				record.Cells = append(record.Cells, job.jsonCell(picked.Focus, picked.Derivation(job.Model.Sheet, picked.Focus)))
 			}

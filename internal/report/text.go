@@ -52,7 +52,7 @@ func printText(out *bufio.Writer, job Job) {
 			if worked {
 				writeLines(out, nil)
 			}
-			writeLines(out, draw.Indented(pen.Prose(step.Says, draw.Text, job.Width-1), 1)...)
+			writeLines(out, draw.Indented(pen.Prose(step.Prose(), draw.Text, job.Width-1), 1)...)
 			writeLines(out, pen.Note(step.Note, job.Width)...)
 		}
 	}

@@ -25,11 +25,11 @@ func Eval(e Expr, value func(ID) Value) Value {
 	for k := range args {
 		args[k] = Eval(e.Arg(k), value)
 	}
-	return Combine(e.Op, args, e.Tag)
+	return e.Combine(args...)
 }
 
-// Combine applies an operation to operands that are already computed. An argmax needs their tags.
-func Combine(op Op, args []Value, tag func(k int) string) Value {
+// Combine applies the expression's operation to operands that are already computed.
+func (e Expr) Combine(args ...Value) Value {
 	numbers := make([]crf.Wide, 0, 8)
 	for _, arg := range args {
 		if number, ok := arg.(Number); ok {
@@ -37,14 +37,14 @@ func Combine(op Op, args []Value, tag func(k int) string) Value {
 		}
 	}
 	switch {
-	case op == OpList:
+	case e.Op == OpList:
 		return pathOf(args)
 	case len(numbers) < len(args):
-		return evalSymbolic(op, args)
-	case op == OpArgmax:
-		return argmax(numbers, tag)
+		return evalSymbolic(e.Op, args)
+	case e.Op == OpArgmax:
+		return e.argmax(numbers)
 	}
-	return Number{evalNumbers(op, numbers)}
+	return Number{evalNumbers(e.Op, numbers)}
 }
 
 func evalNumbers(op Op, args []crf.Wide) (result crf.Wide) {
@@ -110,12 +110,16 @@ func largest(args []crf.Wide) crf.Wide {
 	return best
 }
 
-func argmax(args []crf.Wide, tag func(int) string) Value {
+func (e Expr) argmax(args []crf.Wide) Value {
 	var choice Choice
 	best := largest(args)
 	for k, arg := range args {
-		if arg.Near(best, crf.TieTolerance) {
-			choice.Tied = append(choice.Tied, tag(k))
+		ties := arg.Ties(best)
+		if e.OfScores {
+			ties = crf.AsGood(arg.Float64(), best.Float64())
+		}
+		if ties {
+			choice.Tied = append(choice.Tied, e.Tag(k))
 		}
 	}
 	if choice.Tied == nil {

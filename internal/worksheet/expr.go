@@ -48,9 +48,11 @@ type Expr struct {
 	Value Value // for OpConst, OpSolved and OpDrawn
 	// Method may name what an OpSolved does, as max names OpMax: float64, backtrack.
 	Method string
-	N      int
-	Arg    func(k int) Expr
-	Tag    func(k int) string // the label that operand k stands for, if any
+	// OfScores marks an OpArgmax whose operands are scores, which tie by their difference. Weights tie by their ratio.
+	OfScores bool
+	N        int
+	Arg      func(k int) Expr
+	Tag      func(k int) string // the label that operand k stands for, if any
 }
 
 // Ref returns a reference to a cell.

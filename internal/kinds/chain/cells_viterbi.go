@@ -36,6 +36,9 @@ func (c *Chain) psi(i, y int) ws.Value {
 	if i == 1 {
 		return ws.Choice{Tied: []string{c.Label(crf.Start)}}
 	}
+	if i <= c.N && !c.Reachable(i, y) { // the decoder leaves y's own score out of the comparison, which matters only where it is −∞
+		return ws.Eval(c.derivePsi(c.Native(), i, y), c.Sheet.Value)
+	}
 	return ws.Choice{Tied: c.Names(c.Viterbi().Psi(i, y))}
 }
 

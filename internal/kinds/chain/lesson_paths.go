@@ -158,7 +158,7 @@ func (c *Chain) sayAllPaths(lesson.View) say.Text {
 
 func (c *Chain) pathProbabilityStep(v lesson.View) lesson.Step {
 	return lesson.Step{
-		Title: say.T("probability", "条件概率"), Cells: ws.Listed(c.PathP.At(c.Chosen())), Knob: c.ChosenPath.Whole(),
+		Title: say.T("probability", "条件概率"), Cells: ws.Listed(c.PathP.At(c.Chosen())), Twins: c.PathP, Knob: c.ChosenPath.Whole(),
 		Figures: []lesson.Figure{c.RankingTable(true)}, More: c.More(0, "P(y|x) = unnorm(y) / Z(x)"), Says: c.sayPathProbability(v),
 	}
 }

@@ -140,7 +140,7 @@ func (c *Chain) sayTie(ties []int) say.Text {
 func (c *Chain) sayLargerDelta(i, y int) say.Text {
 	noun, _ := c.labelNouns()
 	for other := range c.M {
-		if c.Viterbi().Delta(i, other) > c.Viterbi().Delta(i, y)+crf.TieTolerance {
+		if !crf.AsGood(c.Viterbi().Delta(i, y), c.Viterbi().Delta(i, other)) {
 			return say.T("{1} {2} has a larger δ here, but a worse way on.",
 				"{1} {2} 在这里的 δ 更大，但它往后的路更差。", noun, c.Name(other))
 		}

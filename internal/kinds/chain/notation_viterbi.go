@@ -150,7 +150,7 @@ func (c MatrixNotation) sayMarginalPath(v lesson.View) say.Text {
 		return say.Text{}
 	}
 	path := c.Posterior.MarginalPath()
-	if c.Numbers.Score(path) >= c.Viterbi().Score()-crf.TieTolerance {
+	if crf.AsGood(c.Numbers.Score(path), c.Viterbi().Score()) {
 		return say.Text{}
 	}
 	return say.T(

@@ -28,7 +28,7 @@ func (c *Chain) rank() (paths [][]int) {
 	default:
 		ranked := c.Numbers.KBest(mostRanked)
 		slices.SortStableFunc(ranked, func(a, b crf.Ranked) int {
-			if crf.Exp(a.Score).Near(crf.Exp(b.Score), crf.TieTolerance) {
+			if crf.AsGood(min(a.Score, b.Score), max(a.Score, b.Score)) {
 				return slices.Compare(a.Path, b.Path)
 			}
 			return crf.Float(b.Score).Cmp(crf.Float(a.Score))

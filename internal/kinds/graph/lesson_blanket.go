@@ -67,7 +67,7 @@ func (g *model) blanketNumbers(view lesson.View) lesson.Step {
 		says = nothingOutside(g.say(v))
 	}
 	return lesson.Step{
-		Title: byTheNumbers, Cells: ws.Listed(focus), Via: n.conditional(own[0], y), Knob: g.cells.node,
+		Title: byTheNumbers, Cells: ws.Listed(focus), Twins: n.cells.p, Via: n.conditional(own[0], y), Knob: g.cells.node,
 		Figures: figures(table, g.drawBlanket(v)), Abreast: true, More: n.factorTables(n.m.Touching(v)),
 		Says: say.Sentences(says, g.invented()),
 	}
@@ -82,7 +82,7 @@ func (g *model) everyBlanket(view lesson.View) lesson.Step {
 		},
 	}
 	return lesson.Step{
-		Title: say.T("every blanket", "各结点的马尔可夫毯"), Cells: blankets,
+		Title: say.T("every blanket", "各结点的马尔可夫毯"), Cells: blankets, Twins: g.cells.blanket,
 		Figures: figures(g.drawBlanket(v), table), Abreast: true, Says: blanketsAreMutual,
 	}
 }

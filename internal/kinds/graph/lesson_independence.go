@@ -92,7 +92,9 @@ func (g *model) question(t test) lesson.Step {
 	if given := sorted(t.c, g.observed); len(given) > 0 {
 		asks = conditionalQuestion(g.list(t.a), g.list(t.b), g.list(given))
 	}
-	return g.testStep(t, say.T("the question", "问题"), ws.Listed(g.cells.test), g.drawTest(g.drawAsking(t), t), asks, graphCanAnswer)
+	step := g.testStep(t, say.T("the question", "问题"), ws.Listed(g.cells.test), g.drawTest(g.drawAsking(t), t), asks, graphCanAnswer)
+	step.Try = say.T("For another question, click the nodes or edit the test.", "想换一个问题，可以点击结点，或修改 test。")
+	return step
 }
 
 func (g *model) ancestorsStep(t test) lesson.Step {
@@ -147,8 +149,7 @@ func (g *model) contrastStep(t test, v int) lesson.Step {
 }
 
 var (
-	graphCanAnswer = say.T("The graph can answer without any numbers. For another question, click the nodes or edit the test.",
-		"不用任何数值，看图就能回答。想换一个问题，可以点击结点，或修改 test。")
+	graphCanAnswer     = say.T("The graph can answer without any numbers.", "不用任何数值，看图就能回答。")
 	firstKeepAncestors = say.T("First keep only the nodes in the question and their ancestors: the ancestral graph.",
 		"第一步，只保留问题中的结点和它们的祖先，得到祖先图。")
 	noEdgeIsAdded = say.T("No child with unmarried parents is left, so no edge is added.",

@@ -59,7 +59,7 @@ func TestTheBooksSpellings(t *testing.T) {
 			"P(O|λ)": "Z", "P（O｜λ）": "Z", "P(O=(red,white,red)|λ)": "Z", "P(x)": "Z", "ln P(O|λ)": "logZ", "log(P(O))": "logZ",
 			"π₁": "pi(1)", "pi_2": "pi(2)", "π": "pi", "a₁₂": "A(1,2)", "a_{31}": "A(3,1)", "a(1,2)": "A(1,2)", "b₁(red)": "B(1,red)", "b_2(o_3)": "emit3(2)",
 			"γ_2(1)": "P2(1)", "gamma2": "P2", "P(i_2=q_3|O,λ)": "P2(3)", "ξ₁(1,2)": "P2(1,2)", "xi2": "xi2",
-			"P(O,I=(1,2,3)|λ)": "unnorm(1,2,3)", "P(O,I*)": "unnorm(3,3,3)", "P(I|O,λ)": "P(3,3,3)", "P(1,2,3)": "P(1,2,3)",
+			"P(O,I=(1,2,3)|λ)": "unnorm(1,2,3)", "P(O,I*)": "unnorm(3,3,3)", "P(I*,O|λ)": "unnorm(3,3,3)", "P(I|O,λ)": "P(3,3,3)", "P(1,2,3)": "P(1,2,3)",
 			"P*": "best", "P^*": "best", "I*": "path", "i₂*": "path2", "Ψ_2(1)": "psi2(1)", "O": "x",
 		},
 		"icecream": {"π_C": "pi(C)", "a_CH": "A(C,H)", "b_H(3)": "B(H,3)", "b_C(o_2)": "emit2(C)", "end(H)": "end(H)", "P(O,I)": "unnorm(y)"},

@@ -62,7 +62,7 @@ func (h *HMM) judgeApproximation() (v verdict) {
 			v.impossible = t
 		}
 	}
-	v.asGood = h.Numbers.Score(path) >= h.Numbers.Score(best)-crf.TieTolerance
+	v.asGood = crf.AsGood(h.Numbers.Score(path), h.Numbers.Score(best))
 	return v
 }
 

@@ -134,7 +134,7 @@ func (h *HMM) costTable(v lesson.View) lesson.Table {
 func (h *HMM) conditionalStep(v lesson.View) lesson.Step {
 	p := h.PathP.At(h.Chosen())
 	return lesson.Step{
-		Title: say.T("given O", "条件概率"), Cells: ws.Listed(p), Knob: h.ChosenPath.Whole(),
+		Title: say.T("given O", "条件概率"), Cells: ws.Listed(p), Twins: h.PathP, Knob: h.ChosenPath.Whole(),
 		Figures: []lesson.Figure{h.RankingTable(true)}, More: h.More(0, "P(I|O,λ) = P(O,I|λ) / P(O|λ)"),
 		Says: say.T(
 			"O did happen, so each path's share of P(O|λ) is the probability that it was the one: {1} for {2}. "+

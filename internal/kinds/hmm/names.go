@@ -108,10 +108,12 @@ func (h *HMM) byBooksName(t ws.Typed) (ws.ID, bool) {
 
 // readP reads P(O|λ), P(O,I|λ), P(I|O,λ) and P(i₄=q₃|O,λ).
 func (h *HMM) readP(t ws.Typed, usual reading) (ws.ID, error) {
-	if last := len(t.Args) - 1; last > 0 && t.Pos == ws.NoPos && ws.IsObservation(t.Args[last]) && !h.isState(t.Args[last].Value) {
+	if last := len(t.Args) - 1; last > 0 && t.Pos == ws.NoPos && isObservations(t.Args[last]) && !h.isState(t.Args[last].Value) {
 		t.Args = slices.Concat(t.Args[last:], t.Args[:last]) // P(y,x) is P(x,y)
 	}
-	switch {
+	switch seen, areObservations := h.Observed(t.Args); {
+	case h.namesObservations(t) && !h.Implies(t.Given):
+		return ws.ID{}, h.noSuchProbability()
 	case h.namesObservations(t):
 		t.Understood(ws.Arguments | ws.Keys)
 		return h.Z, nil
@@ -121,14 +123,39 @@ func (h *HMM) readP(t ws.Typed, usual reading) (ws.ID, error) {
 			observations = h.N
 		}
 		t.Args = t.Args[observations:]
+		if len(t.Args) < h.N && isKeyed(t.Args[0]) && ws.Plain(t.Args[0].Key) != "i" { // only some of the states
+			return ws.ID{}, h.noSuchProbability()
+		}
 		return h.PathWeight.Resolve(h.inChainsLetters(t))
+	case areObservations && seen > 0 && t.Pos == ws.NoPos && !h.isState(t.Args[0].Value):
+		return ws.ID{}, h.noSuchProbability()
 	}
 	id, err := usual(h.inChainsLetters(t))
 	if err != nil {
 		return ws.ID{}, err
 	}
+	if len(t.Given) == 0 && h.isPrior(t) {
+		return ws.ID{}, h.noSuchProbability()
+	}
 	t.Understood(ws.Conditions)
 	return h.conditioned(id, t.Given)
+}
+
+// isPrior reports whether a name without conditions is written as books write a probability before O is seen: P(i₁=1) or P(I).
+// A cell's own name, such as P1(1), leaves the condition out.
+func (h *HMM) isPrior(t ws.Typed) bool {
+	return t.Pos == ws.NoPos && (slices.ContainsFunc(t.Args, isKeyed) || (len(t.Args) == 1 && h.isBooksPath(t.Args[0])))
+}
+
+// isBooksPath reports whether an argument that stands alone is I or I*.
+func (h *HMM) isBooksPath(arg ws.Arg) bool {
+	return isBare(arg) && (h.N > 1 || !h.isState(arg.Value)) && strings.TrimRight(ws.Plain(arg.Value), "^*") == "i"
+}
+
+func (h *HMM) noSuchProbability() error {
+	return say.Fail("there is no such probability here. There are P(O), P(O,I), P(I|O), {1} and, given the observations so far, {2}.",
+		"没有这种概率。可以求 P(O)、P(O,I)、P(I|O)、{1}，以及只以到该时刻为止的观测为条件的 {2}。",
+		say.S("P(i1="+ws.Quote(h.Label(0))+"|O)"), say.S(h.Filter.At(1, 0).String()))
 }
 
 // inChainsLetters rewrites the book's I and I* as y and y*, and its q₃ as the state 3.
@@ -136,9 +163,8 @@ func (h *HMM) inChainsLetters(t ws.Typed) ws.Typed {
 	t.Args = slices.Clone(t.Args)
 	for k, arg := range t.Args {
 		word, isState := ws.Plain(arg.Value), h.isState(arg.Value)
-		isWholePath := t.Pos == ws.NoPos && len(t.Args) == 1 && !isKeyed(arg) && (h.N > 1 || !isState)
 		switch {
-		case isWholePath && strings.TrimRight(word, "^*") == "i":
+		case t.Pos == ws.NoPos && len(t.Args) == 1 && h.isBooksPath(arg):
 			t.Args[k].Value = "y" + word[1:]
 		case !isState && strings.HasPrefix(word, "q") && h.isState(word[1:]):
 			t.Args[k].Value = word[1:]
@@ -156,12 +182,7 @@ func (h *HMM) conditioned(id ws.ID, given []ws.Arg) (ws.ID, error) {
 	if n, isNode := (chain.NodeIndex{Frame: h.Frame}).Key(id); isNode && ok && seen == n.I {
 		return h.Filter.At(n.I, n.Y), nil
 	}
-	smoothed, filtered := "P(i1="+ws.Quote(h.Label(0))+"|O)", h.Filter.At(1, 0).String()
-	return ws.ID{}, say.Fail(
-		"there is no such probability given {1}. States are given all of O, as in {2}, "+
-			"or one state the observations up to its time, as in {3}.",
-		"没有以 {1} 为条件的这种概率。状态的概率以整个 O 为条件，如 {2}；单个状态也可以只以到该时刻为止的观测为条件，如 {3}。",
-		say.Quote(ws.SpellArgs(given)), say.S(smoothed), say.S(filtered))
+	return ws.ID{}, h.noSuchProbability()
 }
 
 func (h *HMM) isState(name string) bool {
@@ -170,6 +191,8 @@ func (h *HMM) isState(name string) bool {
 }
 
 func isKeyed(arg ws.Arg) bool { return arg.Key != "" }
+
+func isBare(arg ws.Arg) bool { return arg.Key == "" }
 
 // namesObservations reports whether a name's brackets hold just O, as in P(O|λ), and not a path of one state called O.
 func (h *HMM) namesObservations(t ws.Typed) bool {
@@ -189,5 +212,10 @@ func (h *HMM) isJoint(t ws.Typed) bool {
 	}
 	isNoState := func(arg ws.Arg) bool { return isKeyed(arg) || !h.isState(arg.Value) }
 	isBarePath := len(t.Args) == h.N && len(t.Given) == 0 && !slices.ContainsFunc(t.Args, isNoState)
-	return (ws.Plain(first.Value) == "o" || ws.Plain(first.Value) == "x") && !isBarePath
+	return isObservations(first) && !isBarePath
+}
+
+// isObservations reports whether an argument is O or x.
+func isObservations(arg ws.Arg) bool {
+	return ws.IsObservation(arg) || (isBare(arg) && ws.Plain(arg.Value) == "o")
 }

@@ -21,7 +21,7 @@ type contest struct {
 
 func (m *MEMM) newContest() contest {
 	own, global := m.Viterbi().Path, m.global().Viterbi().Path
-	c := contest{MEMM: m, paths: [][]int{own}, agree: m.raw.Numbers.Score(own) >= m.raw.Numbers.Score(global)-crf.TieTolerance}
+	c := contest{MEMM: m, paths: [][]int{own}, agree: crf.AsGood(m.raw.Numbers.Score(own), m.raw.Numbers.Score(global))}
 	for _, rival := range slices.Concat([][]int{global}, m.Ranking()) {
 		if !slices.Equal(rival, own) {
 			c.paths = append(c.paths, rival)
@@ -202,7 +202,7 @@ func (c contest) sayStep(i int, v lesson.View) say.Text {
 				"Between steps from one label, the MEMM and the CRF see the same odds.",
 			"两条路径都从 {1} 出发，除以的是同一个 {2}。对于从同一个标记出发的两步，MEMM 和 CRF 看到的比例相同。",
 			c.Name(own.A), v.Val(sum))
-	case c.Sheet.Number(sum).Near(c.Sheet.Number(c.rowSum(i, other.A)), crf.TieTolerance):
+	case c.Sheet.Number(sum).Ties(c.Sheet.Number(c.rowSum(i, other.A))):
 		return say.T("The rows of {1} and {2} have the same sum here, {3}, so normalising changes nothing between the two paths.",
 			"{1} 和 {2} 这两行的和在这里相同，都是 {3}，所以规范化不改变两条路径的对比。", c.Name(own.A), c.Name(other.A), v.Val(sum))
 	}
