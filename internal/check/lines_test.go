@@ -15,7 +15,7 @@ func TestNoLineIsHalfRead(t *testing.T) {
 			"path = (1,2,1) best = 4.3": unreadable, "best = 4.3 =": unreadable, "best = 9 != 4.3": unreadable, "best ∝ 4.3": unreadable,
 			"best = 4.3//2": unreadable, "psi2(1) = 1 because": unreadable, "path = (1, 2) 1": unreadable, "path = 1 | 2 | 1": unreadable,
 			"path = 1 2 1 x": unreadable, "path = (1, 2, 1": unreadable, "name: Li, best = 4.3": unreadable, "id: 1\nid: 2": unreadable,
-			"M2^T = [1, 2; 3, 4]": unreadable, "delta2(1|y1=2) = 2.4": unreadable,
+			"M2^T = [1, 2; 3, 4]": unreadable, "delta2(1|y1=2) = 2.4": unreadable, "alpha1 = (2.718, 1.649) wrong?": unreadable,
 
 			"beta3(1) = beta3(2) = 1": both, "best = delta3(1) = 4.3": right, "logZ = ln Z = ln(260.98) = 5.5645": right, "psi2(1) = 1 or 1": right,
 			"delta2(1) = delta1(1) + W2(1,1) = 2.4": right, "alpha1(1) = alpha0(start) M1(start,1) = 2.718": right, "解：（1）best = 4.3 // mine": right,

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -77,6 +78,8 @@ func (s *script) add(id ws.ID, line paper.Line) {
 	s.answers, s.latest[c] = append(s.answers, a), a
 }
 
+var wordsAfterBracket = regexp.MustCompile(`^[(（\[].*[)）\]]\s*\pL{2}[^)）\]]*$`)
+
 func (s *script) addEntries(id ws.ID, grid ws.Grid, line paper.Line) {
 	cells, rows := s.Entries(id), paper.Rows(line.Answer())
 	entries := slices.Concat(rows...)
@@ -87,6 +90,9 @@ func (s *script) addEntries(id ws.ID, grid ws.Grid, line paper.Line) {
 	reshaped := len(rows) > 1 && len(rows[0]) > 1 && len(rows) != grid.Rows && grid.Rows > 1
 	switch {
 	case len(entries) == len(cells) && !ragged && !reshaped:
+	case wordsAfterBracket.MatchString(line.Answer()):
+		s.refuse(line, id, say.Fail("there is text after the closing bracket. Start a remark with #.", "右括号后面还有文字。备注请以 # 开头。"))
+		return
 	case grid.Rows == 1:
 		s.refuse(line, id,
 			say.Fail("this vector has {1} entries, and the line has {2}. Put commas between them, and write decimals with a point.",

@@ -20,7 +20,7 @@ func (g *model) confirming(asked func() test, picture func(test) lesson.Graph, t
 			Title: title, Cells: ws.Listed(gap), Knob: knob, Figures: figures(n.productTable(t)), More: figures(picture(t)),
 			Says: say.Sentences(g.finding(t, n.dependence(t).gap == 0, v.Val(gap)), g.invented()),
 		}
-	}).Filling(g.cells.gap.Name()))
+	}).Explaining(g.cells.gap))
 }
 
 // productTable holds the joint probabilities of a test's two sides against the products of their own.

@@ -60,7 +60,7 @@ func (e estimator) stops(plottedFrom, last int, says func(round int, v lesson.Vi
 
 // verdict is the run of the one step that says how the approximation ends.
 func (e estimator) verdict(step func(lesson.View) lesson.Step) lesson.Run {
-	return lesson.Once(step).Filling(e.marginal.Name())
+	return lesson.Once(step).Explaining(e.marginal)
 }
 
 // column is a set of marginals that a step tabulates and plots.

@@ -10,11 +10,11 @@ import (
 )
 
 func (g *model) blanketLesson() lesson.Lesson {
-	runs := []lesson.Run{lesson.Once(g.blanketStep).Filling(g.cells.blanket.Name())}
+	runs := []lesson.Run{lesson.Once(g.blanketStep).Explaining(g.cells.blanket)}
 	if g.given[g.node.Value] == graph.Free {
-		runs = append(runs, g.checked(lesson.Once(g.blanketNumbers).Filling(g.cells.p.Name()))...)
+		runs = append(runs, g.checked(lesson.Once(g.blanketNumbers).Explaining(g.cells.p))...)
 	}
-	runs = append(runs, lesson.Once(g.everyBlanket).Filling(g.cells.blanket.Name()))
+	runs = append(runs, lesson.Once(g.everyBlanket).Explaining(g.cells.blanket))
 	return lesson.Lesson{Name: "blanket", Title: say.T("Blanket", "马尔可夫毯"), Runs: runs}
 }
 

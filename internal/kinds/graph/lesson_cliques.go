@@ -12,7 +12,7 @@ func (g *model) cliquesLesson() lesson.Lesson {
 	return lesson.Lesson{Name: "cliques", Title: say.T("Cliques", "团"), Runs: []lesson.Run{
 		aside(g.everyClique),
 		lesson.Run{First: 1, Last: len(g.maximalCliques()), Step: g.maximalStep}.Quoted(),
-		lesson.Once(g.allMaximal).Filling(g.cells.cliques.Name),
+		lesson.Once(g.allMaximal).Explaining(g.cells.cliques),
 	}}
 }
 

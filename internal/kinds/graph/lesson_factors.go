@@ -16,9 +16,9 @@ func (g *model) factorsLesson() lesson.Lesson {
 	c := &g.cells
 	arithmetic := g.checked(
 		runOver(upTo(len(g.maximalCliques())), g.potentialStep, c.potential, func(p potential) int { return p.clique }),
-		lesson.Once(g.productStep).Filling(c.unnorm.Name()),
-		lesson.Once(g.normaliserStep).Filling(c.z.Name()),
-		lesson.Once(g.probabilityStep).Filling(c.p.Name()),
+		lesson.Once(g.productStep).Explaining(c.unnorm),
+		lesson.Once(g.normaliserStep).Explaining(c.z),
+		lesson.Once(g.probabilityStep).Explaining(c.p),
 	)
 	runs := slices.Concat([]lesson.Run{aside(g.theorem)}, arithmetic, []lesson.Run{aside(g.chainStep)})
 	return lesson.Lesson{Name: "factors", Title: say.T("Factors", "因子分解"), Runs: runs}

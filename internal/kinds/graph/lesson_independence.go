@@ -15,17 +15,17 @@ func (g *model) independenceLesson() lesson.Lesson {
 	onChosen := func(build func(test) lesson.Step) lesson.Run {
 		return lesson.Once(func(lesson.View) lesson.Step { return build(chosen) })
 	}
-	runs := []lesson.Run{onChosen(g.question).Filling(c.test.Name)}
+	runs := []lesson.Run{onChosen(g.question).Explaining(c.test)}
 	if g.dag != nil {
 		runs = append(runs, onChosen(g.ancestorsStep).Quoted(), onChosen(g.moraliseStep).Quoted())
 	}
-	runs = append(runs, onChosen(g.verdict).Filling(c.independent.Name()))
+	runs = append(runs, onChosen(g.verdict).Explaining(c.independent))
 	runs = append(runs, g.confirming(func() test { return chosen }, g.drawVerdict, byTheNumbers, c.test)...)
 	if len(except(g.free, chosen.a, chosen.b)) > 0 {
 		turning := sync.OnceValue(func() int { return g.turningNode(chosen) })
 		changed := func() test { return chosen.toggled(turning()) }
 		contrast := lesson.Once(func(lesson.View) lesson.Step { return g.contrastStep(changed(), turning()) })
-		runs = append(runs, contrast.Filling(c.independent.Name()))
+		runs = append(runs, contrast.Explaining(c.independent))
 		runs = append(runs, g.confirming(changed, g.drawVerdict, byTheNumbers, c.test)...)
 	}
 	return lesson.Lesson{Name: "independence", Title: say.T("Independence", "独立性"), Runs: runs}

@@ -15,8 +15,8 @@ func (g *model) loopyLesson() lesson.Lesson {
 	runs := []lesson.Run{
 		aside(g.loopyPlan),
 		runOver(upTo(min(len(g.net().Ports), shownMessages)), g.firstMessage, c.raw, portOf),
-		lesson.Once(func(v lesson.View) lesson.Step { return g.roundMessages(1, v) }).Filling(c.msg.Name()),
-		lesson.Once(func(v lesson.View) lesson.Step { return g.roundMessages(2, v) }).Filling(c.msg.Name()),
+		lesson.Once(func(v lesson.View) lesson.Step { return g.roundMessages(1, v) }).Explaining(c.msg),
+		lesson.Once(func(v lesson.View) lesson.Step { return g.roundMessages(2, v) }).Explaining(c.msg),
 		e.stops(0, g.loopyRounds(), func(round int, v lesson.View) say.Text {
 			return estimateIsAProduct(v.Val(c.change.At(round)))
 		}, 2, 3, 5, 10, 30),

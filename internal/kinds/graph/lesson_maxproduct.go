@@ -19,7 +19,7 @@ func (g *model) maxLesson() lesson.Lesson {
 		g.plan("μ(i→j)(yⱼ) = max φ(yᵢ) Π μ(k→i)(yᵢ) ψ(yᵢ,yⱼ)", maxProductPlan),
 		g.sending(c.maxProduct, s.Inward),
 		runOver(order, choose, c.back, func(v int) int { return v }),
-		lesson.Once(g.bestStep).Filling(c.path.Name, c.best.Name()),
+		lesson.Once(g.bestStep).Explaining(c.path, c.best),
 	}}
 }
 

@@ -16,10 +16,10 @@ func (g *model) moralLesson() lesson.Lesson {
 	runs := []lesson.Run{
 		aside(g.whyMarry),
 		lesson.Run{First: 1, Last: len(marriages), Step: marry}.Quoted(),
-		lesson.Once(g.moralGraph).Filling(g.cells.marriages.Name),
+		lesson.Once(g.moralGraph).Explaining(g.cells.marriages),
 	}
 	if lost, ok := g.lostTest(); ok {
-		runs = append(runs, lesson.Once(func(lesson.View) lesson.Step { return g.lostStep(lost) }).Filling(g.cells.independent.Name()))
+		runs = append(runs, lesson.Once(func(lesson.View) lesson.Step { return g.lostStep(lost) }).Explaining(g.cells.independent))
 		picture := func(t test) lesson.Graph { return g.drawTest(g.draw(0), t) }
 		runs = append(runs, g.confirming(func() test { return lost }, picture, byTheNumbers, ws.ID{})...)
 	}

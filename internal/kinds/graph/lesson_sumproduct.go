@@ -11,7 +11,7 @@ func (g *model) sumLesson() lesson.Lesson {
 	runs := []lesson.Run{
 		g.plan("m(i→j)(yⱼ) = Σ φ(yᵢ) Π m(k→i)(yᵢ) ψ(yᵢ,yⱼ)", sumProductPlan),
 		g.sending(c.sumProduct, s.Inward),
-		lesson.Once(g.rootStep).Filling(c.z.Name()),
+		lesson.Once(g.rootStep).Explaining(c.z),
 		g.sending(c.sumProduct, s.Outward),
 		runOver(g.free, g.marginalStep, c.p, func(q query) int { return q.of[0].v }),
 	}

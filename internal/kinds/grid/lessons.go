@@ -22,7 +22,7 @@ func (m *model) lessons(weak, strong func() *model) []lesson.Lesson {
 		}
 		own := whenSwept(func() *model { return m })
 		sweeps := lesson.Run{
-			First: 1, Last: shownSweeps, Locate: lesson.PositionIn(w.value.Name(), w.field.Name()),
+			First: 1, Last: shownSweeps, Locate: lesson.PositionAmong(w.value, w.field),
 			Step: func(sweep int, v lesson.View) lesson.Step { return m.sweepStep(w, sweep, v) },
 		}
 		comparison := lesson.Once(func(v lesson.View) lesson.Step { return m.comparison(pick, weak(), strong(), v) })
