@@ -53,6 +53,9 @@ type Chosen[T any] struct {
 	text string
 }
 
+// ID returns the setting's cell, which need not be defined yet.
+func (s Setting[T]) ID() worksheet.ID { return worksheet.DeclareCell(s.Key) }
+
 // Read returns the setting as a file has it. A value out of range is recorded as a mistake.
 func (s Setting[T]) Read(f *File) Chosen[T] {
 	if s.TopLevel {
@@ -106,6 +109,12 @@ func (s Setting[T]) parse(typed string) (T, error) {
 		err = say.Fail("{1} should be {2}, not {3}", "{1} 应当是{2}，而不是 {3}", say.S(s.Key), s.Range.Wanted(), say.Quote(typed))
 	}
 	return value, err
+}
+
+// As returns the setting with the value that takes effect, where that is not the file's.
+func (c Chosen[T]) As(value T) Chosen[T] {
+	c.Value, c.text = value, c.Range.Spell(value)
+	return c
 }
 
 // Cell returns the setting's cell, for [worksheet.DefineCell]. Define is the usual way.
