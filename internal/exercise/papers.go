@@ -93,7 +93,7 @@ func (p Problem) working() (lessons map[int]bool, untaught []ws.ID) {
 		family := ws.ID{Name: id.Name, Pos: len(id.List()), Scope: id.Scope}
 		home, taught := homes[family]
 		if asked || !taught {
-			home, taught = m.Find(id, from)
+			home, taught = m.FindFinished(id, from)
 			if taught {
 				lessons[home.Lesson], homes[family] = true, home
 			}
