@@ -22,6 +22,12 @@ type nudge struct {
 	by      float64
 }
 
+// nudgeAfter is a nudge to the weights after update k.
+type nudgeAfter struct {
+	k int
+	nudge
+}
+
 // assess goes through the data under the weights after update k, on the sequences that keep accepts.
 func (l *learner) assess(k int, moved nudge, keep func(first *item) bool) *assessment {
 	s, all := l.survey.Get(), l.featuresFor(k, nil)
@@ -80,13 +86,13 @@ func (l *learner) assessAlike(a *assessment, model crf.Model, first *item) bool 
 
 func everything(*item) bool { return true }
 
-// planAssessments readies the assessment after each update, and the Hessian's columns.
+// planAssessments readies the assessment after each update, and the loss with a weight moved.
 func (l *learner) planAssessments() {
 	l.assessed = task.Values(l.file.Work, func(k int) *assessment { return l.assess(k, nudge{}, everything) })
-	l.curvatures = task.Values(l.file.Work, func(at [2]int) []crf.Wide { return l.hessianColumn(at[0], at[1]) })
+	l.nudgedLoss = task.Values(l.file.Work, func(at nudgeAfter) crf.Wide { return l.loss(at.k, at.nudge) })
 }
 
-// isAssessed reports whether the cells after update k would keep no key waiting, and if not sets about them.
+// isAssessed reports whether the cells after update k can be read at once. If not, it starts computing them.
 func (l *learner) isAssessed(k int) bool { return l.work() <= nextToNothing || l.assessed(k).Ready() }
 
 // loss returns the objective after update k, with a weight moved.
@@ -97,7 +103,7 @@ func (l *learner) loss(k int, moved nudge) crf.Wide {
 	} else {
 		loss = l.assess(k, moved, everything).misfit
 	}
-	halfL2, l1 := crf.Written(l.knobs.amount(l2ID)).Div(crf.Float(2)), crf.Written(l.knobs.amount(l1ID))
+	halfL2, l1 := crf.Written(l.l2.Value).Div(crf.Float(2)), crf.Written(l.l1.Value)
 	for f, weight := range l.weights(k) {
 		if !l.penalised() || l.forbids(f) {
 			continue
@@ -111,18 +117,19 @@ func (l *learner) loss(k int, moved nudge) crf.Wide {
 	return loss
 }
 
-func (l *learner) expected(k, f int) crf.Wide { return l.assessed(k).Get().expected[f].Sum() }
+func (l *learner) expectedTotal(k, f int) crf.Wide { return l.assessed(k).Get().expected[f].Sum() }
 
 // gradient returns expected − observed + L2 × w ± L1.
 func (l *learner) gradient(k, f int) crf.Wide {
 	if l.forbids(f) {
 		return crf.Wide{}
 	}
-	slope, w, l1 := l.assessed(k).Get().slopes[f], crf.Written(l.weights(k)[f]), crf.Written(l.knobs.amount(l1ID))
-	slope.Add(crf.Written(l.knobs.amount(l2ID)).Mul(w))
+	slope, w, l1 := l.assessed(k).Get().slopes[f], crf.Written(l.weights(k)[f]), crf.Written(l.l1.Value)
+	slope.Add(crf.Written(l.l2.Value).Mul(w))
 	side := w
-	if w.IsZero() { // that towards which the loss falls, if it does
-		if side = slope.Sum().Neg(); side.Abs().Cmp(l1) <= 0 {
+	if w.IsZero() { // the side towards which the loss falls, if it does
+		side = slope.Sum().Neg()
+		if side.Abs().Cmp(l1) <= 0 {
 			return crf.Wide{}
 		}
 	}
@@ -145,6 +152,6 @@ func (l *learner) hessianColumn(k, g int) []crf.Wide {
 			column[f] = above.slopes[f].Change(below.slopes[f]).Div(crf.Written(2 * h))
 		}
 	}
-	column[g] = column[g].Add(crf.Written(l.knobs.amount(l2ID)))
+	column[g] = column[g].Add(crf.Written(l.l2.Value))
 	return column
 }

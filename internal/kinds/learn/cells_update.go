@@ -9,53 +9,64 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
-var largestTotalID = ws.Named("S")
+var largestTotalID = ws.DeclareCell("S")
 
-// addUpdate derives the weights after update s.k from those before, and adds that update's own cells.
-func (l *learner) addUpdate(s stage) {
+// defineUpdate adds the cells of the update that led to a stage.
+func (l *learner) defineUpdate(sheet *ws.Sheet, s stage) {
 	k, u, method := s.k, l.trace().At(s.k), l.method()
-	s.Amend("w", func(w *ws.Untyped) {
-		w.Input = nil
-		w.About = func(id ws.ID) say.Text {
-			return say.T("the weight of {1} after {2}", "{1} 在 {2}之后的权值", say.S(id.List()[0]), updates(k))
-		}
-		w.Derive = func(id ws.ID) ws.Expr { return s.outward(l.deriveWeight(k, s.Features.Of(id))) }
-	})
-	s.each("change", say.T("how far this update moved the weight of {1}", "这次更新中 {1} 的权值的改变量"),
-		func(f int) float64 { return l.change(k, f) }, func(f int) ws.Expr { return l.deriveChange(k, f) })
-	if s.inner && !method.IsScaling() {
-		s.single(stepID.Name, say.T("the step size of this update", "这次更新的步长"), func() float64 { return u.Step }, func() ws.Expr {
-			if u.Step == l.knobs.amount(stepID) {
-				return ref(stepID)
-			}
-			return solved(u.Step, l.at(k-1, lossID))
-		})
-		s.Amend(stepID.Name, func(f *ws.Untyped) { f.Stem = "η" })
-		s.Sheet.Aliases = append(s.Sheet.Aliases, eta)
+	change := ws.Def[int]{
+		Value:  func(f int) ws.Value { return chain.Score(l.moved(k, f)) },
+		Derive: func(f int) ws.Expr { return l.deriveChange(k, f) },
 	}
+	if method.IsScaling() {
+		change.Stem = "δ"
+		sheet.Aliases = append(sheet.Aliases, l.byDelta)
+	} else if s.inner { // on the root, the name is the setting's
+		l.defineStepSize(sheet, s)
+	}
+	l.defineEach(sheet, s, l.change, say.T("how far this update moved the weight of {1}", "这次更新中 {1} 的权值的改变量"), change)
 	switch {
-	case method.IsScaling():
-		s.Amend("change", func(f *ws.Untyped) { f.Stem = "δ" })
-		s.Sheet.Aliases = append(s.Sheet.Aliases, s.delta)
-		if method == train.GIS {
-			s.single("S", say.T("the most that all features add up to on any path", "任一路径上所有特征之和的最大值"), func() float64 { return u.S }, func() ws.Expr { return ws.Expr{} })
-		}
+	case method == train.GIS:
+		largestTotalID.Define(sheet, ws.Cell{
+			Value: func() ws.Value { return chain.Score(u.S) },
+			About: say.T("the most that all features add up to on any path", "任一路径上所有特征之和的最大值"),
+		})
 	case method == train.AveragedPerceptron:
-		s.each("current", say.T("the perceptron's own weight of {1}, before averaging", "感知机自己的（平均之前的）{1} 的权值"),
-			func(f int) float64 { return u.Current[f] }, func(f int) ws.Expr { return l.deriveCorrected(k, f) })
-	case u.Direction != nil:
-		s.each("dir", say.T("the direction of this update, along the weight of {1}", "这次更新的搜索方向在 {1} 上的分量"),
-			func(f int) float64 { return u.Direction[f] }, func(f int) ws.Expr { return solved(u.Direction[f], l.cell("grad", k-1, f)) })
+		l.defineEach(sheet, s, l.current,
+			say.T("the perceptron's own weight of {1}, before averaging", "感知机自己的（平均之前的）{1} 的权值"), ws.Def[int]{
+				Value:  func(f int) ws.Value { return chain.Score(u.Current[f]) },
+				Derive: func(f int) ws.Expr { return l.deriveCorrected(k, f) },
+			})
+	case u.Direction != nil && !method.IsScaling():
+		l.defineEach(sheet, s, l.dir,
+			say.T("the direction of this update, along the weight of {1}", "这次更新的搜索方向在 {1} 上的分量"),
+			ws.Def[int]{Derive: func(f int) ws.Expr { return solved(u.Direction[f], l.grad.at(k-1, f)) }})
 	}
 }
 
-// delta resolves the book's δ(t1) of iterative scaling.
-func (s stage) delta(t ws.Typed) (ws.ID, bool) {
-	id, err := s.Sheet.Families["change"].Resolve(t)
+// defineStepSize adds the step that a stage's update took, under the setting's name.
+func (l *learner) defineStepSize(sheet *ws.Sheet, s stage) {
+	step := l.trace().At(s.k).Step
+	derivation := solved(step, l.at(s.k-1, lossID))
+	if step == l.step.Value {
+		derivation = ref(l.step.ID())
+	}
+	l.step.ID().Define(sheet, ws.Cell{
+		Value:  func() ws.Value { return chain.Score(step) },
+		Derive: func() ws.Expr { return s.outward(derivation) },
+		About:  say.T("the step size of this update", "这次更新的步长"), Stem: l.step.Stem,
+	})
+	sheet.Aliases = append(sheet.Aliases, l.byEta)
+}
+
+// byDelta resolves the book's δ(t1) of iterative scaling.
+func (l *learner) byDelta(t ws.Typed) (ws.ID, bool) {
+	id, err := l.change.Resolve(t)
 	return id, err == nil && strings.EqualFold(t.Name, "delta")
 }
 
-func (l *learner) change(k, f int) float64 {
+// moved returns how far update k moved feature f's weight.
+func (l *learner) moved(k, f int) float64 {
 	switch u := l.trace().At(k); {
 	case l.forbids(f):
 		return 0
@@ -67,34 +78,34 @@ func (l *learner) change(k, f int) float64 {
 }
 
 func (l *learner) deriveChange(k, f int) ws.Expr {
-	switch observed, expected := l.term("observed", k-1, f), l.term("expected", k-1, f); {
+	switch observed, expected := l.observed.term(k-1, f), l.expected.term(k-1, f); {
 	case l.forbids(f):
 		return ws.Const(0)
 	case !l.method().IsScaling():
-		return minus(l.term("w", k, f), l.term("w", k-1, f))
+		return minus(l.w.term(k, f), l.w.term(k-1, f))
 	case l.method() == train.GIS && !l.penalised() && l.point(k - 1).Expected[f] > 1e-13:
 		return over(ln(over(observed, expected)), ws.Ref(l.at(k, largestTotalID), ws.Normaliser))
 	default:
-		return solved(l.change(k, f), observed.Ref, expected.Ref)
+		return solved(l.moved(k, f), observed.Ref, expected.Ref)
 	}
 }
 
 // stepSize refers to the setting if update k used it, and otherwise to the step that the update found.
 func (l *learner) stepSize(k int) ws.Expr {
-	if l.trace().At(k).Step == l.knobs.amount(stepID) {
-		return ws.Ref(stepID, ws.Normaliser)
+	if l.trace().At(k).Step == l.step.Value {
+		return ws.Ref(l.step.ID(), ws.Normaliser)
 	}
-	return ws.Ref(l.at(k, stepID), ws.Normaliser)
+	return ws.Ref(l.at(k, l.step.ID()), ws.Normaliser)
 }
 
 func (l *learner) deriveWeight(k, f int) ws.Expr {
-	u, method, before := l.trace().At(k), l.method(), l.term("w", k-1, f)
+	u, method, before := l.trace().At(k), l.method(), l.w.term(k-1, f)
 	var rule ws.Expr
 	switch {
 	case l.forbids(f):
 		return before
 	case method.IsScaling():
-		return plus(before, l.term("change", k, f))
+		return plus(before, l.change.term(k, f))
 	case method == train.Perceptron:
 		return l.deriveCorrected(k, f)
 	case method == train.AveragedPerceptron:
@@ -102,25 +113,26 @@ func (l *learner) deriveWeight(k, f int) ws.Expr {
 	case method == train.SGD && !u.detailed:
 		return solved(u.Weights[f], before.Ref, l.stepSize(k).Ref)
 	case method == train.SGD:
-		rule = minus(before, times(l.stepSize(k), sumOf(len(u.Batches), func(b int) ws.Expr { return ws.Const(u.Batches[b].Gradient[f]).As(ws.Edge) })))
+		gradient := sumOver(u.Batches, func(b train.Batch) ws.Expr { return ws.Const(b.Gradient[f]).As(ws.Edge) })
+		rule = minus(before, times(l.stepSize(k), gradient))
 	case method == train.GD:
-		rule = minus(before, times(l.stepSize(k), l.term("grad", k-1, f)))
+		rule = minus(before, times(l.stepSize(k), l.grad.term(k-1, f)))
 	default:
-		rule = plus(before, times(l.stepSize(k), l.term("dir", k, f)))
+		rule = plus(before, times(l.stepSize(k), l.dir.term(k, f)))
 	}
 	// L1 stops a weight at 0, or slows it as it crosses.
-	if l.knobs.amount(l1ID) > 0 && !ws.Same(ws.Eval(rule, l.root.Sheet.Value), chain.Score(u.Weights[f]), 1e-11) {
-		return solved(u.Weights[f], before.Ref, l.cell("grad", k-1, f), l1ID)
+	if l.l1.Value > 0 && !ws.Same(ws.Eval(rule, l.root.Sheet.Value), chain.Score(u.Weights[f]), 1e-11) {
+		return solved(u.Weights[f], before.Ref, l.grad.at(k-1, f), l.l1.ID())
 	}
 	return rule
 }
 
 // unaveraged returns a perceptron's own weights after update k, and their family.
-func (l *learner) unaveraged(k int) ([]float64, string) {
+func (l *learner) unaveraged(k int) ([]float64, perFeature) {
 	if k > 0 && l.method() == train.AveragedPerceptron {
-		return l.trace().At(k).Current, "current"
+		return l.trace().At(k).Current, l.current
 	}
-	return l.weights(k), "w"
+	return l.weights(k), l.w
 }
 
 // corrections returns the mistakes of pass k that moved feature f's weight.
@@ -138,16 +150,16 @@ func (l *learner) corrections(k, f int) (moved []train.Mistake) {
 // deriveCorrected is w + η Σ count × (F(right) − F(wrong)), over the mistakes of pass k.
 func (l *learner) deriveCorrected(k, f int) ws.Expr {
 	_, family := l.unaveraged(k - 1)
-	before, mistakes := l.term(family, k-1, f), l.corrections(k, f)
+	before, mistakes := family.term(k-1, f), l.corrections(k, f)
 	if weights, _ := l.unaveraged(k); !l.trace().At(k).detailed && !l.forbids(f) {
 		return solved(weights[f], before.Ref)
 	}
 	if len(mistakes) == 0 {
 		return before
 	}
-	return plus(before, times(l.stepSize(k), sumOf(len(mistakes), func(m int) ws.Expr {
-		it := l.data[mistakes[m].Example]
-		return it.weighed(minus(ws.Ref(l.total(f, it, it.y), ws.Previous), ws.Ref(l.total(f, it, mistakes[m].Path), ws.Following)))
+	return plus(before, times(l.stepSize(k), sumOver(mistakes, func(m train.Mistake) ws.Expr {
+		it := l.data[m.Example]
+		return times(l.countOf(it), minus(ws.Ref(l.total(f, it, it.y), ws.Previous), ws.Ref(l.total(f, it, m.Path), ws.Following)))
 	})))
 }
 
@@ -155,11 +167,11 @@ func (l *learner) deriveCorrected(k, f int) ws.Expr {
 func (l *learner) deriveAverage(k, f int) ws.Expr {
 	u, items := l.trace().At(k), occurring(l.data)
 	if !u.detailed {
-		return solved(u.Weights[f], l.cell("w", k-1, f), l.cell("current", k, f))
+		return solved(u.Weights[f], l.w.at(k-1, f), l.current.at(k, f))
 	}
 	var terms []ws.Expr
 	if k > 1 {
-		terms = append(terms, times(ws.Const(float64((k-1)*len(items))), l.term("w", k-1, f)))
+		terms = append(terms, times(ws.Const(float64((k-1)*len(items))), l.w.term(k-1, f)))
 	}
 	weights, _ := l.unaveraged(k - 1)
 	mistakes := u.Mistakes

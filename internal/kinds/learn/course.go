@@ -13,9 +13,11 @@ import (
 	"strconv"
 	"sync"
 
+	"crfx/crf/train"
 	"crfx/internal/kinds/chain"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
+	"crfx/internal/task"
 	ws "crfx/internal/worksheet"
 )
 
@@ -24,20 +26,27 @@ type material struct {
 	file       *modelfile.File
 	labels     *ws.Names
 	data, test []*item
-	knobs      knobs
+
+	methods           []string // those that the kind has
+	chosenMethod      modelfile.Chosen[string]
+	iterations, after modelfile.Chosen[int]
 }
 
-// course is the sheets that learning passes through.
-type course struct {
+// course is the sheets that learning passes through. T is what it keeps of each update.
+type course[T any] struct {
 	*material
+	// trace returns the run of updates, from the start on.
+	trace func() *task.Stream[T, ending]
+	// why says why it ended after so many.
+	why func(end ending, updates int) say.Text
+	// build makes the chain of an item, or with nil of the model's own x, after update k.
+	build func(k int, on *item) (*chain.Chain, error)
+
 	// shown is the update whose parameters the plain cells and the other lessons have.
 	shown int
 	root  *chain.Chain
-
-	// settle waits for update k, and returns it or the earlier one at which learning had finished.
-	settle func(k int) (int, error)
-	// build makes the chain of an item, or with nil of the model's own x, after update k.
-	build func(k int, on *item) (*chain.Chain, error)
+	count ws.Family[*item]
+	size  ws.ID // N
 
 	mu     sync.Mutex
 	chains map[place]*chain.Chain
@@ -54,7 +63,7 @@ type place struct {
 const lastUpdate = 1 << 30
 
 // plainScope returns what follows @ for a sequence under the parameters that the plain cells have.
-func (c *course) plainScope(on *item) string {
+func (c *course[T]) plainScope(on *item) string {
 	if on == nil || on.own {
 		return ""
 	}
@@ -62,7 +71,7 @@ func (c *course) plainScope(on *item) string {
 }
 
 // scope returns what follows @ for a sequence after update k.
-func (c *course) scope(k int, on *item) string {
+func (c *course[T]) scope(k int, on *item) string {
 	switch sequence := c.plainScope(on); {
 	case k == 0 && c.shown == 0:
 		return sequence
@@ -74,12 +83,12 @@ func (c *course) scope(k int, on *item) string {
 }
 
 // at returns a cell of the model's own sheet after update k.
-func (c *course) at(k int, id ws.ID) ws.ID { return id.In(c.scope(k, nil)) }
+func (c *course[T]) at(k int, id ws.ID) ws.ID { return id.In(c.scope(k, nil)) }
 
 var scopeParts = regexp.MustCompile(`^(?:(0|[1-9]\d{0,7}|last)(?:\.|$))?(?:([xt])([1-9]\d{0,7}))?$`)
 
 // open is the root sheet's way into the scopes.
-func (c *course) open(scope string) (*ws.Sheet, error) {
+func (c *course[T]) open(scope string) (*ws.Sheet, error) {
 	parts := scopeParts.FindStringSubmatch(scope)
 	if parts == nil {
 		return nil, nil
@@ -98,7 +107,8 @@ func (c *course) open(scope string) (*ws.Sheet, error) {
 		}
 		number, _ := strconv.Atoi(parts[3])
 		if number > len(items) {
-			return nil, say.Fail("there is no @{1}: \"{2}\" lists {3}", "没有 @{1}：“{2}” 中共有 {3}", say.S(scope), say.S(key), sequences(len(items)))
+			return nil, say.Fail("there is no @{1}: \"{2}\" lists {3}",
+				"没有 @{1}：“{2}” 中共有 {3}", say.S(scope), say.S(key), sequences(len(items)))
 		}
 		on = items[number-1]
 	}
@@ -113,7 +123,7 @@ func (c *course) open(scope string) (*ws.Sheet, error) {
 	return inner.Sheet, nil
 }
 
-func (c *course) chainAt(p place) (*chain.Chain, error) {
+func (c *course[T]) chainAt(p place) (*chain.Chain, error) {
 	c.mu.Lock()
 	known := c.chains[p]
 	c.mu.Unlock()
@@ -136,7 +146,7 @@ func (c *course) chainAt(p place) (*chain.Chain, error) {
 }
 
 // chainOf returns the chain that names an item's cells after update k, which has been reached.
-func (c *course) chainOf(k int, on *item) *chain.Chain {
+func (c *course[T]) chainOf(k int, on *item) *chain.Chain {
 	p := place{k, on.first}
 	if on.own {
 		if c.scope(k, on) == "" {
@@ -148,136 +158,69 @@ func (c *course) chainOf(k int, on *item) *chain.Chain {
 	return inner
 }
 
-// onPath returns a family's cell for an item's own labels after update k: P(1,2,2)@3.x2.
-func (c *course) onPath(name string, k int, on *item) ws.ID {
-	return c.chainOf(k, on).OnPath(name, on.y).In(c.scope(k, on))
+// chance returns the cell of the probability of an item's own labels after update k: P(1,2,2)@3.x2.
+func (c *course[T]) chance(k int, on *item) ws.ID {
+	return c.chainOf(k, on).PathP.At(on.y).In(c.scope(k, on))
 }
 
 // bestPath returns the cell of an item's best path after update k.
-func (c *course) bestPath(k int, on *item) ws.ID { return ws.Named("path").In(c.scope(k, on)) }
+func (c *course[T]) bestPath(k int, on *item) ws.ID {
+	return c.root.BestPath.Whole().In(c.scope(k, on))
+}
 
 // fileFor returns the file that an inner chain reads: for an item, one that only gives its labels as y.
-func (c *course) fileFor(on *item) *modelfile.File {
+func (c *course[T]) fileFor(on *item) *modelfile.File {
 	if on == nil {
 		return c.file.Detached()
 	}
 	text := "{}"
 	if on.y != nil {
-		text = "y: " + modelfile.WordList(c.names(on.y))
+		text = "y: " + modelfile.WordList(c.root.Names(on.y))
 	}
 	file, _ := c.file.Sibling(c.file.Name, text) // WordList writes valid YAML
 	return file
 }
 
-func (c *course) names(path []int) []string {
-	names := make([]string, len(path))
-	for i, y := range path {
-		names[i] = c.labels.All[y]
-	}
-	return names
-}
-
-// attach gives the model's own chain the scopes, the settings and the data's counts.
-func (c *course) attach(root *chain.Chain) {
+// attach gives the model's own chain the scopes, the settings with the kind's own, and the data's counts.
+func (c *course[T]) attach(root *chain.Chain, own ...setting) {
 	c.root = root
 	root.Sheet.Scopes = append(root.Sheet.Scopes, c.open)
-	c.knobs.addTo(root)
-	c.addCounts()
+	var settings []ws.ID
+	for _, s := range slices.Concat([]setting{c.chosenMethod, c.iterations, c.after}, own) {
+		settings = append(settings, s.Define(root.Sheet))
+	}
+	root.AddInputs(settings...)
+	c.defineCounts()
 }
 
-// freeze takes the named families off the root's inputs while it shows them after some updates.
-func (c *course) freeze(names ...string) {
-	if c.shown == 0 {
-		return
-	}
-	frozen := &ws.Frozen{By: afterID, Why: say.T(
-		"These are the parameters after {1}, so they cannot be edited. Set after to 0 to edit those that learning starts from.",
-		"这是 {1}之后的参数，不能直接修改。把 after 设为 0，就可以修改学习的初值。", updates(c.shown))}
-	for _, name := range names {
-		if _, has := c.root.Sheet.Families[name]; has {
-			c.root.Amend(name, func(f *ws.Untyped) { f.Input, f.Frozen = nil, frozen })
-		}
-	}
-	var kept []ws.ID
-	for k := range c.root.Model.Inputs.N {
-		if id := c.root.Model.Inputs.At(k); !slices.Contains(names, id.Name) {
-			kept = append(kept, id)
-		}
-	}
-	c.root.Model.Inputs = ws.Listed(kept...)
-}
+// setting is a [modelfile.Chosen] of any type.
+type setting interface{ Define(*ws.Sheet) ws.ID }
 
-// stage is the sheet of the model's own x after update k, while it gets the cells of learning.
-type stage struct {
-	*chain.Chain
-	k int
-	// inner says that the sheet is behind @.
-	inner bool
-}
-
-// outward readies a derivation, whose IDs are as the user would type them, for this sheet.
-func (s stage) outward(e ws.Expr) ws.Expr {
-	if !s.inner {
-		return e
-	}
-	return e.Rewrite(func(ref ws.Expr) ws.Expr {
-		if ref.Ref.Scope == "" {
-			ref.Ref.Scope = ws.Outer
-		}
-		return ref
-	})
-}
-
-// single adds a family of one cell. Without a value, its derivation is evaluated.
-func (s stage) single(name string, about say.Text, value func() float64, derive func() ws.Expr) {
-	family := ws.Untyped{
-		Resolve: ws.Plainly(name),
-		Derive:  func(ws.ID) ws.Expr { return s.outward(derive()) },
-		About:   func(ws.ID) say.Text { return about },
-	}
-	if value != nil {
-		family.Value = func(ws.ID) ws.Value { return chain.Score(value()) }
-	}
-	s.Sheet.Families[name] = family
-}
-
-// guard makes families refuse their cells if learning cannot begin.
-func (s stage) guard(failure func() error, names ...string) {
-	for _, name := range names {
-		s.Amend(name, func(f *ws.Untyped) {
-			resolve := f.Resolve
-			f.Resolve = func(t ws.Typed) (ws.ID, error) {
-				id, err := resolve(t)
-				if err == nil {
-					err = failure()
-				}
-				return id, err
-			}
-		})
+// followAfter picks the update to show by the setting "after", as far as learning goes.
+func (c *course[T]) followAfter() {
+	if c.after.Value > 0 && !c.file.Outline {
+		c.shown = max(0, c.reached(c.after.Value))
+		c.after = c.after.As(c.shown)
 	}
 }
 
-func ref(id ws.ID) ws.Expr { return ws.Ref(id, ws.NoRole) }
+// reached waits for update k, and returns it or the earlier one at which learning ended: −1 if it could not begin.
+func (c *course[T]) reached(k int) int { return len(c.trace().UpTo(k)) - 1 }
 
-func plus(terms ...ws.Expr) ws.Expr {
-	return sumOf(len(terms), func(k int) ws.Expr { return terms[k] })
-}
-func minus(a, b ws.Expr) ws.Expr       { return ws.Apply(ws.OpDifference, a, b) }
-func times(factors ...ws.Expr) ws.Expr { return ws.Apply(ws.OpProduct, factors...) }
-func over(a, b ws.Expr) ws.Expr        { return ws.Apply(ws.OpQuotient, a, b) }
-func ln(a ws.Expr) ws.Expr             { return ws.Apply(ws.OpLn, a) }
+// finalUpdate waits for learning to end, and returns the number of its last update. Update 0 is the start.
+func (c *course[T]) finalUpdate() int { return max(0, c.reached(lastUpdate)) }
 
-// sumOf is a sum, or its only term.
-func sumOf(n int, term func(k int) ws.Expr) ws.Expr {
-	if n == 1 {
-		return term(0)
+// settle waits for update k, and returns it or the earlier one after which nothing was left to learn.
+func (c *course[T]) settle(k int) (int, error) {
+	if k == 0 || c.reached(k) == k {
+		return k, nil
 	}
-	return ws.Over(ws.OpSum, n, term)
-}
-
-// solved is a value that an algorithm found from the given cells.
-func solved(value float64, from ...ws.ID) ws.Expr {
-	e := ws.Over(ws.OpSolved, len(from), func(k int) ws.Expr { return ref(from[k]) })
-	e.Value = chain.Score(value)
-	return e
+	switch last, end := c.reached(k), c.trace().Ending(); {
+	case end.err != nil:
+		return 0, end.err
+	case end.outcome == train.Converged || end.outcome == train.Separable || (k == lastUpdate && last > 0):
+		return last, nil
+	default:
+		return 0, &say.Error{Text: say.Sentences(say.T("learning does not get that far.", "学习进行不到那一步。"), c.why(end, last))}
+	}
 }

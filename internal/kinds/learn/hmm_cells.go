@@ -3,103 +3,80 @@ package learn
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"crfx/crf"
 	markov "crfx/crf/hmm"
+	"crfx/internal/kinds/chain"
 	"crfx/internal/kinds/hmm"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
 
-// tableNames are the families of an HMM's probabilities. With n before it, each names the counts of its entries.
-var tableNames = []string{"pi", "A", "B", "end"}
-
+// The cells that only a stage after an update has.
 var (
-	qID    = ws.Named("Q")
-	qOldID = ws.Named("Qold")
-	coinID = ws.Named("coin")
+	qID    = ws.DeclareCell("Q")
+	qOldID = ws.DeclareCell("Qold")
 )
 
-// tally returns the cell that counts the uses of an entry.
-func tally(entry ws.ID) ws.ID {
-	entry.Name = "n" + entry.Name
-	return entry
+// tables has a family for each [hmm.Part] of the model: its probabilities, or their tallies.
+type tables = []hmm.Table
+
+// cell returns a parameter's cell in some tables after update k.
+func (e *estimator) cell(in tables, k int, p hmm.Parameter) ws.ID {
+	return e.at(k, in[p.Part].At(p.Row, p.Col))
 }
 
-func lookUp(m markov.Model, table string, i, col int) float64 {
-	switch table {
-	case "pi":
-		return m.Pi[i]
-	case "A":
-		return m.A.At(i, col)
-	case "B":
-		return m.B.At(i, col)
+// parameter returns the j-th of the model's entries.
+func (e *estimator) parameter(j int) hmm.Parameter {
+	part := hmm.PartPi
+	for j >= e.h.Tables[part].Cells().N {
+		j -= e.h.Tables[part].Cells().N
+		part++
 	}
-	return m.End[i]
+	return hmm.Parameter{Part: part, Entry: e.h.Tables[part].Entry(j)}
 }
 
-// columns returns the names of a table's columns, or nil for a vector.
-func (e *estimator) columns(table string) *ws.Names {
-	return map[string]*ws.Names{"A": e.labels, "B": e.h.Alphabet}[table]
+// used returns how often the data uses a parameter under the model after update k.
+func (e *estimator) used(k int, p hmm.Parameter) float64 {
+	return p.In(markov.Model(e.trace().At(k).counts))
 }
 
-// place returns an entry's row and column.
-func (e *estimator) place(entry ws.ID) (i, col int) {
-	args := entry.List()
-	if i, _ = e.labels.Index(args[0]); len(args) > 1 {
-		col, _ = e.columns(entry.Name).Index(args[1])
+// parameterSource says where the probabilities of the model's own x come from: the file, or the update before.
+func (e *estimator) parameterSource(s stage) chain.Source[hmm.Parameter] {
+	if s.k == 0 {
+		return chain.Source[hmm.Parameter]{}
 	}
-	return i, col
-}
-
-// used returns how often the data uses an entry under the model after update k.
-func (e *estimator) used(k int, entry ws.ID) float64 {
-	i, col := e.place(entry)
-	return lookUp(markov.Model(e.trace().At(k).counts), entry.Name, i, col)
-}
-
-// deriveEntries gives the sheet's probabilities a derivation, so that they are no longer inputs.
-func (e *estimator) deriveEntries(s stage, derive func(entry ws.ID) ws.Expr) {
-	for _, name := range tableNames {
-		if _, has := s.Sheet.Families[name]; has {
-			s.Amend(name, func(f *ws.Untyped) {
-				whole := f.Derive
-				f.Input = nil
-				f.Derive = func(id ws.ID) ws.Expr {
-					if id.Args == "" {
-						return whole(id)
-					}
-					return s.outward(derive(id))
-				}
-			})
-		}
+	return chain.Source[hmm.Parameter]{
+		Derive: outward(s, func(p hmm.Parameter) ws.Expr { return e.deriveEstimate(s.k, p) }), Frozen: s.frozen(),
 	}
 }
 
-// addCells gives the model's own sheet after update s.k the counts, the likelihood, and the update that led there.
-func (e *estimator) addCells(h *hmm.HMM, s stage) {
-	k := s.k
-	e.addTallies(h, s)
-	addLikelihood(s, &e.course, sync.OnceValue(func() crf.Wide { return e.loglik(k) }), func() ws.Expr {
-		if e.counts() {
-			return e.deriveQ(k, k)
-		}
-		return overData(occurring(e.data), func(it *item) ws.Expr { return ws.Ref(ws.Named("logZ").In(e.scope(k, it)), ws.Normaliser) })
+// defineCells gives the sheet of the model's own x the likelihood, the update that led there, and the tallies, which it returns.
+func (e *estimator) defineCells(h *hmm.HMM, s stage) (tallies tables) {
+	e.defineObjective(h.Sheet, s, objective{
+		loglik: e.loglik, deriveLoglik: e.deriveLoglik,
+		loss:       func(k int) crf.Wide { return e.loglik(k).Neg() },
+		deriveLoss: func(k int) ws.Expr { return negated(ref(e.at(k, loglikID))) },
+		failure:    e.failure,
 	})
-	s.single(lossID.Name, say.T("the training objective, which learning lowers", "损失函数：学习要使它变小"), nil, func() ws.Expr {
-		return ws.Apply(ws.OpNegate, ref(e.at(k, loglikID)))
-	})
-	s.guard(e.failure, "loss", "loglik", "meanloglik")
-	if k == 0 {
-		return
+	if s.k > 0 {
+		qID.Define(h.Sheet, e.qCell(s, s.k, say.T("the Q function at the new probabilities, its maximum",
+			"Q 函数在新参数处的值，即它的最大值")))
+		qOldID.Define(h.Sheet, e.qCell(s, s.k-1, say.T("the Q function at the old probabilities", "Q 函数在原参数处的值")))
 	}
-	e.deriveEntries(s, func(entry ws.ID) ws.Expr { return e.deriveEstimate(k, entry) })
-	q := func(id ws.ID, model int, about say.Text) {
-		s.single(id.Name, about, func() float64 { return e.trace().At(k - 1).counts.Q(e.trace().At(model).params).Sum() }, func() ws.Expr { return e.deriveQ(k-1, model) })
+	for part := range h.Tables {
+		tallies = append(tallies, e.defineTally(h, s, hmm.Part(part)))
 	}
-	q(qID, k, say.T("the Q function at the new probabilities, its maximum", "Q 函数在新参数处的值，即它的最大值"))
-	q(qOldID, k-1, say.T("the Q function at the old probabilities", "Q 函数在原参数处的值"))
+	return tallies
+}
+
+// qCell is the Q function of a stage's update, at the probabilities after update model.
+func (e *estimator) qCell(s stage, model int, about say.Text) ws.Cell {
+	return ws.Cell{
+		Value:  func() ws.Value { return chain.Score(e.trace().At(s.k - 1).counts.Q(e.trace().At(model).params).Sum()) },
+		Derive: func() ws.Expr { return s.outward(e.deriveQ(s.k-1, model)) },
+		About:  about,
+	}
 }
 
 // loglik returns the log-likelihood after update k. Baum–Welch's own errs by about 10⁻¹⁶
@@ -113,143 +90,158 @@ func (e *estimator) loglik(k int) (sum crf.Wide) {
 		return crf.Float(loglik)
 	}
 	for _, it := range items {
-		sum = sum.Add(crf.Written(it.count).Mul(e.chainOf(k, it).Sheet.Number(ws.Named("logZ"))))
+		c := e.chainOf(k, it)
+		sum = sum.Add(crf.Written(it.count).Mul(c.Sheet.Number(c.Scores.Z)))
 	}
 	return sum
 }
 
-func (e *estimator) addTallies(h *hmm.HMM, s stage) {
-	abouts := map[string]say.Text{
-		"pi":  say.T("how often the data starts in state {1}", "数据中以状态 {1} 开始的次数"),
-		"A":   say.T("how often the data moves from state {1} to state {2}", "数据中从状态 {1} 转移到状态 {2} 的次数"),
-		"B":   say.T("how often state {1} shows {2} in the data", "数据中状态 {1} 产生观测 {2} 的次数"),
-		"end": say.T("how often the data ends in state {1}", "数据中以状态 {1} 结束的次数"),
+// deriveLoglik is Σ count × ln P(O|λ) or, where the states are known, Σ tally × ln entry.
+func (e *estimator) deriveLoglik(k int) ws.Expr {
+	if e.counts() {
+		return e.deriveQ(k, k)
 	}
-	for _, name := range tableNames {
-		if name == "end" && e.start.End == nil {
-			continue
-		}
-		about, columns := abouts[name], e.columns(name)
-		if !e.counts() {
-			about = say.T("{1}, as the model expects", "{1}的期望", about)
-		}
-		h.AddTable(hmm.TableByName{
-			Name: "n" + name, Columns: columns, Whole: say.T("the counts behind {1}", "{1} 对应的计数", say.S(name)),
-			Value:  func(i, col int) float64 { return lookUp(markov.Model(e.trace().At(s.k).counts), name, i, col) },
-			Derive: func(i, col int) ws.Expr { return s.outward(e.deriveTally(s.k, name, i, col)) },
-			About: func(i, col int) say.Text {
-				if columns == nil {
-					return say.T(about.EN, about.ZH, h.Name(i))
-				}
-				return say.T(about.EN, about.ZH, h.Name(i), say.S(columns.All[col]))
-			},
-		})
-		s.guard(e.failure, "n"+name)
-	}
+	return e.overData(occurring(e.data), func(it *item) ws.Expr { return ws.Ref(e.root.Scores.Z.In(e.scope(k, it)), ws.Normaliser) })
 }
 
-// deriveTally adds up each sequence's uses of an entry: counted along its states, or expected from its γ and ξ.
-func (e *estimator) deriveTally(k int, table string, i, col int) ws.Expr {
+// defineTally adds the counts of one table's entries, under its name with n before it: nA.
+func (e *estimator) defineTally(h *hmm.HMM, s stage, part hmm.Part) hmm.Table {
+	table := h.Tables[part]
+	return h.DefineTable("n"+table.Name(), table.Columns(), ws.Def[hmm.Entry]{
+		Value:  func(at hmm.Entry) ws.Value { return ws.Float(e.used(s.k, hmm.Parameter{Part: part, Entry: at})) },
+		Derive: outward(s, func(at hmm.Entry) ws.Expr { return e.deriveTally(s.k, hmm.Parameter{Part: part, Entry: at}) }),
+		About: func(at hmm.Entry) say.Text {
+			about := e.aboutTally(hmm.Parameter{Part: part, Entry: at})
+			if e.counts() {
+				return about
+			}
+			return say.T("{1}, as the model expects", "{1}的期望", about)
+		},
+		Whole: ws.Always[hmm.Entry](say.T("the counts behind {1}", "{1} 对应的计数", say.S(table.Name()))),
+		Needs: e.failure,
+	})
+}
+
+func (e *estimator) aboutTally(p hmm.Parameter) say.Text {
+	state := e.h.Name(p.Row)
+	switch p.Part {
+	case hmm.PartPi:
+		return say.T("how often the data starts in state {1}", "数据中以状态 {1} 开始的次数", state)
+	case hmm.PartA:
+		return say.T("how often the data moves from state {1} to state {2}",
+			"数据中从状态 {1} 转移到状态 {2} 的次数", state, e.h.Name(p.Col))
+	case hmm.PartB:
+		return say.T("how often state {1} shows {2} in the data",
+			"数据中状态 {1} 产生观测 {2} 的次数", state, say.S(e.h.Alphabet.All[p.Col]))
+	}
+	return say.T("how often the data ends in state {1}", "数据中以状态 {1} 结束的次数", state)
+}
+
+// deriveTally adds up each sequence's uses of a parameter: counted along its states, or expected from its γ and ξ.
+func (e *estimator) deriveTally(k int, p hmm.Parameter) ws.Expr {
 	items := occurring(e.data)
 	if e.counts() {
-		uses := func(it *item) ws.Expr { return ws.Const(usesIn(it, table, i, col)) }
-		return overData(slices.DeleteFunc(items, func(it *item) bool { return usesIn(it, table, i, col) == 0 }), uses)
+		using := slices.DeleteFunc(items, func(it *item) bool { return usesIn(it, p) == 0 })
+		return e.overData(using, func(it *item) ws.Expr { return ws.Const(usesIn(it, p)) })
 	}
-	expected := func(it *item) ws.Expr {
-		state := e.labels.All[i]
-		id := ws.At("P", 1, state)
-		switch table {
-		case "A":
-			id = ws.Named("moves", state, e.labels.All[col])
-		case "B":
-			id = ws.Named("shows", state, e.h.Alphabet.All[col])
-		case "end":
-			id.Pos = len(it.o)
-		}
-		return ws.Ref(id.In(e.scope(k, it)), ws.Edge)
+	expected := func(it *item) ws.Expr { return ws.Ref(e.expectedUses(k, it, p).In(e.scope(k, it)), ws.Edge) }
+	switch {
+	case len(items) > 1 || items[0].count != 1:
+		return e.overData(items, expected)
+	case p.Part == hmm.PartA || p.Part == hmm.PartB: // straight to the sum over time
+		return e.root.Sheet.Derive(expected(items[0]).Ref)
 	}
-	if len(items) > 1 || items[0].count != 1 {
-		return overData(items, expected)
-	}
-	lone := expected(items[0])
-	if e.columns(table) != nil { // straight to the sum over time
-		return e.root.Sheet.Derive(lone.Ref)
-	}
-	return lone
+	return expected(items[0])
 }
 
-// usesIn counts an entry's uses along a sequence's own states.
-func usesIn(it *item, table string, i, col int) (uses float64) {
+// expectedUses returns the cell, on an item's own sheet, of how often it is expected to use a parameter.
+func (e *estimator) expectedUses(k int, it *item, p hmm.Parameter) ws.ID {
+	switch p.Part {
+	case hmm.PartPi:
+		return e.h.NodeP.At(1, p.Row)
+	case hmm.PartA:
+		return e.h.Moves.At(p.Row, p.Col)
+	case hmm.PartB:
+		return e.h.Shows.At(p.Row, p.Col)
+	}
+	return e.chainOf(k, it).NodeP.At(len(it.o), p.Row)
+}
+
+// usesIn counts a parameter's uses along a sequence's own states.
+func usesIn(it *item, p hmm.Parameter) (uses float64) {
 	last := len(it.y) - 1
 	for t, state := range it.y {
-		if state == i && ((table == "pi" && t == 0) || (table == "end" && t == last) ||
-			(table == "A" && t < last && it.y[t+1] == col) || (table == "B" && it.o[t] == col)) {
+		if state == p.Row && ((p.Part == hmm.PartPi && t == 0) || (p.Part == hmm.PartEnd && t == last) ||
+			(p.Part == hmm.PartA && t < last && it.y[t+1] == p.Col) || (p.Part == hmm.PartB && it.o[t] == p.Col)) {
 			uses++
 		}
 	}
 	return uses
 }
 
-// row returns the entries that share a probability of 1 with an entry.
-func (e *estimator) row(entry ws.ID) ws.Cells {
-	h := e.h
-	switch i, _ := e.place(entry); entry.Name {
-	case "pi":
-		return ws.Cells{N: h.M, At: h.Pi.Of}
-	case "B":
-		return ws.Cells{N: len(h.Alphabet.All), At: func(symbol int) ws.ID { return h.B.At(i, symbol) }}
+// row returns the parameters that share a probability of 1 with p.
+func (e *estimator) row(p hmm.Parameter) (row []hmm.Parameter) {
+	add := func(part hmm.Part, i, col int) {
+		row = append(row, hmm.Parameter{Part: part, Entry: hmm.Entry{Row: i, Col: col}})
+	}
+	switch p.Part {
+	case hmm.PartPi:
+		for i := range e.h.M {
+			add(hmm.PartPi, i, 0)
+		}
+	case hmm.PartB:
+		for symbol := range e.h.Alphabet.All {
+			add(hmm.PartB, p.Row, symbol)
+		}
 	default:
-		moves := ws.Cells{N: h.M, At: func(j int) ws.ID { return h.A.At(i, j) }}
+		for j := range e.h.M {
+			add(hmm.PartA, p.Row, j)
+		}
 		if e.start.End != nil {
-			return moves.Then(ws.Listed(h.End.Of(i)))
-		}
-		return moves
-	}
-}
-
-// rowUnused reports whether the data, after update k, says nothing about an entry's row.
-func (e *estimator) rowUnused(k int, entry ws.ID) bool {
-	row := e.row(entry)
-	for j := range row.N {
-		if e.used(k, row.At(j)) > 0 {
-			return false
+			add(hmm.PartEnd, p.Row, 0)
 		}
 	}
-	return true
+	return row
 }
 
-func (e *estimator) smoothed() bool { return e.counts() && e.knobs.amount(smoothingID) > 0 }
+// isUnused reports whether the data, after update k, says nothing about a row.
+func (e *estimator) isUnused(k int, row []hmm.Parameter) bool {
+	return !slices.ContainsFunc(row, func(p hmm.Parameter) bool { return e.used(k, p) > 0 })
+}
 
-// deriveEstimate is an entry's count over its row's. A row that the data never uses stays as it was.
-func (e *estimator) deriveEstimate(k int, entry ws.ID) ws.Expr {
-	row := e.row(entry)
-	count := ws.Ref(e.at(k-1, tally(entry)), ws.Edge)
-	all := sumOf(row.N, func(j int) ws.Expr { return ws.Ref(e.at(k-1, tally(row.At(j))), ws.Normaliser) })
+func (e *estimator) smoothed() bool { return e.counts() && e.smoothing.Value > 0 }
+
+// deriveEstimate is a parameter's count over its row's. A row that the data never uses stays as it was.
+func (e *estimator) deriveEstimate(k int, p hmm.Parameter) ws.Expr {
+	row, smoothing := e.row(p), ref(e.smoothing.ID())
+	count := ws.Ref(e.cell(e.tallies, k-1, p), ws.Edge)
+	all := sumOver(row, func(p hmm.Parameter) ws.Expr { return ws.Ref(e.cell(e.tallies, k-1, p), ws.Normaliser) })
 	switch {
 	case e.smoothed():
-		return over(plus(count, ref(smoothingID)), plus(all, times(ws.Const(float64(row.N)), ref(smoothingID))))
-	case e.rowUnused(k-1, entry):
-		return ref(e.at(k-1, entry))
+		return over(plus(count, smoothing), plus(all, times(ws.Const(float64(len(row))), smoothing)))
+	case e.isUnused(k-1, row):
+		return ref(e.cell(e.h.Tables, k-1, p))
 	}
 	return over(count, all)
 }
 
 // deriveQ is Σ count × ln entry, with the counts after one update and the entries after another.
 func (e *estimator) deriveQ(counted, model int) ws.Expr {
-	var entries []ws.ID
+	var used []hmm.Parameter
 	for j := range e.h.Entries.N {
-		if entry := e.h.Entries.At(j); e.used(counted, entry) > 0 {
-			entries = append(entries, entry)
+		if p := e.parameter(j); e.used(counted, p) > 0 {
+			used = append(used, p)
 		}
 	}
-	return sumOf(len(entries), func(j int) ws.Expr {
-		return times(ws.Ref(e.at(counted, tally(entries[j])), ws.Previous), ln(ws.Ref(e.at(model, entries[j]), ws.Edge)))
+	return sumOver(used, func(p hmm.Parameter) ws.Expr {
+		return times(ws.Ref(e.cell(e.tallies, counted, p), ws.Previous), ln(ws.Ref(e.cell(e.h.Tables, model, p), ws.Edge)))
 	})
 }
 
-func (e *estimator) addCoin() {
-	stage{Chain: e.root}.single(coinID.Name, say.T("the likeliest chance of heads", "正面概率的极大似然估计"), nil, func() ws.Expr {
-		heads := ws.Ref(headsID, ws.Previous)
-		return over(heads, plus(heads, ws.Ref(tailsID, ws.Following)))
+func (e *estimator) defineCoin() ws.ID {
+	heads, tails := ws.Ref(e.heads.ID(), ws.Previous), ws.Ref(e.tails.ID(), ws.Following)
+	return ws.DefineCell(e.root.Sheet, "coin", ws.Cell{
+		Derive: func() ws.Expr { return over(heads, plus(heads, tails)) },
+		About:  say.T("the likeliest chance of heads", "正面概率的极大似然估计"),
 	})
 }

@@ -31,7 +31,7 @@ func large() string {
 
 func TestALargeModelLearnsInTheBackground(t *testing.T) {
 	d := open(large(), "")
-	id, k := ws.Named("loss").In("1"), must(d.Model.Lesson("learn"))
+	id, k := must(d.Model.Sheet.Resolve("loss")).In("1"), must(d.Model.Lesson("learn"))
 	last := lesson.Place{Lesson: k, Step: d.Model.Lessons[k].Len() - 10}
 	if step := d.Model.StepAt(last, ws.DefaultDigits); !step.Pending {
 		t.Errorf("%s did not wait", step.Title.EN)
@@ -45,6 +45,18 @@ func TestALargeModelLearnsInTheBackground(t *testing.T) {
 		})
 	}
 	readers.Wait()
+}
+
+func TestFindingACellDoesNotWaitForLearning(t *testing.T) {
+	d := open(large(), "")
+	after := must(d.Model.Sheet.Resolve("after"))
+	if _, found := d.Model.Find(after, lesson.Place{}); found {
+		t.Error("Find waited for learning to end")
+	}
+	place, _ := d.Model.FindFinished(after, lesson.Place{})
+	if title := d.Model.StepAt(place, ws.DefaultDigits).Title.EN; title != "to the end" {
+		t.Errorf("FindFinished leads to %q", title)
+	}
 }
 
 func BenchmarkOpen(b *testing.B) {

@@ -335,18 +335,18 @@ func TestTrainingWritesWhatTheLessonLearns(t *testing.T) {
 
 func TestBadFilesNameThePlaceAndTheCause(t *testing.T) {
 	for want, edits := range map[string][]string{
-		`m.yaml:21: x has 4 words but y has 3 labels`:                   {"Paris, y: PER O O LOC", "Paris, y: PER O O"},
-		`m.yaml:21: there is no label "LOG". Did you mean LOC?`:         {"Paris, y: PER O O LOC", "Paris, y: PER O O LOG"},
-		`m.yaml:21: this entry needs its labels`:                        {"Paris, y: PER O O LOC", "Paris"},
-		`m.yaml:21: a count is 0, or lies between`:                      {"Paris, y:", "Paris, count: -1, y:"},
-		`m.yaml:14: there is no kind of template "capitol". Did you`:    {"- capital", "- capitol"},
-		`m.yaml:14: "size" is missing`:                                  {"- capital", "- prefix"},
-		`m.yaml:14: the template "word" is already given on line 11`:    {"- capital", "- word"},
-		`m.yaml:17: "^(Dr|Mr|Ms$" is not a regular expression`:          {"Ms)$", "Ms$"},
-		`m.yaml:19: there is no choice of pairs "some"`:                 {"pairs: seen", "pairs: some"},
-		`m.yaml:35: l2 should be a number from 0 to 1000000, not "-1"`:  {"l2: 0.5}", "l2: -1}"},
-		`m.yaml:35: this kind of model has no method "count". Its choi`: {"l2: 0.5}", "method: count}"},
-		`there is no "data" to learn from`:                              {"data:", "remarks:"},
+		`m.yaml:21: x has 4 words but y has 3 labels`:                  {"Paris, y: PER O O LOC", "Paris, y: PER O O"},
+		`m.yaml:21: there is no label "LOG". Did you mean LOC?`:        {"Paris, y: PER O O LOC", "Paris, y: PER O O LOG"},
+		`m.yaml:21: this entry needs its labels`:                       {"Paris, y: PER O O LOC", "Paris"},
+		`m.yaml:21: a count is 0, or lies between`:                     {"Paris, y:", "Paris, count: -1, y:"},
+		`m.yaml:14: there is no kind of template "capitol". Did you`:   {"- capital", "- capitol"},
+		`m.yaml:14: "size" is missing`:                                 {"- capital", "- prefix"},
+		`m.yaml:14: the template "word" is already given on line 11`:   {"- capital", "- word"},
+		`m.yaml:17: "^(Dr|Mr|Ms$" is not a regular expression`:         {"Ms)$", "Ms$"},
+		`m.yaml:19: there is no choice of pairs "some"`:                {"pairs: seen", "pairs: some"},
+		`m.yaml:35: l2 should be a number from 0 to 1000000, not "-1"`: {"l2: 0.5}", "l2: -1}"},
+		`m.yaml:35: method should be one of lbfgs, `:                   {"l2: 0.5}", "method: count}"},
+		`there is no "data" to learn from`:                             {"data:", "remarks:"},
 	} {
 		if _, err := document.FromText("m.yaml", edited("tagger", edits...)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -370,6 +370,31 @@ func TestNudging(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s goes %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestSettingsThatMayBeWords(t *testing.T) {
+	for _, c := range []struct{ settings, name, text, down, up string }{
+		{"", "iterations", "auto", "9", "11"},
+		{"step=AUTO", "step", "auto", "0.1", "0.1"},
+		{"iterations=3 after=last", "after", "3", "2", "4"},
+	} {
+		sheet := open(book, c.settings).Model.Sheet
+		input := sheet.Input(must(sheet.Resolve(c.name)))
+		if input.Text != c.text || input.Nudge(-1) != c.down || input.Nudge(1) != c.up {
+			t.Errorf("%s is %s, between %s and %s", c.name, input.Text, input.Nudge(-1), input.Nudge(1))
+		}
+	}
+	if _, err := open(book, "").Set("iterations", "0"); err == nil || !strings.Contains(err.Error(), "from 1 to 1000000, or auto") {
+		t.Errorf("iterations=0: %v", err)
+	}
+}
+
+func TestLearnedParametersAreFrozen(t *testing.T) {
+	for cell, text := range map[string]string{"t1": book, "A(C,H)": edited("icecream"), "emit1(C)": edited("icecream")} {
+		if _, err := open(text, "after=2").Set(cell, "0.5"); err == nil || !strings.Contains(err.Error(), "after 2 updates") {
+			t.Errorf("setting %s: %v", cell, err)
 		}
 	}
 }

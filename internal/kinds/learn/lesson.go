@@ -1,10 +1,10 @@
 package learn
 
 import (
-	"math"
 	"slices"
 
 	"crfx/crf/train"
+	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
@@ -13,7 +13,7 @@ import (
 // lesson goes from the data to the gradient, through the updates to what was learned, and on to what can go wrong.
 func (l *learner) lesson() lesson.Lesson {
 	l.root.Model.Warm = append(l.root.Model.Warm, func() { l.survey.Get() }, func() { l.trace() })
-	count := stepped(&l.course, l.trace, l.workEach())
+	count := l.stepped(l.workEach())
 	if count < 0 && l.failure() != nil {
 		return learnLesson([]lesson.Run{l.once(say.T("the data", "数据"), nil, nil)})
 	}
@@ -22,21 +22,21 @@ func (l *learner) lesson() lesson.Lesson {
 		runs = l.experimentRuns()
 	}
 	runs = append(runs,
-		l.once(say.T("the data", "数据"), nil, l.dataStep, "count"),
+		l.once(say.T("the data", "数据"), nil, l.dataStep, l.count),
 		lesson.Run{Last: len(l.templates) - 1, Step: l.templateStep}.Quoted(),
-		l.once(say.T("the loss", "损失函数"), l.opened.Ready, l.lossStep, "loglik", "penalty", "loss", "meanloglik"),
-		l.once(say.T("what the data has", "数据中有多少"), l.opened.Ready, l.observedStep, "observed"),
-		l.once(say.T("what the model expects", "模型期望多少"), nil, l.expectedStep, "expected"),
+		l.once(say.T("the loss", "损失函数"), l.opened.Ready, l.lossStep, loglikID, penaltyID, lossID, meanID),
+		l.once(say.T("what the data has", "数据中有多少"), l.opened.Ready, l.observedStep, l.observed),
+		l.once(say.T("what the model expects", "模型期望多少"), nil, l.expectedStep, l.expected),
 	)
 	if !l.local {
 		runs = append(runs, l.once(say.T("inside an expectation", "期望从何而来"), nil, l.marginalsStep))
 	}
 	runs = append(runs,
-		l.once(say.T("the two expectations", "两种期望"), nil, l.meansStep, "Edata", "Emodel"),
-		l.once(say.T("the gradient", "梯度"), nil, l.gradientStep, "grad"),
-		l.once(say.T("checking the gradient", "检验梯度"), l.checked.Ready, l.checkStep, "slope"),
-		l.once(say.T("the method", "学习方法"), nil, l.methodStep, "method", "step", "l", "iterations", "batch"),
-		updateRun(1, count, l.trace, l.updateStep, l.endStep, "w"),
+		l.once(say.T("the two expectations", "两种期望"), nil, l.meansStep, l.dataMean, l.modelMean),
+		l.once(say.T("the gradient", "梯度"), nil, l.gradientStep, l.grad),
+		l.once(say.T("checking the gradient", "检验梯度"), l.checked.Ready, l.checkStep, l.slope),
+		l.once(say.T("the method", "学习方法"), nil, l.methodStep, cellSets(l.methodSettings())...),
+		l.updateRun(1, count, l.updateStep, l.endStep, l.w),
 	)
 	return learnLesson(slices.Concat(runs, l.resultRuns(), l.trialRuns()))
 }
@@ -56,27 +56,21 @@ func (l *learner) workEach() int {
 	return work
 }
 
-// once is a single step that needs the survey, and whatever else ready asks about. It fills cells of the given families.
-func (l *learner) once(title say.Text, ready func() bool, build func(lesson.View) lesson.Step, families ...string) lesson.Run {
-	run := lesson.Once(func(v lesson.View) lesson.Step { return l.guarded(title, ready, v, build) })
-	run.Locate = filling(func() {
-		l.file.Work.Await(func() bool { return l.failure() != nil || ready == nil || ready() })
-	}, families...)
-	return run
+// once is a single step that fills the given cells. It is pending until the survey is done and ready, if it is set, holds.
+func (l *learner) once(title say.Text, ready func() bool, build stepBuilder, fills ...ws.Set) lesson.Run {
+	return lesson.Once(func(v lesson.View) lesson.Step { return l.whenReady(title, ready, v, build) }).Explaining(fills...)
 }
 
-func (l *learner) guarded(title say.Text, ready func() bool, v lesson.View, build func(lesson.View) lesson.Step) lesson.Step {
+func (l *learner) whenReady(title say.Text, ready func() bool, v lesson.View, build stepBuilder) lesson.Step {
 	switch {
 	case !l.survey.Ready():
 		return waiting(title)
 	case l.failure() != nil:
-		build = func(lesson.View) lesson.Step { return l.cannotBeginStep(l.failure()) }
+		return titled(title, l.cannotBeginStep(l.failure()))
 	case !l.isAssessed(0), ready != nil && !ready():
 		return waiting(title)
 	}
-	step := build(v)
-	step.Title = title
-	return step
+	return titled(title, build(v))
 }
 
 func (l *learner) order() []int { return l.survey.Get().order }
@@ -85,199 +79,27 @@ func (l *learner) order() []int { return l.survey.Get().order }
 func (l *learner) focus(v lesson.View) int { return l.order()[v.Among(len(l.order()))] }
 
 // cells lists a family's cells after update k.
-func (l *learner) cells(name string, k int) ws.Cells {
-	return ws.Cells{N: len(l.order()), At: func(row int) ws.ID { return l.cell(name, k, l.order()[row]) }}
+func (l *learner) cells(family perFeature, k int) ws.Cells {
+	return ws.Cells{N: len(l.order()), At: func(row int) ws.ID { return family.at(k, l.order()[row]) }}
 }
 
 // column is a column of a table of features.
-type column struct {
-	head say.Text
-	at   func(f int) lesson.Entry
-}
+type column = chain.Column[int]
 
-func (l *learner) values(head say.Text, name string, k int) column {
-	return column{head, func(f int) lesson.Entry { return lesson.Value(l.cell(name, k, f)) }}
-}
-
-// bars draws observed or expected totals, all on the scale of the largest at the start.
-func (l *learner) bars(name string, k int) column {
-	full := l.survey.Get().largest
-	return column{at: func(f int) lesson.Entry { return lesson.Entry{Cell: l.cell(name, k, f), Bar: full} }}
-}
-
-// counts are the columns of observed against expected after update k.
+// counts are the columns of observed against expected after update k, with bars on the scale of the largest at the start.
 func (l *learner) counts(k int) []column {
-	return []column{l.values(observedHead, "observed", k), l.bars("observed", k), l.values(expectedHead, "expected", k), l.bars("expected", k)}
-}
-
-func (l *learner) conditions() column {
-	return column{say.T("fires on", "取 1 的条件"), func(f int) lesson.Entry { return lesson.Entry{Text: l.describe(f)} }}
+	full := l.survey.Get().largest
+	return []column{
+		l.observed.column(observedHead, k), l.observed.bars(full, k),
+		l.expected.column(expectedHead, k), l.expected.bars(full, k),
+	}
 }
 
 func (l *learner) featureTable(features []int, row int, columns ...column) lesson.Table {
-	table := lesson.Table{Head: heads(featureHead), Rows: len(features), Row: row}
-	for _, c := range columns {
-		table.Head = append(table.Head, c.head)
-	}
-	table.At = func(row int) []lesson.Entry {
-		entries := []lesson.Entry{{Text: l.name(features[row])}}
-		for _, c := range columns {
-			entries = append(entries, c.at(features[row]))
-		}
-		return entries
-	}
-	return table
+	return chain.Tabulate(features, row, append([]column{l.root.Features.NameColumn()}, columns...)...)
 }
 
 // table lists every feature, with the picked one in view.
 func (l *learner) table(v lesson.View, columns ...column) lesson.Table {
 	return l.featureTable(l.order(), v.Among(len(l.order())), columns...)
 }
-
-func (l *learner) dataStep(v lesson.View) lesson.Step {
-	return lesson.Step{
-		Cells: l.countCells(), Figures: []lesson.Figure{l.dataTable(v.Among(len(l.data)))},
-		Says: say.T("Until now the weights were given. Learning finds them: it looks for the weights under which the labels of these N = {1} sequences are as likely as they can be.",
-			"此前权值都是给定的，学习就是要把它们求出来：找一组权值，使这 N = {1} 个序列的标记出现的概率尽可能大（极大似然估计）。", v.Val(totalID)),
-	}
-}
-
-// chanceTable shows the probability of each sequence's own labels after update k.
-func (l *learner) chanceTable(k int) lesson.Table {
-	return l.itemTable(occurring(l.data), 0, heads(countHead, say.S("P(y|x)")), func(it *item) []lesson.Entry {
-		p := l.onPath("P", k, it)
-		return []lesson.Entry{lesson.Value(it.countID()), lesson.Value(p), {Cell: p, Bar: 1}}
-	})
-}
-
-func (l *learner) lossStep(v lesson.View) lesson.Step {
-	cells := []ws.ID{l.at(0, loglikID), l.at(0, lossID), l.at(0, meanID)}
-	says := say.T("The likelihood multiplies these probabilities, so its log adds them up. The loss, {1}, is minus that sum, and learning lowers it.",
-		"似然是这些概率的乘积，取对数后就成了求和。损失是它的相反数，现为 {1}；学习就是要使损失变小。", v.Val(cells[1]))
-	if l.penalised() {
-		cells = slices.Insert(cells, 1, l.at(0, penaltyID))
-		says = say.T("The likelihood multiplies these probabilities, so its log adds them up. The loss, {1}, is minus that sum plus a penalty on large weights. Learning lowers it.",
-			"似然是这些概率的乘积，取对数后就成了求和。损失是它的相反数，再加上对大权值的惩罚（正则化项），现为 {1}；学习就是要使损失变小。", v.Val(cells[2]))
-	}
-	return lesson.Step{
-		Cells: ws.Listed(cells...), Figures: []lesson.Figure{l.chanceTable(0)}, Says: says,
-		More: []lesson.Figure{lesson.Rule{"loss = −Σ ln P(y|x) + (L2/2)‖w‖² + L1‖w‖₁"}},
-	}
-}
-
-func (l *learner) observedStep(v lesson.View) lesson.Step {
-	f := l.focus(v)
-	return lesson.Step{
-		Cells: l.cells("observed", 0), More: []lesson.Figure{lesson.Rule{"observedₖ = Σ count × Fₖ(y,x)"}, l.dataTable(0)},
-		Figures: []lesson.Figure{l.table(v, l.conditions(), l.values(observedHead, "observed", 0), l.bars("observed", 0))},
-		Says: say.T("Count {1} along each sequence's true labels, times the sequence's count: {2} in all. No weight changes these totals: they are learning's target.",
-			"沿每个序列的真实标记数一数 {1}，再按序列出现的次数加起来，得 {2}。这些计数与权值无关，是学习要追赶的目标。", l.name(f), v.Val(l.cell("observed", 0, f))),
-	}
-}
-
-func (l *learner) expectedStep(v lesson.View) lesson.Step {
-	f := l.focus(v)
-	step := lesson.Step{
-		Cells: l.cells("expected", 0), Figures: []lesson.Figure{l.table(v, l.counts(0)...)},
-		More: []lesson.Figure{lesson.Rule{"expectedₖ = Σ count × E[Fₖ|x]", "E[Fₖ|x] = Σᵢ Σ fₖ(a,b,x,i) αᵢ₋₁(a) Mᵢ(a,b) βᵢ(b) / Z(x)"}},
-		Says: say.T("Now hide the labels and let the model guess them: it expects {1} to total {2}. That is its expectation E in each sequence, times the sequence's count.",
-			"现在遮住标记，让模型自己猜：它期望 {1} 共出现 {2} 次。这是它在各序列中的期望 E 按序列出现的次数加起来的结果。", l.name(f), v.Val(l.cell("expected", 0, f))),
-	}
-	if l.local {
-		step.More = []lesson.Figure{lesson.Rule{"expectedₖ = Σ count × Σᵢ Σ fₖ(yᵢ₋₁,b,x,i) Mᵢ(yᵢ₋₁,b)"}}
-		step.Says = say.T("A MEMM guesses one label at a time and is told the true one before it, so it needs no α or β. It expects {1} to total {2}.",
-			"MEMM 每次只猜一个标记，而且已知前一个真实标记，所以不需要 α 和 β。它期望 {1} 共出现 {2} 次。", l.name(f), v.Val(l.cell("expected", 0, f)))
-	}
-	return step
-}
-
-// marginalsStep opens each feature's expectation in the first sequence where it can fire.
-func (l *learner) marginalsStep(v lesson.View) lesson.Step {
-	where := func(f int) *item {
-		if reaches := l.survey.Get().reaches[f]; reaches != nil {
-			return reaches[0]
-		}
-		return &item{own: true}
-	}
-	f := l.focus(v)
-	it := where(f)
-	c := l.chainOf(0, it)
-	at := append(l.sites(c, f), 1)[0]
-	step := lesson.Step{
-		Cells: ws.Cells{N: len(l.order()), At: func(row int) ws.ID {
-			f := l.order()[row]
-			return ws.Named("E", l.model.Features[f].Name).In(l.scope(0, where(f)))
-		}},
-		Figures: []lesson.Figure{inScope(c.TrellisByName("P", 1, c.N, at, 0), l.scope(0, it)), lesson.Rule{"P(yᵢ|x) = αᵢ(yᵢ) βᵢ(yᵢ) / Z(x)", "P(yᵢ₋₁,yᵢ|x) = αᵢ₋₁(yᵢ₋₁) Mᵢ(yᵢ₋₁,yᵢ) βᵢ(yᵢ) / Z(x)"}},
-		Says: say.T("In sequence {2}, add up the probability that {1} fires at each position. These marginals come from α and β, so every update runs forward–backward on every sequence: that is what learning costs.",
-			"在第 {2} 个序列中，把 {1} 在各位置取 1 的概率加起来。这些边缘概率来自 α 和 β，所以每次更新都要对每个序列做一遍前向-后向计算，学习的开销就在这里。", l.name(f), say.N(it.number)),
-	}
-	if it.number == 0 {
-		step.Says = say.T("{1} cannot fire anywhere in the data, so there is nothing to learn about it. This is the model's own x.", "{1} 在数据中的任何位置都不会取 1，所以无从学习。这里显示的是模型自己的 x。", l.name(f))
-	}
-	return step
-}
-
-func (l *learner) meansStep(v lesson.View) lesson.Step {
-	f := l.focus(v)
-	return lesson.Step{
-		Cells: l.cells("Emodel", 0),
-		Figures: []lesson.Figure{l.table(v, l.values(observedHead, "observed", 0), l.values(say.S("Edata"), "Edata", 0),
-			l.values(expectedHead, "expected", 0), l.values(say.S("Emodel"), "Emodel", 0))},
-		More: []lesson.Figure{lesson.Rule{"Edataₖ = Σ P̃(x,y) Fₖ(y,x)", "Emodelₖ = Σ P̃(x) P(y|x) Fₖ(y,x)"}},
-		Says: say.T("The book divides both totals by N. That gives the expectation of {1} under the data's own P̃(x,y), {2}, and under P̃(x)P(y|x), {3}: the data's x with the model's y.",
-			"书中把两个计数都除以 N，得到 {1} 关于经验分布 P̃(x,y) 的期望 {2}，以及关于 P̃(x)P(y|x) 的期望 {3}：x 取自数据，y 取自模型。",
-			l.name(f), v.Val(l.cell("Edata", 0, f)), v.Val(l.cell("Emodel", 0, f))),
-	}
-}
-
-func (l *learner) gradientStep(v lesson.View) lesson.Step {
-	return lesson.Step{
-		Cells: l.cells("grad", 0), Figures: []lesson.Figure{l.table(v, append(l.counts(0), l.values(gradientHead, "grad", 0))...)},
-		More: []lesson.Figure{lesson.Rule{"−ln P(y|x) = ln Z(x) − w·F(y,x)", "∂ ln Z(x)/∂wₖ = E[Fₖ|x]", "∂ w·F(y,x)/∂wₖ = Fₖ(y,x)"}},
-		Says: say.Sentences(say.T("−ln P = ln Z − w·F. A weight raises ln Z at the rate of its expected count, and the true path's score at the rate of its observed count.",
-			"−ln P = ln Z − w·F。权值增大时，ln Z 以期望计数的速率增大，真实路径的得分以观测计数的速率增大。"), l.urge(v, 0, l.focus(v))),
-	}
-}
-
-var gradientHead = say.T("gradient", "梯度")
-
-// urge says which way the gradient after update k sends a weight.
-func (l *learner) urge(v lesson.View, k, f int) say.Text {
-	gap := l.point(k).Expected[f] - l.survey.Get().objective.Data.Observed()[f]
-	switch g := v.Sheet.Number(l.cell("grad", k, f)).Float64(); {
-	case l.forbids(f):
-		return say.T("{1} weighs -inf, which is a rule and is never learned.", "{1} 的权值是 -inf，这是硬性规则，不参与学习。", l.name(f))
-	case math.Abs(g) < 1e-12:
-		return say.T("Nothing pulls at {1}.", "{1} 的梯度为 0。", l.name(f))
-	case g*gap <= 0:
-		return say.T("The penalty outweighs the data here, and draws {1} towards 0.", "这里正则化项占了上风，把 {1} 的权值拉向 0。", l.name(f))
-	case g < 0:
-		return say.T("The model expects too little {1}, so its weight should rise.", "模型对 {1} 期望得太少，权值应当增大。", l.name(f))
-	}
-	return say.T("The model expects too much {1}, so its weight should fall.", "模型对 {1} 期望得太多，权值应当减小。", l.name(f))
-}
-
-func (l *learner) checkStep(v lesson.View) lesson.Step {
-	cells := l.cells("slope", 0)
-	cells.N = min(cells.N, checkedFeatures)
-	features, gap := l.order()[:cells.N], 0.0
-	for _, f := range features {
-		gap = max(gap, v.Sheet.Number(l.cell("slope", 0, f)).Sub(v.Sheet.Number(l.cell("grad", 0, f))).Abs().Float64())
-	}
-	measured := []column{l.values(say.T("loss at w+ε", "w+ε 处的损失"), "above", 0), l.values(say.T("loss at w−ε", "w−ε 处的损失"), "below", 0), l.values(say.T("slope", "斜率"), "slope", 0)}
-	step := lesson.Step{
-		Cells: cells, Knob: epsilonID, Unasked: true, // the two losses' digits on screen are too few to give the slope
-		Figures: []lesson.Figure{l.featureTable(features, v.Among(cells.N), append(measured, l.values(gradientHead, "grad", 0))...)},
-		More:    []lesson.Figure{lesson.Rule{"∂loss/∂w ≈ ( loss(w+ε) − loss(w−ε) ) / 2ε"}},
-		Says: say.T("Test the formula without calculus: move one weight by ε = {1} each way and measure the slope. Slope and gradient differ by at most {2}; a smaller ε brings them closer, until rounding takes over.",
-			"不用求导也能检验公式：把一个权值向两边各移动 ε = {1}，量出斜率。它与梯度最多相差 {2}；ε 越小越接近，直到舍入误差占了上风。", v.Val(epsilonID), rough(gap)),
-	}
-	if l.knobs.amount(l1ID) > 0 {
-		step.Note = say.T("L1 has a corner at w = 0, so there they may differ by up to l1.", "L1 在 w = 0 处不可导，两者在那里最多可相差 l1。")
-	}
-	return step
-}
-
-// rough writes a number whose size is all that matters.
-func rough(x float64) say.Text { return say.S(ws.Float(x).Text(2)) }

@@ -15,7 +15,8 @@ import (
 // templateStep slides a template along the first sequence in which it finds something.
 func (l *learner) templateStep(k int, v lesson.View) lesson.Step {
 	t := l.templates[k]
-	step := lesson.Step{Title: say.T("template {1} of {2} · {3}", "特征模板 {1} / {2} · {3}", say.N(k+1), say.N(len(l.templates)), say.S(t.String()))}
+	step := lesson.Step{Title: say.T("template {1} of {2} · {3}",
+		"特征模板 {1} / {2} · {3}", say.N(k+1), say.N(len(l.templates)), say.S(t.String()))}
 	var made []int
 	for d := range l.derived {
 		if l.derived[d].Template == k {
@@ -23,15 +24,17 @@ func (l *learner) templateStep(k int, v lesson.View) lesson.Step {
 		}
 	}
 	if made == nil {
-		step.Says = say.T("The template {1} finds nothing in the data, so it gives no feature.", "模板 {1} 在数据中什么也没有找到，所以不产生特征。", say.S(t.String()))
+		step.Says = say.T("The template {1} finds nothing in the data, so it gives no feature.",
+			"模板 {1} 在数据中什么也没有找到，所以不产生特征。", say.S(t.String()))
 		return step
 	}
 	row := v.Among(len(made))
 	attribute := l.derived[made[row]-l.listed()].Attribute
 	it, at := l.sighting(t, attribute, made[row])
-	step.Cells = ws.Cells{N: len(made), At: func(j int) ws.ID { return l.cell("w", 0, made[j]) }}
+	step.Cells = ws.Cells{N: len(made), At: func(j int) ws.ID { return l.w.at(0, made[j]) }}
 	step.Figures = []lesson.Figure{lesson.Table{
-		Head: heads(l.unit(say.T("word", "词")), say.T("label", "标记"), say.T("the template sees", "模板看到的"), say.T("and makes the feature", "产生的特征")),
+		Head: heads(l.unit(say.T("word", "词")), say.T("label", "标记"),
+			say.T("the template sees", "模板看到的"), say.T("and makes the feature", "产生的特征")),
 		Rows: len(it.y), Row: at - 1,
 		At: func(i int) []lesson.Entry {
 			entries := []lesson.Entry{lesson.Label(" "), lesson.Label(l.labels.All[it.y[i]]), lesson.Remark(say.T("nothing", "无"))}
@@ -39,20 +42,22 @@ func (l *learner) templateStep(k int, v lesson.View) lesson.Step {
 				entries[0] = lesson.Label(it.x[i])
 			}
 			if seen, f := l.madeAt(t, it, i+1, made); f >= 0 {
-				entries = append(entries[:2], lesson.Label(seen), lesson.Entry{Text: l.name(f), Cell: l.cell("w", 0, f)})
+				entries = append(entries[:2], lesson.Label(seen), lesson.Entry{Text: l.name(f), Cell: l.w.at(0, f)})
 			}
 			return entries
 		},
 	}}
-	step.More = []lesson.Figure{l.featureTable(made, row, l.conditions())}
-	step.Says = say.T("This template {1}, and gives {2} of the model's {3} features.", "这个模板{1}，模型的 {3} 个特征中有 {2} 个由它产生。",
+	step.More = []lesson.Figure{l.featureTable(made, row, chain.ConditionColumn(l.describe))}
+	step.Says = say.T("This template {1}, and gives {2} of the model's {3} features.",
+		"这个模板{1}，模型的 {3} 个特征中有 {2} 个由它产生。",
 		l.unit(describeTemplate(t)), say.N(len(made)), say.N(len(l.model.Features)))
 	if k == 0 {
 		partner := say.T("the label that the data has there", "数据中该处的标记")
 		if l.allPairs {
 			partner = say.T("every label", "每一个标记")
 		}
-		step.Says = say.Sentences(say.T("A template writes features for you: whatever it sees, paired with {1}, is a feature with a weight of its own.",
+		step.Says = say.Sentences(say.T(
+			"A template writes features for you: whatever it sees, paired with {1}, is a feature with a weight of its own.",
 			"模板可以批量生成特征：它看到的每样东西与{1}配成一对，就是一个特征，各有自己的权值。", partner), step.Says)
 	}
 	return step

@@ -1,72 +1,25 @@
 package learn
 
 import (
-	"math"
-	"slices"
-	"strconv"
 	"strings"
 
-	"crfx/crf"
 	"crfx/crf/train"
-	"crfx/internal/arith"
-	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	"crfx/internal/say"
 	ws "crfx/internal/worksheet"
 )
 
-// knob is a setting of learning: an input cell that is kept under the file's key "set".
-type knob struct {
-	id    ws.ID
-	stem  string
-	about say.Text
-	// Its value is one of the words or, if most is not 0, a number from least to most.
-	words       []string
-	least, most float64
-	whole       bool
-	// passing marks a choice of what to look at.
-	passing bool
-
-	word   string
-	number float64
-	line   int
-	keys   []string // that lead to it, if the file gives it for each method
-}
-
-const auto = "auto"
-
-// The settings' cells. A name that ends in a digit is a cell at that position.
-var (
-	methodID     = ws.Named("method")
-	stepID       = ws.Named("step")
-	l2ID         = ws.At("l", 2)
-	l1ID         = ws.At("l", 1)
-	iterationsID = ws.Named("iterations")
-	batchID      = ws.Named("batch")
-	epsilonID    = ws.Named("epsilon")
-	afterID      = ws.Named("after")
-	seedID       = ws.Named("seed")
-	smoothingID  = ws.Named("smoothing")
-	headsID      = ws.Named("heads")
-	tailsID      = ws.Named("tails")
+// An HMM's methods.
+const (
+	Counting  = "count"
+	BaumWelch = "baum-welch"
 )
 
-// mostIterations bounds the updates that may be asked for.
-const mostIterations = 1_000_000
-
-func commonKnobs(methods []string) knobs {
-	return knobs{
-		{id: methodID, words: methods, word: methods[0], about: say.T("the way to learn", "学习方法")},
-		{id: iterationsID, words: []string{auto}, word: auto, number: steppedUpdates, least: 1, most: mostIterations, whole: true,
-			about: say.T("the most updates to make", "最多更新多少次")},
-		{id: afterID, words: []string{"last"}, most: mostIterations, whole: true, passing: true,
-			about: say.T("the update that the other lessons show", "其他各课显示第几次更新之后的模型")},
-	}
-}
+var hmmMethods = []string{Counting, BaumWelch}
 
 // Methods lists the values of the setting "method": a CRF's or MEMM's, then an HMM's.
-func Methods() []string { return append(weightMethods(), Counting, BaumWelch) }
+func Methods() []string { return append(weightMethods(), hmmMethods...) }
 
 func weightMethods() (names []string) {
 	for _, method := range train.Methods() {
@@ -75,166 +28,127 @@ func weightMethods() (names []string) {
 	return names
 }
 
-func weightKnobs() knobs {
-	const most = 1e6
-	return append(commonKnobs(weightMethods()), knobs{
-		{id: stepID, stem: "η", words: []string{auto}, word: auto, number: 0.1, least: 1e-12, most: most,
-			about: say.T("the step size", "步长（学习率）")},
-		{id: l2ID, most: most, about: say.T("the strength of the penalty ½‖w‖²", "正则化项 ½‖w‖² 的系数")},
-		{id: l1ID, most: most, about: say.T("the strength of the penalty ‖w‖₁", "正则化项 ‖w‖₁ 的系数")},
-		{id: batchID, number: 1, least: 1, most: most, whole: true, about: say.T("how many sequences make one step of sgd", "sgd 每一步用几个序列")},
-		{id: epsilonID, stem: "ε", number: 0.01, least: 1e-12, most: 100, passing: true,
-			about: say.T("how far the gradient check moves a weight", "梯度检验中权值的改变量")},
-	}...)
+// Bounds on the settings.
+const (
+	mostIterations = 1_000_000
+	mostAmount     = 1_000_000
+	mostTosses     = 1000
+)
+
+// The settings of every way to learn. In them and the rest, auto has the value 0.
+var (
+	iterationsSetting = modelfile.Setting[int]{
+		Key: "iterations", About: say.T("the most updates to make", "最多更新多少次"),
+		Range: modelfile.OrWord[int]{
+			Range: modelfile.Wholes{Least: 1, Most: mostIterations}, Word: "auto", Down: steppedUpdates - 1, Up: steppedUpdates + 1,
+		},
+	}
+	afterSetting = modelfile.Setting[int]{
+		Key: "after", Passing: true, About: say.T("the update that the other lessons show", "其他各课显示第几次更新之后的模型"),
+		Range: modelfile.OrWord[int]{Range: modelfile.Wholes{Most: mostIterations}, Word: "last", Means: lastUpdate, Up: 1},
+	}
+)
+
+// readSettings reads those settings, and the method, which is one of the given ones.
+func (m *material) readSettings(methods []string, usual string) {
+	m.methods = methods
+	m.chosenMethod = modelfile.Setting[string]{
+		Key: "method", Default: usual, Range: modelfile.Choices[string](methods), Selects: true,
+		About: say.T("the way to learn", "学习方法"),
+	}.Read(m.file)
+	m.iterations, m.after = readSetting(m, iterationsSetting), readSetting(m, afterSetting)
 }
 
-type knobs []*knob
-
-func (all knobs) get(id ws.ID) *knob {
-	if k := slices.IndexFunc(all, func(k *knob) bool { return k.id == id }); k >= 0 {
-		return all[k]
-	}
-	return nil
+// readSetting reads a setting that a file may give for each method, as in {gd: 0.1}.
+func readSetting[T any](m *material, setting modelfile.Setting[T]) modelfile.Chosen[T] {
+	return setting.ReadFor(m.file, m.chosenMethod.Value, m.methods)
 }
 
-// amount returns a setting's number, or 0 for a word.
-func (all knobs) amount(id ws.ID) float64 {
-	if k := all.get(id); k.word == "" {
-		return k.number
-	}
-	return 0
+func (m *material) method() train.Method { return train.Method(m.chosenMethod.Value) }
+
+// weightSettings are a CRF's or MEMM's own settings.
+type weightSettings struct {
+	step, l2, l1, epsilon modelfile.Chosen[float64]
+	batch                 modelfile.Chosen[int]
 }
 
-func (all knobs) method() string { return all.get(methodID).word }
-
-// read takes the settings from a file. Any but the method may be given for each method, as in {gd: 0.1}.
-func (all knobs) read(file *modelfile.File) {
-	for _, k := range all {
-		node := file.Setting(k.id.String())
-		if node.IsMap() && k.id != methodID {
-			node.Only(all.get(methodID).words...)
-			node, k.keys = node.Get(all.method()), []string{"set", k.id.String(), all.method()}
-		}
-		if node.Exists() {
-			read, err := k.parse(node.Text())
-			node.Refuse(err)
-			*k, k.line = read, node.Line()
-		}
+func readWeightSettings(m *material) weightSettings {
+	m.readSettings(weightMethods(), weightMethods()[0])
+	strengths := modelfile.Reals{Most: mostAmount}
+	return weightSettings{
+		step: readSetting(m, modelfile.Setting[float64]{
+			Key: "step", Stem: "η", About: say.T("the step size", "步长（学习率）"),
+			Range: modelfile.OrWord[float64]{Range: modelfile.Reals{Least: 1e-12, Most: mostAmount}, Word: "auto", Down: 0.1, Up: 0.1},
+		}),
+		// The penalties are L2 and L1 on screen, because the book's λ₂ and λ₁ are weights.
+		l2: readSetting(m, modelfile.Setting[float64]{
+			Key: "l2", Stem: "L2", Range: strengths, About: say.T("the strength of the penalty ½‖w‖²", "正则化项 ½‖w‖² 的系数"),
+		}),
+		l1: readSetting(m, modelfile.Setting[float64]{
+			Key: "l1", Stem: "L1", Range: strengths, About: say.T("the strength of the penalty ‖w‖₁", "正则化项 ‖w‖₁ 的系数"),
+		}),
+		batch: readSetting(m, modelfile.Setting[int]{
+			Key: "batch", Default: 1, Range: modelfile.Wholes{Least: 1, Most: mostAmount},
+			About: say.T("how many sequences make one step of sgd", "sgd 每一步用几个序列"),
+		}),
+		epsilon: readSetting(m, modelfile.Setting[float64]{
+			Key: "epsilon", Stem: "ε", Default: 0.01, Range: modelfile.Reals{Least: 1e-12, Most: 100}, Passing: true,
+			About: say.T("how far the gradient check moves a weight", "梯度检验中权值的改变量"),
+		}),
 	}
 }
 
-var joiners = strings.NewReplacer("-", "", "_", "", " ", "", "–", "")
+func (s *weightSettings) penalised() bool { return s.l2.Value > 0 || s.l1.Value > 0 }
 
-// parse returns the knob with the value that was typed.
-func (k knob) parse(typed string) (knob, error) {
-	name := say.S(k.id.String())
-	for _, word := range k.words {
-		if strings.EqualFold(joiners.Replace(word), joiners.Replace(arith.Fold(typed))) {
-			k.word = word
-			return k, nil
-		}
-	}
-	if k.most == 0 {
-		return k, say.Fail("this kind of model has no {1} {2}. Its choices are {3}.", "这种模型的 {1} 不能是 {2}。可以写 {3}。", name, say.Quote(typed),
-			say.Enumerate(k.words))
-	}
-	number, err := arith.Number(typed)
-	if x := number.Float64(); err == nil && x >= k.least && x <= k.most && (!k.whole || x == math.Trunc(x)) {
-		k.word, k.number = "", x
-		return k, nil
-	}
-	noun := say.T("a number", "数")
-	if k.whole {
-		noun = say.T("a whole number", "整数")
-	}
-	wanted := say.T("{1} from {2} to {3}", "{2} 到 {3} 之间的{1}", noun, figure(k.least), figure(k.most))
-	if k.words != nil {
-		wanted = say.T("{1}, or {2}", "{1}，或者 {2}", wanted, say.S(k.words[0]))
-	}
-	return k, say.Fail("{1} should be {2}, not {3}", "{1} 应当是 {2}，而不是 {3}", name, wanted, say.Quote(typed))
+// byEta resolves η, as the screen writes the step size.
+func (s *weightSettings) byEta(t ws.Typed) (ws.ID, bool) {
+	return s.step.ID(), strings.EqualFold(t.Name, "eta") && t.Pos == ws.NoPos && len(t.Args) == 0
 }
 
-func figure(x float64) say.Text { return say.S(crf.Float(x).String()) }
-
-func (k knob) text() string {
-	switch {
-	case k.word != "":
-		return k.word
-	case k.whole:
-		return strconv.Itoa(int(k.number))
+// uses reports whether the method heeds a setting.
+func (l *learner) uses(setting ws.ID) bool {
+	method := l.method()
+	switch setting {
+	case l.step.ID():
+		return method == train.GD || method == train.SGD || method == train.Newton || method.IsPerceptron()
+	case l.batch.ID():
+		return method == train.SGD
+	case l.l2.ID(), l.l1.ID():
+		return !method.IsPerceptron()
 	}
-	return figure(k.number).EN
+	return true
 }
 
-// nudge goes round the words, counts a whole number, and takes any other through 0.1, 0.2, 0.5, 1.
-func (k knob) nudge(direction int) string {
-	const smallest = 0.01 // next to 0
-	switch {
-	case k.most == 0:
-		return k.words[(slices.Index(k.words, k.word)+direction+len(k.words))%len(k.words)]
-	case k.whole:
-		k.number += float64(direction)
-	case k.word != "":
-	case k.number == 0:
-		k.number = smallest * float64(direction)
-	case k.least == 0 && k.number <= smallest && direction < 0:
-		k.number = 0
-	default:
-		decade := math.Pow10(int(math.Floor(math.Log10(k.number) + 1e-9)))
-		rungs := []float64{0.5, 1, 2, 5, 10}
-		if direction < 0 {
-			slices.Reverse(rungs)
-		}
-		k.number = decade * rungs[slices.IndexFunc(rungs, func(rung float64) bool { return (rung-k.number/decade)*float64(direction) > 1e-6 })]
+// noteIfIdle tells of a setting that the file gives and the method ignores.
+func noteIfIdle[T int | float64](l *learner, setting modelfile.Chosen[T]) {
+	if setting.Line != 0 && setting.Value != 0 && !l.uses(setting.ID()) {
+		notice := say.T("The method {1} has no use for {2}.", "方法 {1} 用不到 {2}。", say.S(l.chosenMethod.Value), say.S(setting.Key))
+		l.file.Notices = append(l.file.Notices, notice)
 	}
-	k.word, k.number = "", min(max(k.number, k.least), k.most)
-	return k.text()
 }
 
-func (k *knob) input() *ws.Input {
-	write := func(typed string) (string, error) {
-		read, err := k.parse(typed)
-		return read.text(), err
-	}
-	return &ws.Input{Text: k.text(), Line: k.line, Keys: k.keys, Nudge: k.nudge, Write: write, Passing: k.passing, Selects: k.id == methodID}
+// countSettings are an HMM's own settings.
+type countSettings struct {
+	smoothing    modelfile.Chosen[float64]
+	heads, tails modelfile.Chosen[int]
 }
 
-func (all knobs) addTo(c *chain.Chain) {
-	ids := make([]ws.ID, len(all))
-	for place, k := range all {
-		ids[place] = k.id
-		c.Sheet.Families[k.id.Name] = ws.Untyped{
-			Stem: k.stem, Resolve: ws.Plainly(k.id.Name),
-			About: func(id ws.ID) say.Text { return all.get(id).about },
-			Input: func(id ws.ID) *ws.Input { return all.get(id).input() },
-			Value: func(id ws.ID) ws.Value {
-				if word := all.get(id).word; word != "" {
-					return ws.Phrase{Plain: word}
-				}
-				return ws.Float(all.get(id).number)
-			},
-		}
+func readCountSettings(m *material, usualMethod string) countSettings {
+	m.readSettings(hmmMethods, usualMethod)
+	return countSettings{
+		smoothing: readSetting(m, modelfile.Setting[float64]{
+			Key: "smoothing", Range: modelfile.Reals{Most: mostAmount},
+			About: say.T("what counting adds to every count", "计数时给每个频数加上的数（平滑）"),
+		}),
+		heads: readSetting(m, modelfile.Setting[int]{
+			Key: "heads", Default: 7, Range: modelfile.Wholes{Most: mostTosses}, Passing: true,
+			About: say.T("how often the coin showed heads", "硬币出现正面的次数"),
+		}),
+		tails: readSetting(m, modelfile.Setting[int]{
+			Key: "tails", Default: 3, Range: modelfile.Wholes{Least: 1, Most: mostTosses}, Passing: true,
+			About: say.T("how often the coin showed tails", "硬币出现反面的次数"),
+		}),
 	}
-	c.Model.Inputs = c.Model.Inputs.Then(ws.Listed(ids...))
-	if all.get(l2ID) == nil {
-		return
-	}
-	c.Sheet.Aliases = append(c.Sheet.Aliases, eta)
-	// The penalties are L1 and L2 on screen, because the book's λ₁ and λ₂ are weights.
-	c.Amend(l2ID.Name, func(f *ws.Untyped) {
-		f.Shown = func(id ws.ID) string { return strings.ToUpper(id.String()) }
-		f.Resolve = func(t ws.Typed) (ws.ID, error) {
-			if (t.Pos != 1 && t.Pos != 2) || len(t.Args) > 0 {
-				return ws.ID{}, say.Fail("the penalties are l1 and l2", "正则化系数是 l1 和 l2")
-			}
-			return ws.At(l2ID.Name, t.Pos), nil
-		}
-	})
-}
-
-// eta resolves η, as the screen writes the step size.
-func eta(t ws.Typed) (ws.ID, bool) {
-	return stepID, strings.EqualFold(t.Name, "eta") && t.Pos == ws.NoPos && len(t.Args) == 0
 }
 
 // Setting returns the cell of a model's setting, even if a feature has the same name.
@@ -245,5 +159,6 @@ func Setting(model *lesson.Model, name string) (ws.ID, error) {
 	if id, err := model.Sheet.Resolve(name); err == nil && id.String() == name {
 		return id, nil
 	}
-	return ws.ID{}, say.Fail("an HMM learns by counting or by Baum–Welch, which have no use for {1}", "HMM 用计数法或 Baum–Welch 算法学习，用不到 {1}", say.S(name))
+	return ws.ID{}, say.Fail("an HMM learns by counting or by Baum–Welch, which have no use for {1}",
+		"HMM 用计数法或 Baum–Welch 算法学习，用不到 {1}", say.S(name))
 }

@@ -19,7 +19,8 @@ const (
 	mostPairings      = 5_000_000 // features × sequences
 )
 
-var useACorpus = say.T("Put larger data in a corpus file, which \"crfx train\" reads too.", "更大的数据请写成语料文件，“crfx train” 同样能读。")
+var useACorpus = say.T("Put larger data in a corpus file, which \"crfx train\" reads too.",
+	"更大的数据请写成语料文件，“crfx train” 同样能读。")
 
 // templateKeys gives each kind of template the keys that it takes besides "kind".
 var templateKeys = []struct {
@@ -42,12 +43,14 @@ func readTemplates(node modelfile.Node) (templates []corpus.Template) {
 	for _, entry := range node.OneOrMore() {
 		for _, t := range readTemplate(entry, names) {
 			if first, repeated := lines[t.String()]; repeated {
-				entry.Fail("the template {1} is already given on line {2}", "模板 {1} 已在第 {2} 行给出", say.Quote(t.String()), say.N(first))
+				entry.Fail("the template {1} is already given on line {2}",
+					"模板 {1} 已在第 {2} 行给出", say.Quote(t.String()), say.N(first))
 			}
 			lines[t.String()], templates = entry.Line(), append(templates, t)
 		}
 		if len(templates) > mostTemplates {
-			entry.Fail("a model may have at most {1} templates, counting each offset of a window", "一个模型最多有 {1} 个模板（窗口中的每个位置各算一个）", say.N(mostTemplates))
+			entry.Fail("a model may have at most {1} templates, counting each offset of a window",
+				"一个模型最多有 {1} 个模板（窗口中的每个位置各算一个）", say.N(mostTemplates))
 			break
 		}
 	}
@@ -96,7 +99,8 @@ func (l *learner) expandTemplates() {
 	}
 	l.templates = readTemplates(node)
 	if words := tokens(l.data); words > mostTemplateWords {
-		node.Fail("templates read at most {1} words of data, and there are {2}. {3}", "模板最多读取 {1} 个词的数据，而这里有 {2} 个。{3}", say.N(mostTemplateWords), say.N(words), useACorpus)
+		node.Fail("templates read at most {1} words of data, and there are {2}. {3}",
+			"模板最多读取 {1} 个词的数据，而这里有 {2} 个。{3}", say.N(mostTemplateWords), say.N(words), useACorpus)
 	}
 	if l.file.Err() != nil {
 		return
@@ -105,12 +109,14 @@ func (l *learner) expandTemplates() {
 	l.derived, _ = corpus.Features(l.templates, l.labels.All, l.examples(), false)
 	size := len(l.derived)
 	if l.allPairs {
-		if size = l.countAllPairs(); size <= mostFeatures {
+		size = l.countAllPairs()
+		if size <= mostFeatures {
 			l.derived, _ = corpus.Features(l.templates, l.labels.All, l.examples(), true)
 		}
 	}
 	if size > mostFeatures {
-		node.Fail("the templates give {1} features, and the limit is {2}. {3}", "模板产生了 {1} 个特征，上限是 {2} 个。{3}", say.N(size), say.N(mostFeatures), useACorpus)
+		node.Fail("the templates give {1} features, and the limit is {2}. {3}",
+			"模板产生了 {1} 个特征，上限是 {2} 个。{3}", say.N(size), say.N(mostFeatures), useACorpus)
 	} else if size == 0 {
 		node.Fail("the templates find nothing in the data. Give its entries words under x, or add the template \"transitions\".",
 			"模板在数据中什么也没有找到。请在数据的 x 下给出词，或加上模板 “transitions”。")
@@ -121,7 +127,8 @@ func (l *learner) expandTemplates() {
 	}
 	for _, d := range l.derived {
 		if _, taken := places[d.Name]; taken {
-			node.Fail("a template gives the feature {1}, and another feature has that name. Rename one.", "模板产生了特征 {1}，但已有同名的特征。请给其中一个改名。", say.Quote(d.Name))
+			node.Fail("a template gives the feature {1}, and another feature has that name. Rename one.",
+				"模板产生了特征 {1}，但已有同名的特征。请给其中一个改名。", say.Quote(d.Name))
 		}
 		places[d.Name], l.model.Features = len(l.model.Features), append(l.model.Features, d.Feature)
 	}
@@ -131,7 +138,8 @@ func (l *learner) expandTemplates() {
 func (l *learner) countAllPairs() (size int) {
 	m := len(l.labels.All)
 	for _, d := range slices.CompactFunc(slices.Clone(l.derived), func(a, b corpus.Derived) bool { return a.Attribute == b.Attribute }) {
-		if size += m; l.templates[d.Template].IsEdge() {
+		size += m
+		if l.templates[d.Template].IsEdge() {
 			size += m*m - m
 		}
 	}
@@ -150,7 +158,8 @@ func (l *learner) readWeights(places map[string]int) {
 		case !known:
 			strays = append(strays, pair.Key.Text())
 		case k < l.listed():
-			pair.Key.Fail("{1} is listed under \"features\", so its weight stands there", "{1} 列在 “features” 之下，它的权值应写在那里", say.Quote(pair.Key.Text()))
+			pair.Key.Fail("{1} is listed under \"features\", so its weight stands there",
+				"{1} 列在 “features” 之下，它的权值应写在那里", say.Quote(pair.Key.Text()))
 		default:
 			l.model.Features[k].Weight = pair.Value.Score()
 		}

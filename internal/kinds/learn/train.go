@@ -41,8 +41,11 @@ func Train(ctx context.Context, tuned, into *modelfile.File, threads int, report
 }
 
 // errCannotLearn reports a model that has no Learn lesson.
-var errCannotLearn = say.Fail("this model has nothing to learn from. Learning needs an HMM, or a CRF or MEMM with \"data\" and with \"features\" or \"templates\"; \"crfx examples learn\" prints one.",
-	"这个模型没有可学习的内容。能学习的是 HMM，或者带有 “data” 以及 “features” 或 “templates” 的 CRF、MEMM；“crfx examples learn” 可输出一份样例。")
+var errCannotLearn = say.Fail(
+	"this model has nothing to learn from. "+
+		"Learning needs an HMM, or a CRF or MEMM with \"data\" and with \"features\" or \"templates\"; \"crfx examples learn\" prints one.",
+	"这个模型没有可学习的内容。能学习的是 HMM，或者带有 “data” 以及 “features” 或 “templates” 的 CRF、MEMM；"+
+		"“crfx examples learn” 可输出一份样例。")
 
 func trainWeights(ctx context.Context, file, into *modelfile.File, local bool, threads int, report func(int, float64)) (Trained, error) {
 	l, err := readLearner(file, local)
@@ -62,7 +65,9 @@ func trainWeights(ctx context.Context, file, into *modelfile.File, local bool, t
 	ending := l.explain(end, last.Iteration)
 	// Somebody who asked for so many updates gets them, even if they went the wrong way.
 	asked := last.Iteration > 0 && last.Iteration == l.settings().Iterations
-	if useless := []train.Outcome{train.Diverged, train.SingularHessian}; !asked && (slices.Contains(useless, end.outcome) || (last.Iteration == 0 && end.outcome != train.Converged)) {
+	failed := end.outcome == train.Diverged || end.outcome == train.SingularHessian ||
+		(last.Iteration == 0 && end.outcome != train.Converged)
+	if failed && !asked {
 		return Trained{}, nothingWritten(file, ending)
 	}
 	var changes []modelfile.Change
@@ -104,7 +109,8 @@ func trainHMM(ctx context.Context, file, into *modelfile.File, report func(int, 
 	var first, last *round
 	n := -1
 	end := e.run(ctx, mostUpdates, func(r *round) bool {
-		if n, last = n+1, r; first == nil {
+		n, last = n+1, r
+		if first == nil {
 			first = r
 		}
 		report(n, -r.loglik)
@@ -116,11 +122,13 @@ func trainHMM(ctx context.Context, file, into *modelfile.File, report func(int, 
 	summary := say.Sentences(e.explain(end, n), lossSummary(-first.loglik, -last.loglik))
 	changes := tableChanges(last.params)
 	if _, err := h.With(last.params); err != nil {
-		if into, err = into.Without("y"); err != nil {
+		into, err = into.Without("y")
+		if err != nil {
 			return Trained{}, err
 		}
 		changes = append(changes, modelfile.Change{Keys: []string{"x"}, Value: modelfile.WordList(occurring(e.data)[0].x)})
-		summary = say.Sentences(summary, say.T("The file's x is impossible under what was learned, so the data's first sequence takes its place.",
+		summary = say.Sentences(summary, say.T(
+			"The file's x is impossible under what was learned, so the data's first sequence takes its place.",
 			"文件中的 x 在学到的模型下不可能出现，所以改用数据中的第一个序列。"))
 	}
 	return written(into, changes, summary)
@@ -154,12 +162,13 @@ func lossSummary(from, to float64) say.Text {
 	if math.IsInf(from, 1) {
 		return say.T("The loss is now {1}.", "损失现为 {1}。", say.S(crf.Float(to).Text(digits)))
 	}
-	return say.T("The loss went from {1} to {2}.", "损失从 {1} 变为 {2}。", say.S(crf.Float(from).Text(digits)), say.S(crf.Float(to).Text(digits)))
+	return say.T("The loss went from {1} to {2}.",
+		"损失从 {1} 变为 {2}。", say.S(crf.Float(from).Text(digits)), say.S(crf.Float(to).Text(digits)))
 }
 
 func written(into *modelfile.File, changes []modelfile.Change, summary say.Text) (Trained, error) {
-	if into.At("set", afterID.Name).Exists() { // it counted updates from the old start
-		changes = append(changes, modelfile.Change{Keys: []string{"set", afterID.Name}, Value: "0"})
+	if into.At("set", afterSetting.Key).Exists() { // it counted updates from the old start
+		changes = append(changes, modelfile.Change{Keys: []string{"set", afterSetting.Key}, Value: "0"})
 	}
 	out, err := into.WithAll(changes)
 	if err != nil {

@@ -13,10 +13,9 @@ import (
 
 // trials are the further runs and evaluations behind the lesson's figures. Each is made when its step is first shown.
 type trials struct {
-	around    func(updateAndFeature [2]int) *task.Value[[2]crf.Wide] // the loss with a weight ε above and below
-	paths     func(k int) *task.Value[[][]int]                       // the data's best paths after update k
-	opened    *task.Value[bool]                                      // the first chains of the data, which a sum over it names
-	checked   *task.Value[bool]
+	paths     func(k int) *task.Value[[][]int]      // the data's best paths after update k
+	opened    *task.Value[bool]                     // the first chains of the data, which a sum over it names
+	checked   *task.Value[bool]                     // the slopes that the gradient check shows
 	profile   func(f int) *task.Value[[][2]float64] // the loss along one weight, around where learning ends
 	optimum   *task.Value[attempt]
 	starts    *task.Value[[]attempt]
@@ -40,33 +39,32 @@ type attempt struct {
 const checkedFeatures = 32
 
 func (l *learner) planTrials() {
-	l.around = task.Values(l.file.Work, func(at [2]int) (losses [2]crf.Wide) {
-		for side, sign := range []float64{1, -1} {
-			losses[side] = l.loss(at[0], nudge{at[1], sign * l.knobs.amount(epsilonID)})
-		}
-		return losses
-	})
 	l.paths = task.Values(l.file.Work, func(k int) [][]int {
 		paths, _ := l.survey.Get().objective.BestPaths(l.weights(k))
 		return paths
 	})
-	l.opened = task.NewValue(l.file.Work, task.Unknown, func() bool {
-		const named = 200 // about as many terms as a screen looks at
-		for _, it := range l.data[:min(len(l.data), named)] {
+	const perChain, perWide = 20_000, 20 // the work of building a chain, and of a Wide's arithmetic
+	const mostNamed = 200                // about as many terms as a screen looks at
+	named := l.data[:min(len(l.data), mostNamed)]
+	l.opened = task.NewValue(l.file.Work, perChain*len(named)+perWide*l.work(), func() bool {
+		for _, it := range named {
 			l.chainOf(0, it)
 		}
 		return true
 	})
-	l.checked = task.NewValue(l.file.Work, task.Unknown, func() bool {
-		order := l.survey.Get().order
-		for _, f := range order[:min(len(order), checkedFeatures)] {
-			l.around([2]int{0, f}).Get()
+	checks := min(len(l.model.Features), checkedFeatures)
+	l.checked = task.NewValue(l.file.Work, 2*checks*perWide*l.work(), func() bool {
+		for _, f := range l.order()[:checks] {
+			l.root.Sheet.Value(l.slope.at(0, f))
 		}
 		return true
 	})
 	l.profile = task.Values(l.file.Work, l.lossAlong)
 	l.optimum = task.NewValue(l.file.Work, task.Unknown, func() attempt { return l.try(l.plan(train.LBFGS), nil) })
-	l.starts, l.race, l.strides, l.penalties = task.NewValue(l.file.Work, task.Unknown, l.tryStarts), task.NewValue(l.file.Work, task.Unknown, l.tryMethods), task.NewValue(l.file.Work, task.Unknown, l.tryStrides), task.NewValue(l.file.Work, task.Unknown, l.tryPenalties)
+	l.starts = task.NewValue(l.file.Work, task.Unknown, l.tryStarts)
+	l.race = task.NewValue(l.file.Work, task.Unknown, l.tryMethods)
+	l.strides = task.NewValue(l.file.Work, task.Unknown, l.tryStrides)
+	l.penalties = task.NewValue(l.file.Work, task.Unknown, l.tryPenalties)
 	l.contest = task.NewValue(l.file.Work, task.Unknown, l.runContest)
 }
 
@@ -78,7 +76,10 @@ func (m *material) affordable() int { return min(max(20_000_000/m.work(), 2*step
 
 // plan returns a run by a method's own settings, from the file's weights.
 func (l *learner) plan(method train.Method) attempt {
-	return attempt{Objective: l.survey.Get().objective, Settings: train.Settings{Method: method, Iterations: l.affordable()}, start: slices.Clone(l.start)}
+	return attempt{
+		Objective: l.survey.Get().objective,
+		Settings:  train.Settings{Method: method, Iterations: l.affordable()}, start: slices.Clone(l.start),
+	}
 }
 
 // try makes a run, until its loss is good enough if that is given.
@@ -90,15 +91,14 @@ func (l *learner) try(a attempt, enough func(loss float64) bool) attempt {
 	return a
 }
 
-func (l *learner) lastUpdate() int { return max(0, lastOf(l.trace())) }
-
 func (l *learner) lossAlong(f int) (points [][2]float64) {
 	const reach, each = 3.0, 15
-	k, unit := l.lastUpdate(), cmp.Or(math.Abs(l.model.Features[f].Value), 1)
+	k, unit := l.finalUpdate(), cmp.Or(math.Abs(l.model.Features[f].Value), 1)
 	for j := -each; j <= each; j++ {
-		by := reach * float64(j) / each / unit
-		if loss, err := l.lossWith(k, f, by); err == nil {
-			points = append(points, [2]float64{l.weights(k)[f] + by, loss})
+		weights := slices.Clone(l.weights(k))
+		weights[f] += reach * float64(j) / each / unit
+		if p, err := l.survey.Get().objective.At(weights); err == nil {
+			points = append(points, [2]float64{weights[f], p.Loss})
 		}
 	}
 	return points
@@ -179,7 +179,7 @@ func (l *learner) tryStrides() []attempt {
 		here, next = next, stride(rung(j+1))
 	}
 	attempts := []attempt{stride(rung(j - 3)), here, next}
-	if own := l.knobs.amount(stepID); own > 0 && !slices.ContainsFunc(attempts, func(a attempt) bool { return math.Abs(a.Step/own-1) < 1e-9 }) {
+	if own := l.step.Value; own > 0 && !slices.ContainsFunc(attempts, func(a attempt) bool { return math.Abs(a.Step/own-1) < 1e-9 }) {
 		attempts = append(attempts, stride(own))
 	}
 	return attempts
@@ -197,7 +197,7 @@ func (a attempt) rises() bool {
 
 // tryPenalties learns with no penalty, with L2 alone and with L1 alone: the settings', if they are not 0.
 func (l *learner) tryPenalties() (attempts []attempt) {
-	for _, strengths := range [][2]float64{{0, 0}, {cmp.Or(l.knobs.amount(l2ID), 1), 0}, {0, cmp.Or(l.knobs.amount(l1ID), 0.7)}} {
+	for _, strengths := range [][2]float64{{0, 0}, {cmp.Or(l.l2.Value, 1), 0}, {0, cmp.Or(l.l1.Value, 0.7)}} {
 		a := l.plan(train.LBFGS)
 		a.L2, a.L1 = strengths[0], strengths[1]
 		attempts = append(attempts, l.try(a, nil))

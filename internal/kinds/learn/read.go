@@ -1,0 +1,138 @@
+package learn
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"crfx/crf"
+	"crfx/crf/corpus"
+	"crfx/crf/train"
+	"crfx/internal/kinds/chain"
+	"crfx/internal/modelfile"
+	"crfx/internal/say"
+	"crfx/internal/task"
+)
+
+// keys are the top-level keys that only a model which learns has.
+var keys = []string{"data", "templates", "pairs", "weights", "test", "experiment"}
+
+// Wanted reports whether a CRF's or MEMM's file is one for [ReadCRF] or [ReadMEMM].
+func Wanted(file *modelfile.File) bool {
+	has := func(key string) bool { return file.Get(key).Exists() }
+	return slices.ContainsFunc(keys, has) && !has("matrices") && !has("emissions")
+}
+
+// ReadCRF reads a CRF that has data.
+func ReadCRF(file *modelfile.File) (*chain.Chain, error) { return read(file, false) }
+
+// ReadMEMM reads a MEMM that has data.
+func ReadMEMM(file *modelfile.File) (*chain.Chain, error) { return read(file, true) }
+
+func read(file *modelfile.File, local bool) (*chain.Chain, error) {
+	l, err := readLearner(file, local)
+	if err != nil {
+		return nil, err
+	}
+	l.followAfter()
+	s := stage{k: l.shown}
+	root, err := l.ownChain(file, s)
+	if err != nil {
+		return nil, err
+	}
+	l.attach(root, l.step, l.l2, l.l1, l.batch, l.epsilon)
+	root.Sheet.Aliases = append(root.Sheet.Aliases, l.byEta)
+	root.Sheet.Refuse(say.Fail("the penalties are l1 and l2", "正则化系数是 l1 和 l2"), "l")
+	l.constraint.Attach(root)
+	l.declareFamilies()
+	l.defineCells(root.Sheet, s)
+	root.Sheet.Variants = append(root.Sheet.Variants, l.averaged())
+	root.Model.Lessons = append(root.Model.Lessons, l.lesson())
+	return root, nil
+}
+
+func readLearner(file *modelfile.File, local bool) (*learner, error) {
+	file.Root().Only(slices.Concat(chain.FeatureKeys, keys[1:])...)
+	m := &material{file: file, labels: file.Labels()}
+	l := &learner{course: course[*update]{material: m}, problem: &problem{given: m, local: local}}
+	l.model.Labels = len(l.labels.All)
+	l.readData()
+	if file.Err() != nil {
+		return nil, file.Err()
+	}
+	templated := file.Get("templates").Exists()
+	if file.Get("features").Exists() || !templated {
+		l.model.Features = file.Features(l.labels, l.n)
+	}
+	l.constraint = chain.ReadConstraint(file, l.labels.All)
+	l.model.Features = append(l.model.Features, l.constraint.Features(l.model.Labels)...)
+	if templated {
+		l.expandTemplates()
+	}
+	for _, key := range []string{"pairs", "weights"} {
+		if node := file.Get(key); node.Exists() && !templated {
+			node.Fail("\"{1}\" is about the features that templates give, and there is no \"templates\"",
+				"“{1}” 针对的是模板产生的特征，但文件中没有 “templates”", say.S(key))
+		}
+	}
+	size := len(l.model.Features)
+	file.Get("features").CheckSize(size, 1)
+	if size*(len(l.data)+len(l.test)) > mostPairings {
+		file.Get("data").Fail("{1} features × {2} is past the limit of {3}. {4}", "{1} 个特征 × {2}超过了 {3} 的上限。{4}",
+			say.N(size), sequences(len(l.data)+len(l.test)), say.N(mostPairings), useACorpus)
+	}
+	l.start = train.Weights(l.model)
+	l.survey, l.trace = task.NewValue(l.file.Work, task.Unknown, l.makeSurvey), sync.OnceValue(l.makeTrace)
+	l.why, l.build = l.explain, l.inner
+	l.planAssessments()
+	l.planTrials()
+	return l, file.Err()
+}
+
+// readData reads the sentence, the data and the settings. Without a sentence, the data's first is shown.
+func (l *learner) readData() {
+	file := l.file
+	if !file.Get("data").Exists() {
+		file.Get("data").Fail("there is no \"data\" to learn from. List it as in \"data: [{x: some words, y: their labels}]\".",
+			"没有可供学习的 “data”。请照 “data: [{x: 若干个 词, y: 它们的 标记}]” 的样子列出。")
+	}
+	if file.Get("x").Exists() || file.Get("length").Exists() {
+		l.x, l.n = file.Observations(l.model.Labels)
+	}
+	l.data = readItems(file, "data", l.labels, l.x, modelfile.Node.Sentence)
+	l.test = readItems(file, "test", l.labels, l.x, modelfile.Node.Sentence)
+	for _, it := range slices.Concat(l.data, l.test) {
+		if it.y == nil {
+			file.At(it.countKeys[:2]...).Fail("this entry needs its labels, under y: only an HMM learns without them",
+				"这一项缺少标记 y：只有 HMM 能在没有标记时学习")
+		}
+	}
+	node := file.Get("experiment")
+	if node.Exists() {
+		l.experiment = readExperiment(node, l.data)
+		if l.test != nil {
+			node.Fail("an experiment draws its own test sequences, so leave \"test\" out of the file's top level",
+				"实验会自己抽取测试序列，请删去文件顶层的 “test”")
+		}
+	}
+	l.weightSettings = readWeightSettings(l.material)
+	if file.Err() != nil {
+		return
+	}
+	noteIfIdle(l, l.step)
+	noteIfIdle(l, l.batch)
+	noteIfIdle(l, l.l2)
+	noteIfIdle(l, l.l1)
+	if l.n == 0 {
+		l.x, l.n = l.data[0].x, l.data[0].length()
+	}
+	if e := l.experiment; e != nil {
+		seed := uint64(modelfile.SeedSetting.Read(file).Value) // the decoders define its cell
+		l.data, l.test = e.draw(e.train, crf.NewDice(seed, 0), node.Line()), e.draw(e.test, crf.NewDice(seed, 1), node.Line())
+	}
+	l.characters = !slices.ContainsFunc(l.data, func(it *item) bool { return !corpus.OfCharacters([]corpus.Sentence{sentence(it)}) }) &&
+		strings.ContainsFunc(strings.Join(l.data[0].x, ""), func(r rune) bool { return unicode.Is(unicode.Han, r) })
+	group(l.data, "x", l.x, l.n)
+	group(l.test, "t", l.x, l.n)
+}
