@@ -39,7 +39,7 @@ func TestTrainingAModelFile(t *testing.T) {
 	}
 	for line, want := range map[string]string{
 		"train model --method gd --step 100": "The step is too large",
-		"train model --method count":         "no method",
+		"train model --method count":         "method should be one of lbfgs",
 		"train model --dev names.txt":        "--dev is for a corpus",
 		"train 11.1":                         "nothing to learn from",
 		"train icecream --l2 1":              "no use for l2",
