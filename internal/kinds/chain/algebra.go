@@ -70,13 +70,14 @@ func (c *Chain) Native() *Algebra {
 
 // AlgebraFor returns the algebra for a view, given the book's choice, and the scale that this comes to.
 func (c *Chain) AlgebraFor(v lesson.View, book *Algebra) (*Algebra, lesson.Scale) {
-	switch {
-	case c.Symbols != nil:
+	if c.Symbols != nil {
 		return c.Weights, lesson.Book
-	case v.Scale == lesson.Log, v.Scale == lesson.Book && book.Log:
-		return c.Scores, lesson.Log
 	}
-	return c.Weights, lesson.Plain
+	scale := book.ScaleFor(v)
+	if scale == lesson.Log {
+		return c.Scores, scale
+	}
+	return c.Weights, scale
 }
 
 // needs returns the Needs of an algebra's families: symbols have no logarithms.

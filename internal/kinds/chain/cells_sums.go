@@ -10,25 +10,16 @@ import (
 func (c *Chain) defineSums() {
 	c.defineAlphaAndBeta(c.Weights)
 	c.defineAlphaAndBeta(c.Scores)
-	c.Weights.Z = ws.DefineCell(c.Sheet, "Z", ws.Cell{
+	c.Weights.Z, c.Scores.Z = c.DefineZ(ws.Cell{
 		Value:  c.z,
 		Derive: func() ws.Expr { return c.endings(ws.OpSum, c.Weights, c.Alpha) },
 		About:  c.wording.About.Z,
 		Stem:   c.wording.Shown.Z,
-	})
-	c.Scores.Z = ws.DefineCell(c.Sheet, "logZ", ws.Cell{
-		Value:  c.logZ,
-		Derive: func() ws.Expr { return ws.Apply(ws.OpLn, ws.Ref(c.Z, ws.Normaliser)) },
-		About:  c.wording.About.LogZ,
-		Stem:   "ln " + c.wording.Shown.Z,
-		Needs:  c.needsNumbers,
-		Traits: ws.Traits{Logarithm: true},
-	})
+	}, ws.Cell{Value: c.logZ, About: c.wording.About.LogZ, Needs: c.needsNumbers})
 	c.Alpha, c.Beta, c.Z = c.Weights.Alpha, c.Weights.Beta, c.Weights.Z
 }
 
 func (c *Chain) defineAlphaAndBeta(g *Algebra) {
-	log, ln := Either(g.Arithmetic, "", "log"), Either(g.Arithmetic, "", "ln ")
 	// Only the matrix form has cells at positions 0 and n+1, so it describes them in any notation.
 	about := func(inside, outside func(*Algebra, Node) say.Text) func(Node) say.Text {
 		return func(n Node) say.Text {
@@ -38,23 +29,18 @@ func (c *Chain) defineAlphaAndBeta(g *Algebra) {
 			return outside(g, n)
 		}
 	}
-	g.Alpha = c.DefineNodes(log+"alpha", 0, c.N+1, ws.Def[Node]{
+	g.Alpha, g.Beta = c.DefineSums(g.Arithmetic, 0, c.N+1, ws.Def[Node]{
 		Value:  func(n Node) ws.Value { return c.in(g, c.sum(crf.Forward, n.I, n.Y)) },
 		Derive: func(n Node) ws.Expr { return c.deriveAlpha(g, n.I, n.Y) },
 		About:  about(c.wording.About.Alpha, c.aboutAlpha),
 		Whole:  AboutVector(say.T("the forward vector", "前向向量")),
-		Stem:   ln + "α",
 		Needs:  c.needs(g),
-		Traits: ws.Traits{Logarithm: g.Log},
-	})
-	g.Beta = c.DefineNodes(log+"beta", 0, c.N+1, ws.Def[Node]{
+	}, ws.Def[Node]{
 		Value:  func(n Node) ws.Value { return c.in(g, c.sum(crf.Backward, n.I, n.Y)) },
 		Derive: func(n Node) ws.Expr { return c.deriveBeta(g, n.I, n.Y) },
 		About:  about(c.wording.About.Beta, c.aboutBeta),
 		Whole:  AboutVector(say.T("the backward vector", "后向向量")),
-		Stem:   ln + "β",
 		Needs:  c.needs(g),
-		Traits: ws.Traits{Logarithm: g.Log},
 	})
 }
 

@@ -39,38 +39,25 @@ func (c *Chain) psi(i, y int) ws.Value {
 	return ws.Choice{Tied: c.Names(c.Viterbi().Psi(i, y))}
 }
 
-// defineDelta adds δ and best on one scale: as expdelta or logdelta, and on the scale of the model itself as plain delta.
+// defineDelta adds δ and best on one scale. On that of the model itself, they also answer to expdelta or logdelta.
 func (c *Chain) defineDelta(g *Algebra) {
-	const delta, best = "delta", "best"
-	scale := Either(g.Arithmetic, "exp", "log")
-	prefix, stem, traits := scale, Either(g.Arithmetic, "exp ", "ln "), ws.Traits{Logarithm: g.Log}
-	if g == c.Native() {
-		prefix, stem, traits = "", "", ws.Traits{OtherScale: Either(g.Arithmetic, ws.OpLn, ws.OpExp)}
-	}
-	deltaTraits := traits
-	if g == c.Native() {
-		deltaTraits.Means = ws.BestSoFar
-	}
-	g.Delta = c.DefineNodes(prefix+delta, 1, c.N, ws.Def[Node]{
+	g.Delta, g.Best = c.DefineDelta(g.Arithmetic, c.Native().Arithmetic, ws.Def[Node]{
 		Value:  func(n Node) ws.Value { return c.in(g, ws.Number{Wide: c.Viterbi().DeltaWeight(n.I, n.Y)}) },
 		Derive: func(n Node) ws.Expr { return c.deriveDelta(g, n.I, n.Y) },
 		About:  func(n Node) say.Text { return c.wording.About.Delta(g, n) },
 		Whole:  AboutVector(say.T("the best paths' values", "各最优路径的值")),
-		Stem:   stem + "δ",
 		Needs:  c.needsNumbers,
-		Traits: deltaTraits,
-	})
-	g.Best = ws.DefineCell(c.Sheet, prefix+best, ws.Cell{
+	}, ws.Cell{
 		Value:  func() ws.Value { return c.in(g, ws.Number{Wide: c.Viterbi().Weight()}) },
 		Derive: func() ws.Expr { return c.endings(ws.OpMax, g, g.Delta) },
 		About:  c.wording.About.Best(g),
-		Stem:   stem + c.wording.Shown.Best,
+		Stem:   c.wording.Shown.Best,
 		Needs:  c.needsNumbers,
-		Traits: traits,
 	})
 	if g != c.Native() {
 		return
 	}
+	scale, delta, best := Either(g.Arithmetic, "exp", "log"), g.Delta.Name(), g.Best.Name
 	if err := c.needsNumbers(); err != nil {
 		c.Sheet.Refuse(err, scale+delta, scale+best)
 		return

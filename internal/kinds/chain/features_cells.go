@@ -9,10 +9,7 @@ import (
 )
 
 // DeriveScore is Wᵢ(a,b) = Σₖ wₖ fₖ(a,b,x,i), over the features that fire.
-func (f *Features) DeriveScore(i, a, b int) ws.Expr {
-	firing := f.Instance.Firing(i, a, b)
-	return ws.Over(ws.OpSum, len(firing), func(k int) ws.Expr { return f.Term(firing[k]) })
-}
+func (f *Features) DeriveScore(i, a, b int) ws.Expr { return f.Terms(f.Instance.Firing(i, a, b)) }
 
 var (
 	otherPosition = say.T("the right labels, another position", "标记相符，位置不符")
@@ -43,53 +40,56 @@ func (f *Features) Misses(s Step) []ws.Miss {
 	return append(rightLabels, rightPlace...)
 }
 
-// FeatureOnPath is feature K along a whole path.
-type FeatureOnPath struct {
+// FeatureOn is feature K along a whole path, which is a P.
+type FeatureOn[P any] struct {
 	K    int
-	Path []int
+	Path P
 }
 
-// featureOnPathIndex is the index of F(t1;1,2,2).
-type featureOnPathIndex struct {
-	features *ws.Names
-	paths    PathIndex
+// FeatureOnPath is a feature along a path of labels.
+type FeatureOnPath = FeatureOn[[]int]
+
+// FeatureOnIndex is the index of F(t1;1,2,2).
+type FeatureOnIndex[P any] struct {
+	Features *ws.Names
+	Paths    ws.Index[P]
 }
 
 // Parse implements [ws.Index]. A comma may stand for the semicolon.
-func (ix featureOnPathIndex) Parse(t ws.Typed) (FeatureOnPath, error) {
+func (ix FeatureOnIndex[P]) Parse(t ws.Typed) (FeatureOn[P], error) {
 	if t.Lead == "" && len(t.Args) > 0 && t.Args[0].Key == "" {
 		t.Lead, t.Args = t.Args[0].Value, t.Args[1:]
 	}
 	t.Understood(ws.Lead)
-	k, err := ix.features.Find(t.Lead)
+	k, err := ix.Features.Find(t.Lead)
 	if err != nil {
-		return FeatureOnPath{}, err
+		return FeatureOn[P]{}, err
 	}
-	path, err := ix.paths.Parse(t)
-	return FeatureOnPath{k, path}, err
+	path, err := ix.Paths.Parse(t)
+	return FeatureOn[P]{k, path}, err
 }
 
 // Spell implements [ws.Index].
-func (ix featureOnPathIndex) Spell(key FeatureOnPath) ws.ID {
-	return ws.ID{Pos: ws.NoPos, Args: ws.Quote(ix.features.All[key.K]) + ";" + ix.paths.Spell(key.Path).Args}
+func (ix FeatureOnIndex[P]) Spell(key FeatureOn[P]) ws.ID {
+	return ws.ID{Pos: ws.NoPos, Args: ws.Quote(ix.Features.All[key.K]) + ";" + ix.Paths.Spell(key.Path).Args}
 }
 
 // Key implements [ws.Index].
-func (ix featureOnPathIndex) Key(id ws.ID) (FeatureOnPath, bool) {
+func (ix FeatureOnIndex[P]) Key(id ws.ID) (FeatureOn[P], bool) {
 	args := id.List()
 	if len(args) == 0 {
-		return FeatureOnPath{}, false
+		return FeatureOn[P]{}, false
 	}
-	k, isFeature := ix.features.Index(args[0])
-	path, isPath := ix.paths.pathIn(args[1:])
-	return FeatureOnPath{k, path}, isFeature && isPath
+	k, isFeature := ix.Features.Index(args[0])
+	path, isPath := ix.Paths.Key(ws.ID{Pos: ws.NoPos, Args: ws.JoinArgs(args[1:])})
+	return FeatureOn[P]{k, path}, isFeature && isPath
 }
 
 // Total returns the cell of Fₖ(y,x).
 func (f *Features) Total(k int, path []int) ws.ID { return f.F.At(FeatureOnPath{k, path}) }
 
 func (f *Features) defineTotals() {
-	f.F = ws.Define(f.c.Sheet, "F", featureOnPathIndex{f.Names, PathIndex{f.c}}, ws.Def[FeatureOnPath]{
+	f.F = ws.Define(f.c.Sheet, "F", FeatureOnIndex[[]int]{f.Names, PathIndex{f.c}}, ws.Def[FeatureOnPath]{
 		Value:  func(key FeatureOnPath) ws.Value { return ws.Float(f.Instance.Total(key.K, key.Path)) },
 		Derive: f.deriveTotal,
 		About: func(key FeatureOnPath) say.Text {
@@ -151,8 +151,5 @@ func (f *Features) deriveExpectation(k int) ws.Expr {
 		}
 		return ws.Over(ws.OpSum, len(pairs), marginal)
 	})
-	if feature.Value != 1 {
-		return ws.Apply(ws.OpProduct, ws.Const(feature.Value), sum)
-	}
-	return sum
+	return f.TimesValue(k, sum)
 }

@@ -83,8 +83,8 @@ func abridged(n int, separator string, item func(k int) string) string {
 	return strings.Join(items, separator)
 }
 
-// list names features in a sentence.
-func (f *FeatureSet) list(features []int) say.Text {
+// List names features in a sentence.
+func (f *FeatureSet) List(features []int) say.Text {
 	names := make([]string, len(features))
 	for k, feature := range features {
 		names[k] = f.All[feature].Name

@@ -140,6 +140,19 @@ func (f *FeatureSet) Term(k int) ws.Expr {
 	return weight
 }
 
+// Terms is the score that some features make where they fire.
+func (f *FeatureSet) Terms(firing []int) ws.Expr {
+	return ws.Over(ws.OpSum, len(firing), func(k int) ws.Expr { return f.Term(firing[k]) })
+}
+
+// TimesValue multiplies an expected count by the value that feature k has where it fires, unless that is 1.
+func (f *FeatureSet) TimesValue(k int, count ws.Expr) ws.Expr {
+	if value := f.All[k].Value; value != 1 {
+		return ws.Apply(ws.OpProduct, ws.Const(value), count)
+	}
+	return count
+}
+
 // Vocabulary lists the words that the features ask for.
 func (f *FeatureSet) Vocabulary() (words []string) {
 	for _, feature := range f.All {

@@ -42,7 +42,7 @@ func (ix NodeIndex) Spell(n Node) ws.ID {
 
 // Key implements [ws.Index].
 func (ix NodeIndex) Key(id ws.ID) (Node, bool) {
-	if id.Pos == ws.NoPos {
+	if id.Pos == ws.NoPos || id.End != 0 {
 		return Node{}, false
 	}
 	switch args := id.List(); len(args) {

@@ -52,7 +52,7 @@ func (ix StepIndex) Spell(s Step) ws.ID {
 
 // Key implements [ws.Index].
 func (ix StepIndex) Key(id ws.ID) (Step, bool) {
-	if id.Pos == ws.NoPos {
+	if id.Pos == ws.NoPos || id.End != 0 {
 		return Step{}, false
 	}
 	switch args := id.List(); len(args) {

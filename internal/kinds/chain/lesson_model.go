@@ -95,7 +95,7 @@ func (f *Features) sayPossible(i int, here []int, focus int, v lesson.View) say.
 	return say.T(
 		"At {1} only {2} can fire (●); the labels decide which do. Where {3} fires, {4}.",
 		"在{1}，只有 {2} 可能取 1（●），究竟取不取由标记决定。{3} 取 1 时，{4}。",
-		f.c.Position(i), f.list(here), say.S(f.All[focus].Name), effect)
+		f.c.Position(i), f.List(here), say.S(f.All[focus].Name), effect)
 }
 
 func (f *Features) asInnerProduct(v lesson.View) lesson.Step {

@@ -86,9 +86,9 @@ func (f *Features) sayFiring(s Step, v lesson.View) say.Text {
 	case 0:
 		return say.T("No feature fires on it, so it adds 0.", "这一步没有特征取 1，所以加 0。")
 	case 1:
-		return say.T("Only {1} fires on it, adding {2}.", "这一步只有 {1} 取 1，加 {2}。", f.list(firing), score)
+		return say.T("Only {1} fires on it, adding {2}.", "这一步只有 {1} 取 1，加 {2}。", f.List(firing), score)
 	}
-	return say.T("On it {1} fire, adding {2}.", "这一步 {1} 取 1，共加 {2}。", f.list(firing), score)
+	return say.T("On it {1} fire, adding {2}.", "这一步 {1} 取 1，共加 {2}。", f.List(firing), score)
 }
 
 func (c *Chain) pathScoreStep(v lesson.View) lesson.Step {
