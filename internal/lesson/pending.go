@@ -11,9 +11,12 @@ func (r Run) After(needs ...func() bool) Run {
 			ready = need() && ready
 		}
 		if !ready {
-			return Step{Pending: true, Says: say.T("Computing…", "正在计算……")}
+			return Computing()
 		}
 		return build(i, v)
 	}
 	return r
 }
+
+// Computing returns what a step shows until all that it needs is ready.
+func Computing() Step { return Step{Pending: true, Says: say.T("Computing…", "正在计算……")} }

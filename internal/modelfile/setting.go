@@ -19,8 +19,10 @@ type Setting[T any] struct {
 	// AsList is for a value of several words, which a file may give as a list and which is written as one: [3,14].
 	AsList  bool
 	Default T
-	Range   Range[T]
-	About   say.Text
+	// Required says that a file must give it.
+	Required bool
+	Range    Range[T]
+	About    say.Text
 	// The rest is passed on to the cell and its [worksheet.Input].
 	Stem             string
 	Passing, Selects bool
@@ -73,7 +75,7 @@ func (s Setting[T]) ReadFor(f *File, own string, cases []string) Chosen[T] {
 
 func (s Setting[T]) at(node Node, keys ...string) Chosen[T] {
 	chosen := Chosen[T]{Setting: s, Value: s.Default, keys: keys, text: s.Range.Spell(s.Default)}
-	if !node.Exists() {
+	if !node.Exists() && !s.Required {
 		return chosen
 	}
 	value, err := s.parse(s.text(node))

@@ -56,7 +56,7 @@ type Def[K any] struct {
 	Traits
 }
 
-// Family is a handle on the cells that share a name and a type of key. Only [Define] and [Overload] make one.
+// Family is a handle on the cells that share a name and a type of key. Only [Define], [Overload] and [Declare] make one.
 type Family[K any] struct {
 	name  string
 	index Index[K]
