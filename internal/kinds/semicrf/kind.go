@@ -9,13 +9,13 @@ import (
 // Kind is the semi-Markov CRF.
 var Kind = kind.Kind{
 	Name:      "semicrf",
-	Telltales: []string{"longest"},
+	Telltales: []string{longestSetting.Key},
 	Read:      Read,
 	Roles:     chain.LessonRoles,
 	Statement: kind.Statement{
 		Intro: say.T("A semi-Markov conditional random field is given below: its labels cover segments.",
 			"给定如下半马尔可夫条件随机场，标记作用于片段。"),
 		Reading: chain.HowToRead,
-		Keys:    append([]kind.Key{{Name: "longest", Caption: say.T("longest segment", "片段最大长度")}}, chain.StatedKeys...),
+		Keys:    append([]kind.Key{{Name: longestSetting.Key, Caption: say.T("longest segment", "片段最大长度")}}, chain.StatedKeys...),
 	},
 }

@@ -1,0 +1,79 @@
+package semicrf
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"crfx/crf"
+	"crfx/internal/kinds/chain"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// defineFeatures adds each feature's weight w, its total F over a segmentation, and its expectation E.
+func (m *model) defineFeatures() {
+	f := m.features
+	f.DefineWeights(m.Base, m.describeFeature, chain.Source[int]{})
+	totals := chain.FeatureOnIndex[segmentation]{Features: f.Names, Paths: pathIndex{m}}
+	ws.Define(m.Sheet, "F", totals, ws.Def[chain.FeatureOn[segmentation]]{
+		Derive: m.deriveTotal,
+		About: func(key chain.FeatureOn[segmentation]) say.Text {
+			return say.T("the total of {1} over this segmentation", "特征 {1} 在这种切分上的取值之和", say.S(f.All[key.K].Name))
+		},
+	})
+	ws.Define(m.Sheet, "E", f, ws.Def[int]{
+		Value:  func(k int) ws.Value { return number(m.posterior.Expectation(k)) },
+		Derive: m.deriveExpectation,
+		About: func(k int) say.Text {
+			return say.T("the expectation of {1} over all segmentations", "特征 {1} 在所有切分上的期望", say.S(f.All[k].Name))
+		},
+	})
+}
+
+// deriveTotal is Fₖ(y,x) = Σ fₖ(a,b,x,i,j), over the segmentation's steps.
+func (m *model) deriveTotal(key chain.FeatureOn[segmentation]) ws.Expr {
+	steps := m.lattice.Steps(key.Path)
+	return ws.Over(ws.OpSum, len(steps), func(at int) ws.Expr {
+		if slices.Contains(m.lattice.Firing(steps[at].From, steps[at].Segment), key.K) {
+			return ws.Const(m.features.All[key.K].Value)
+		}
+		return ws.Const(0)
+	})
+}
+
+// deriveExpectation sums the probabilities of the steps on which feature k fires.
+func (m *model) deriveExpectation(k int) ws.Expr {
+	sites := m.lattice.Sites(k)
+	return m.features.TimesValue(k, ws.Over(ws.OpSum, len(sites), func(at int) ws.Expr {
+		switch site := sites[at]; {
+		case site.Label == crf.Stop:
+			return m.nodeP.Ref(m.N, site.From, ws.Edge)
+		case m.features.All[k].Transition:
+			return m.stepP.Ref(site, ws.Edge)
+		default:
+			return m.segmentP.Ref(site.Segment, ws.Emission)
+		}
+	}))
+}
+
+// describeFeature says when feature k fires.
+func (m *model) describeFeature(k int) say.Text {
+	f := &m.lattice.Model.Features[k]
+	when := chain.DescribeFeatureReading(&f.Feature, m.Label, describeRead)
+	var sizes []string
+	for _, size := range f.Sizes {
+		sizes = append(sizes, strconv.Itoa(size))
+	}
+	if sizes == nil {
+		return when
+	}
+	return say.T("{1}, size {2}", "{1}，长度 {2}", when, say.S(strings.Join(sizes, "/")))
+}
+
+func describeRead(test crf.Test) say.Text {
+	if readsSegment(test) {
+		return say.T("segment", "片段")
+	}
+	return chain.DescribeWord(test)
+}

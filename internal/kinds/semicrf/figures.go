@@ -1,0 +1,97 @@
+package semicrf
+
+import (
+	"strconv"
+
+	"crfx/crf/semicrf"
+	"crfx/internal/kinds/chain"
+	"crfx/internal/lesson"
+	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
+)
+
+// row is a row of spans under the sentence, and what stands after it.
+type row struct {
+	spans []lesson.Span
+	after []lesson.Entry
+}
+
+// spans returns the sentence with rows under it, keeping first…last in view. A row is asked for the positions that are drawn.
+func (m *model) spans(first, last, rows int, at func(k, first, last int) row, head ...say.Text) lesson.Spans {
+	return lesson.Spans{
+		Length: m.N, First: first, Last: last, Rows: rows, Head: head,
+		At: func(k, first, last int) ([]lesson.Span, []lesson.Entry) {
+			r := at(k, first, last)
+			return r.spans, r.after
+		},
+		Word: func(i int) string {
+			if m.Words == nil {
+				return strconv.Itoa(i)
+			}
+			return m.Words[i-1]
+		},
+	}
+}
+
+func (m *model) span(s semicrf.Segment, lit bool) lesson.Span {
+	return lesson.Span{First: s.First, Last: s.Last, Entry: lesson.Entry{Text: m.Name(s.Label), Tone: toneOf(lit)}}
+}
+
+func toneOf(lit bool) lesson.Tone {
+	if lit {
+		return lesson.Lit
+	}
+	return lesson.Normal
+}
+
+// pathSpans returns those of a segmentation's segments that touch first…last. The one that holds position lit is lit.
+func (m *model) pathSpans(path segmentation, first, last, lit int) (spans []lesson.Span) {
+	for _, s := range path[holding(path, first):] {
+		if s.First > last {
+			break
+		}
+		spans = append(spans, m.span(s, s.First <= lit && lit <= s.Last))
+	}
+	return spans
+}
+
+// drawPath shows one segmentation, with the segment at position lit in view and lit, unless that is 0.
+func (m *model) drawPath(path segmentation, lit int) lesson.Spans {
+	return m.spans(max(lit, 1), max(lit, 1), 1, func(_, first, last int) row { return row{spans: m.pathSpans(path, first, last, lit)} })
+}
+
+// upTo returns the span of positions 1…i, if there are any, named by the table's vector that stands for all ways to cut them.
+func (m *model) upTo(table chain.Nodes, i int) []lesson.Span { return m.openSpan(table.Whole(i), 1, i) }
+
+// beyond does the same for the positions after i, and β.
+func (m *model) beyond(i int) []lesson.Span { return m.openSpan(m.weights.beta.Whole(i), i+1, m.N) }
+
+func (m *model) openSpan(vector ws.ID, first, last int) []lesson.Span {
+	if first > last {
+		return nil
+	}
+	return []lesson.Span{{First: first, Last: last, Open: true, Entry: lesson.Label(m.Sheet.Shown(vector))}}
+}
+
+// candidates has a row for each segment, and keeps the last and longest in view.
+func (m *model) candidates(segments []semicrf.Segment, head say.Text, at func(s semicrf.Segment) row) lesson.Spans {
+	longest := segments[len(segments)-1]
+	return m.spans(longest.First, longest.Last, len(segments), func(k, _, _ int) row { return at(segments[k]) }, head)
+}
+
+// probability shows a cell as a number and as a bar.
+func probability(id ws.ID) []lesson.Entry {
+	return []lesson.Entry{lesson.Value(id), {Cell: id, Bar: 1}}
+}
+
+func (m *model) featureColumns() []chain.Column[int] {
+	return []chain.Column[int]{m.features.NameColumn(), chain.ConditionColumn(m.describeFeature), m.features.WeightColumn()}
+}
+
+// more returns what a step shows where there is room: its rule, if it has one, and the features.
+func (m *model) more(rule ...string) (figures []lesson.Figure) {
+	if len(rule) > 0 {
+		figures = append(figures, lesson.Rule(rule))
+	}
+	return append(figures, m.features.Table(0, m.featureColumns()...))
+}
