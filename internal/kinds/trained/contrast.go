@@ -38,11 +38,10 @@ func stretches(ours, theirs []int) (all []stretch) {
 
 // vote is how much more an attribute gives to our path than to theirs, from position i on.
 type vote struct {
-	in           stretch
-	i            int
-	attribute    string
-	ours, theirs labelling
-	lead         float64
+	ballot
+	in   stretch
+	i    int
+	lead float64
 }
 
 // mostSteps is how many steps one vote covers at most, which keeps its name readable.
@@ -70,8 +69,9 @@ func (t *tagger) contrast(tokens corpus.Sentence, ours, theirs []int) *contrast 
 func (c *contrast) votesIn(s stretch, tokens corpus.Sentence) (votes []vote) {
 	tables, last := transitionAttributes(c.t.Model), min(s.last+1, len(c.ours))
 	cast := func(attribute string, weights []corpus.Weight, i, from, to int) {
-		v := vote{in: s, i: i, attribute: attribute, ours: c.ours[from-1 : to], theirs: c.theirs[from-1 : to]}
-		if v.lead = v.ours.weight(weights) - v.theirs.weight(weights); v.lead != 0 {
+		v := vote{ballot: ballot{attribute, c.ours[from-1 : to], c.theirs[from-1 : to]}, in: s, i: i}
+		v.lead = v.ours.weight(weights) - v.theirs.weight(weights)
+		if v.lead != 0 {
 			votes = append(votes, v)
 		}
 	}
@@ -93,10 +93,7 @@ func (c *contrast) votesIn(s stretch, tokens corpus.Sentence) (votes []vote) {
 	return votes
 }
 
-func (c *contrast) cell(k int) ws.ID {
-	v := c.votes[k]
-	return c.t.cell("vote", v.attribute, v.ours, v.theirs)
-}
+func (c *contrast) cell(k int) ws.ID { return c.t.vote.At(c.votes[k].ballot) }
 
 // cells lists the total and then the votes, for a step to pick from.
 func (c *contrast) cells(total ws.ID) ws.Cells {
@@ -120,8 +117,11 @@ func (c *contrast) lead() ws.Value {
 	return chain.Score(total)
 }
 
-// sum derives the lead.
+// sum derives the lead. Without a contrast there is no derivation.
 func (c *contrast) sum() ws.Expr {
+	if c == nil {
+		return ws.Expr{}
+	}
 	terms := len(c.votes)
 	if c.normalisers != 0 {
 		terms++
@@ -148,12 +148,13 @@ func (c *contrast) table(pick int, theirs say.Text) lesson.Table {
 		At: func(row int) []lesson.Entry {
 			v := c.votes[row]
 			side := func(l labelling, gains bool) []lesson.Entry {
-				name, value := lesson.Remark(c.t.spell(l)), lesson.Value(c.t.cell("w", v.attribute, l))
+				name, value := lesson.Remark(c.t.spell(l)), lesson.Value(c.t.w.At(feature{v.attribute, l}))
 				if gains {
 					name.Tone = lesson.Lit
 				}
 				if len(l) > 2 {
-					name.Text, value = say.Count(len(l)-1, "step", "steps", "步"), lesson.Entry{Expr: c.t.weightOf(v.attribute, l, ws.NoRole)}
+					name.Text = say.Count(len(l)-1, "step", "steps", "步")
+					value = lesson.Entry{Expr: c.t.weightOf(v.attribute, l, ws.NoRole)}
 				}
 				return []lesson.Entry{name, value}
 			}
@@ -166,47 +167,8 @@ func (c *contrast) table(pick int, theirs say.Text) lesson.Table {
 		},
 	}
 	if c.normalisers != 0 {
-		blank := lesson.Label(" ")
-		table.Foot = []lesson.Entry{blank, lesson.Remark(say.T("local normalisers", "局部规范化因子")), blank, blank, blank, blank, {Expr: ws.Const(c.normalisers)}}
+		blank, name := lesson.Label(" "), lesson.Remark(say.T("local normalisers", "局部规范化因子"))
+		table.Foot = []lesson.Entry{blank, name, blank, blank, blank, blank, {Expr: ws.Const(c.normalisers)}}
 	}
 	return table
-}
-
-// readsText reports whether an attribute comes from the tokens, unlike the bias and the transitions.
-func (t *tagger) readsText(attribute string) bool {
-	return !slices.ContainsFunc(t.Templates, func(template corpus.Template) bool {
-		blind := template.IsEdge() || slices.Contains([]corpus.Kind{corpus.Bias, corpus.Start, corpus.Stop}, template.Kind)
-		return blind && template.String() == attribute
-	})
-}
-
-// sayStrongest names what in the text does most for our path in a stretch, and most against it.
-func (c *contrast) sayStrongest(s stretch) say.Text {
-	var most, least vote
-	var text, all float64
-	for _, v := range c.votes {
-		if v.in != s {
-			continue
-		}
-		if all += v.lead; !c.t.readsText(v.attribute) {
-			continue
-		}
-		if text += v.lead; v.lead > most.lead {
-			most = v
-		} else if v.lead < least.lead {
-			least = v
-		}
-	}
-	switch {
-	case text < 0 && all > 0:
-		return say.T("The text speaks against y*, above all {1}, but the weights that read no text outweigh it.",
-			"文本本身反对 y*（尤其是 {1}），但与文本无关的权值占了上风。", say.S(least.attribute))
-	case most.lead == 0 && least.lead == 0:
-		return say.T("Nothing in the text tells the two apart.", "文本中没有任何属性能区分这两条路径。")
-	case least.lead == 0:
-		return say.T("In the text, {1} does most for y*.", "文本中对 y* 最有利的是 {1}。", say.S(most.attribute))
-	case most.lead == 0:
-		return say.T("In the text, {1} does most against y*.", "文本中对 y* 最不利的是 {1}。", say.S(least.attribute))
-	}
-	return say.T("In the text, {1} does most for y*, and {2} most against.", "文本中对 y* 最有利的是 {1}，最不利的是 {2}。", say.S(most.attribute), say.S(least.attribute))
 }

@@ -63,7 +63,6 @@ type stored struct {
 	*corpus.Model
 	// strongest lists each label's weights of the greatest size, and after them those of all labels.
 	strongest *task.Value[[][]corpus.Weight]
-	work      *task.Group
 }
 
 func load(work *task.Group, path string) (*stored, error) {
@@ -75,7 +74,7 @@ func load(work *task.Group, path string) (*stored, error) {
 		const perWeight = 20
 		_, weights := model.Size()
 		ranked := task.NewValue(work, perWeight*weights, func() [][]corpus.Weight { return strongest(model) })
-		return &stored{Model: model, strongest: ranked, work: work}, nil
+		return &stored{Model: model, strongest: ranked}, nil
 	})
 }
 
@@ -130,8 +129,8 @@ type mistake struct {
 	wrong, first int
 }
 
-func (s *stored) test(path, encoding string) (*test, error) {
-	return kept(s.work, version{path: path, encoding: encoding, model: s}, func() (*test, error) {
+func (s *stored) test(work *task.Group, path, encoding string) (*test, error) {
+	return kept(work, version{path: path, encoding: encoding, model: s}, func() (*test, error) {
 		read, err := corpora.Reading{Encoding: encoding}.Labelled(path, s.Model)
 		if err != nil {
 			return nil, err
@@ -141,11 +140,13 @@ func (s *stored) test(path, encoding string) (*test, error) {
 		for _, sentence := range sentences {
 			m := mistake{Sentence: sentence}
 			for k, y := range tagger.Tag(&sentence) {
-				if m.predicted = append(m.predicted, int(y)); s.Labels[y] != sentence.Labels[k] {
+				m.predicted = append(m.predicted, int(y))
+				if s.Labels[y] != sentence.Labels[k] {
 					m.wrong, m.first = m.wrong+1, cmp.Or(m.first, k+1)
 				}
 			}
-			if t.wrong += m.wrong; m.wrong > 0 {
+			t.wrong += m.wrong
+			if m.wrong > 0 {
 				t.mistakes = append(t.mistakes, m)
 			}
 		}

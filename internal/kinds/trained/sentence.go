@@ -22,12 +22,16 @@ type sentence struct {
 	// attributes and rivals are by position, less 1.
 	attributes []func() []corpus.Attribute
 	rivals     []*task.Value[*contrast]
+
+	margin  ws.Family[int]
+	logNorm chain.Nodes // a MEMM's
 }
 
 func (t *tagger) apply(tokens corpus.Sentence, gold []int) (*sentence, error) {
 	numbers, err := t.Chain(tokens)
 	if err != nil {
-		return nil, say.At(t.file.Name, 0, say.Fail("this sentence is too long for a model of {1} labels", "对于有 {1} 个标记的模型，这个句子太长了", say.N(len(t.Labels))))
+		return nil, say.At(t.file.Name, 0, say.Fail("this sentence is too long for a model of {1} labels",
+			"对于有 {1} 个标记的模型，这个句子太长了", say.N(len(t.Labels))))
 	}
 	s := &sentence{t: t, tokens: tokens}
 	s.Chain, err = chain.New(t.file, chain.NewFrame(t.labels, tokens.Words(), tokens.Len()), chain.Spec{
@@ -40,19 +44,26 @@ func (t *tagger) apply(tokens corpus.Sentence, gold []int) (*sentence, error) {
 		s.attributes = append(s.attributes, sync.OnceValue(func() []corpus.Attribute { return t.Attributes(tokens, i) }))
 		s.rivals = append(s.rivals, task.NewValue(t.file.Work, 2*s.N*s.M*s.M, func() *contrast { return s.rival(i) }))
 	}
-	s.addDecisions()
+	s.defineMargins()
 	if t.Type == corpus.MEMM {
-		s.AddNodes(chain.NodesByName{
-			Name: "lognorm", Last: s.N - 1, Vector: say.T("the logs of the local normalisers", "局部规范化因子的对数"),
-			Derive: func(i, a int) ws.Expr {
-				return ws.OverLabels(ws.OpLogSumExp, t.Labels, func(b int) ws.Expr { return s.sum(i+1, a, b) })
-			},
-			About: func(i, a int) say.Text {
-				return say.T("the log of the total weight of the steps out of {1} at position {2}", "从位置 {2} 的 {1} 出发的各步权重之和的对数", s.Name(a), say.N(i))
-			},
-		})
+		s.defineLocalNormalisers()
 	}
 	return s, nil
+}
+
+// defineLocalNormalisers adds lognormᵢ(a) = ln Σ_b exp Σ w, over the steps a → b at position i+1.
+func (s *sentence) defineLocalNormalisers() {
+	s.logNorm = s.DefineNodes("lognorm", 0, s.N-1, ws.Def[chain.Node]{
+		Derive: func(n chain.Node) ws.Expr {
+			return ws.OverLabels(ws.OpLogSumExp, s.Labels.All, func(b int) ws.Expr { return s.sum(n.I+1, n.Y, b) })
+		},
+		About: func(n chain.Node) say.Text {
+			return say.T("the log of the total weight of the steps out of {1} at position {2}",
+				"从位置 {2} 的 {1} 出发的各步权重之和的对数", s.Name(n.Y), say.N(n.I))
+		},
+		Whole:  chain.AboutVector(say.T("the logs of the local normalisers", "局部规范化因子的对数")),
+		Traits: ws.Traits{Logarithm: true},
+	})
 }
 
 // firing returns the weights that fire on the step a → b at position i, largest first.
@@ -69,12 +80,10 @@ func (s *sentence) firing(i, a, b int) (weights []corpus.Weight) {
 	return weights
 }
 
-func (t *tagger) weightCell(w corpus.Weight) ws.ID { return t.cell("w", w.Attribute, labellingOf(w)) }
-
 // sum adds up those weights.
 func (s *sentence) sum(i, a, b int) ws.Expr {
 	weights := s.firing(i, a, b)
-	return ws.Over(ws.OpSum, len(weights), func(k int) ws.Expr { return ws.Ref(s.t.weightCell(weights[k]), ws.Feature) })
+	return ws.Over(ws.OpSum, len(weights), func(k int) ws.Expr { return s.t.w.Ref(featureOf(weights[k]), ws.Feature) })
 }
 
 // deriveStep is Wᵢ(a,b) = Σ w, less a MEMM's local normaliser.
@@ -83,10 +92,12 @@ func (s *sentence) deriveStep(i, a, b int) ws.Expr {
 	case math.IsInf(s.Numbers.W(i, a, b), -1):
 		return chain.Penalty()
 	case s.t.Type == corpus.MEMM && i <= s.N:
-		return ws.Apply(ws.OpDifference, s.sum(i, a, b), ws.Ref(s.Node("lognorm", i-1, a), ws.Normaliser))
+		return ws.Apply(ws.OpDifference, s.sum(i, a, b), s.logNorm.Ref(i-1, a, ws.Normaliser))
 	}
 	return s.sum(i, a, b)
 }
+
+func (s *sentence) bestLabel(i int) say.Text { return s.Name(s.Viterbi().Path[i-1]) }
 
 // onBest returns the weights that the best path collects at position i.
 func (s *sentence) onBest(i int) []corpus.Weight {
@@ -100,7 +111,7 @@ func (s *sentence) weightCells() ws.Cells {
 	var cells []ws.ID
 	for i := 1; i <= min(s.N, positions); i++ {
 		for _, w := range s.onBest(i) {
-			if id := s.t.weightCell(w); !slices.Contains(cells, id) {
+			if id := s.t.w.At(featureOf(w)); !slices.Contains(cells, id) {
 				cells = append(cells, id)
 			}
 		}
@@ -134,25 +145,22 @@ func (s *sentence) rival(i int) *contrast {
 	return s.t.contrast(s.tokens, best, second.Path)
 }
 
-// addDecisions adds marginᵢ, by which the best path beats all with another label at position i.
-func (s *sentence) addDecisions() {
-	s.Sheet.Families["margin"] = ws.Untyped{
-		Resolve: func(t ws.Typed) (ws.ID, error) { return ws.At("margin", t.Pos), chain.CheckPosition(t, 1, s.N) },
-		Value: func(id ws.ID) ws.Value {
-			if c := s.rivals[id.Pos-1].Get(); c != nil {
+const marginName = "margin"
+
+// defineMargins adds marginᵢ, by which the best path beats all with another label at position i.
+func (s *sentence) defineMargins() {
+	s.margin = ws.Define(s.Sheet, marginName, ws.Positions{First: 1, Last: s.N}, ws.Def[int]{
+		Value: func(i int) ws.Value {
+			if c := s.rivals[i-1].Get(); c != nil {
 				ours := s.Numbers.PreciseScore(c.ours)
 				return ws.Number{Wide: crf.Settle(ours.Sub(s.Numbers.PreciseScore(c.theirs)), ours)}
 			}
 			return ws.Float(math.Inf(1))
 		},
-		Derive: func(id ws.ID) ws.Expr {
-			if c := s.rivals[id.Pos-1].Get(); c != nil {
-				return c.sum()
-			}
-			return ws.Expr{}
+		Derive: func(i int) ws.Expr { return s.rivals[i-1].Get().sum() },
+		About: func(i int) say.Text {
+			return say.T("by how much {1} beats its best rival at {2}",
+				"在{2}，{1} 的得分比最强的对手高出多少", s.bestLabel(i), s.Position(i))
 		},
-		About: func(id ws.ID) say.Text {
-			return say.T("by how much {1} beats its best rival at {2}", "在{2}，{1} 的得分比最强的对手高出多少", s.Name(s.Viterbi().Path[id.Pos-1]), s.Position(id.Pos))
-		},
-	}
+	})
 }

@@ -14,13 +14,6 @@ import (
 // labelling is what an attribute is paired with: one label, the two of a step, or those of several steps in a row.
 type labelling []int
 
-func labellingOf(w corpus.Weight) labelling {
-	if w.Edge {
-		return labelling{w.From, w.To}
-	}
-	return labelling{w.To}
-}
-
 // among returns the place of the labelling's weight among an attribute's, or −1.
 func (l labelling) among(weights []corpus.Weight) int {
 	return slices.IndexFunc(weights, func(w corpus.Weight) bool { return w.To == l[len(l)-1] && (!w.Edge || w.From == l[0]) })
@@ -42,48 +35,25 @@ func (t *tagger) spell(l labelling) say.Text {
 	return say.S(strings.Join(corpus.Names(t.Labels, l), "→"))
 }
 
-// cell returns the ID of w(attribute,B-NP), or of a vote between two labellings.
-func (t *tagger) cell(name, attribute string, labellings ...labelling) ws.ID {
-	return ws.Named(name, append([]string{attribute}, corpus.Names(t.Labels, slices.Concat(labellings...))...)...)
+// learned returns a feature's weight, if training gave it one. Otherwise its Value is 0.
+func (t *tagger) learned(f feature) (corpus.Weight, bool) {
+	weights := t.WeightsOf(f.attribute, len(f.labels) > 1)
+	if k := f.labels.among(weights); k >= 0 {
+		return weights[k], true
+	}
+	return corpus.Weight{}, false
 }
 
 // weightOf returns an attribute's weight with a labelling, which over several steps is a sum.
 func (t *tagger) weightOf(attribute string, l labelling, role ws.Role) ws.Expr {
 	if len(l) <= 2 {
-		return ws.Ref(t.cell("w", attribute, l), role)
+		return t.w.Ref(feature{attribute, l}, role)
 	}
 	return ws.Over(ws.OpSum, len(l)-1, func(k int) ws.Expr { return t.weightOf(attribute, l[k:k+2], role) })
 }
 
-// find reads an attribute and the labels of so many labellings after it. Only the two of a vote may run over several steps.
-func (t *tagger) find(args []string, labellings int) (weights []corpus.Weight, labels labelling, err error) {
-	if count := len(args) - 1; count < 1 || count%labellings != 0 || (labellings == 1 && count > 2) || count > 2*(mostSteps+1) {
-		return nil, nil, say.Fail("it takes an attribute and its labels, as the Weights lesson shows them", "它要带一个属性及其标记，写法见“权值”一课")
-	}
-	for _, typed := range args[1:] {
-		y, err := t.labels.Find(typed)
-		if err != nil {
-			return nil, nil, err
-		}
-		labels = append(labels, y)
-	}
-	if weights = t.WeightsOf(args[0], len(labels) > labellings); weights == nil {
-		err = say.Fail("the model has no weight for the attribute {1}", "模型中没有属性 {1} 的权值", say.Quote(args[0]))
-	}
-	return weights, labels, err
-}
-
-// arguments returns what was typed in the brackets. An attribute such as word=Paris needs no quotation marks.
-func arguments(typed ws.Typed) []string {
-	args := typed.Values()
-	if len(args) > 0 && typed.Args[0].Key != "" {
-		args[0] = typed.Args[0].Key + "=" + args[0]
-		if !slices.ContainsFunc(typed.Args[1:], func(arg ws.Arg) bool { return arg.Key != "" }) {
-			typed.Understood(ws.Keys)
-		}
-	}
-	return args
-}
+// largestWeight keeps a step's sum of weights within a score's range.
+const largestWeight = 1e6
 
 // readChanges applies the weights under "set".
 func (t *tagger) readChanges() {
@@ -94,19 +64,17 @@ func (t *tagger) readChanges() {
 	var changes []corpus.Weight
 	for _, pair := range set.Pairs() {
 		typed, err := ws.Parse(pair.Key.Text())
-		if err != nil || typed.Name != "w" || !typed.HasOnly(ws.Arguments|ws.Keys) {
+		if err != nil || typed.Name != t.w.Name() || !typed.HasOnly(ws.Arguments|ws.Keys) {
 			continue
 		}
-		weights, labels, err := t.find(arguments(typed), 1)
-		if err == nil && labels.among(weights) < 0 {
-			err = say.Fail("training never saw this attribute with {1}, so there is no weight to change", "训练时这个属性从未与 {1} 一起出现，所以没有可修改的权值", t.spell(labels))
-		}
-		if pair.Key.Refuse(err); err != nil {
+		w, err := t.changeable(typed)
+		if err != nil {
+			pair.Key.Refuse(err)
 			return
 		}
-		w := weights[labels.among(weights)]
-		node := t.file.CellSetting(pair.Key, t.weightCell(w))
-		if w.Value = node.Number().Float64(); math.Abs(w.Value) > largestWeight {
+		node := t.file.CellSetting(pair.Key, t.w.At(featureOf(w)))
+		w.Value = node.Number().Float64()
+		if math.Abs(w.Value) > largestWeight {
 			node.Fail("a trained model's weight lies between -1e6 and 1e6", "训练好的模型的权值应在 -1e6 与 1e6 之间")
 		}
 		changes = append(changes, w)
@@ -116,59 +84,53 @@ func (t *tagger) readChanges() {
 	}
 }
 
-// largestWeight keeps a step's sum of weights within a score's range.
-const largestWeight = 1e6
+// changeable returns the learned weight that a name means.
+func (t *tagger) changeable(typed ws.Typed) (corpus.Weight, error) {
+	f, err := featureIndex{t}.Parse(typed)
+	if err != nil {
+		return corpus.Weight{}, err
+	}
+	w, exists := t.learned(f)
+	if !exists {
+		err = say.Fail("training never saw this attribute with {1}, so there is no weight to change",
+			"训练时这个属性从未与 {1} 一起出现，所以没有可修改的权值", t.spell(f.labels))
+	}
+	return w, err
+}
 
-// addWeights adds w(attribute,label), and vote(attribute,one,other), which is the first's weight less the second's.
-func (t *tagger) addWeights() {
-	resolve := func(name string, labellings int) func(ws.Typed) (ws.ID, error) {
-		return func(typed ws.Typed) (ws.ID, error) {
-			args := arguments(typed)
-			_, labels, err := t.find(args, labellings)
-			if err != nil {
-				return ws.ID{}, err
-			}
-			return t.cell(name, args[0], labels), nil
-		}
-	}
-	value := func(id ws.ID) (weight float64, exists bool) {
-		weights, labels, _ := t.find(id.List(), 1)
-		return labels.weight(weights), labels.among(weights) >= 0
-	}
-	t.sheet.Families["w"] = ws.Untyped{
-		Resolve: resolve("w", 1),
-		Value: func(id ws.ID) ws.Value {
-			weight, _ := value(id)
-			return ws.Float(weight)
+// defineWeights adds w(attribute,label), and vote(attribute,one,other), which is the first's weight less the second's.
+func (t *tagger) defineWeights(sheet *ws.Sheet) {
+	t.w.Define(sheet, ws.Def[feature]{
+		Value: func(f feature) ws.Value {
+			w, _ := t.learned(f)
+			return ws.Float(w.Value)
 		},
-		About: func(id ws.ID) say.Text {
-			attribute, labels := say.S(id.List()[0]), say.S(strings.Join(id.List()[1:], "→"))
-			if _, exists := value(id); !exists {
-				return say.T("no weight was learned for {1} with {2}", "没有学到 {1} 与 {2} 的权值", attribute, labels)
+		About: func(f feature) say.Text {
+			if _, exists := t.learned(f); !exists {
+				return say.T("no weight was learned for {1} with {2}", "没有学到 {1} 与 {2} 的权值", say.S(f.attribute), t.spell(f.labels))
 			}
-			return say.T("the weight of {1} with {2}", "属性 {1} 与 {2} 的权值", attribute, labels)
+			return say.T("the weight of {1} with {2}", "属性 {1} 与 {2} 的权值", say.S(f.attribute), t.spell(f.labels))
 		},
-		Input: func(id ws.ID) *ws.Input {
-			weight, exists := value(id)
+		Input: func(f feature) *ws.Input {
+			w, exists := t.learned(f)
 			if !exists {
 				return nil
 			}
-			return t.file.NumberInput(crf.Float(weight), 0.1, math.Inf(-1), t.file.SettingKeys(id)...)
+			return t.file.NumberInput(crf.Float(w.Value), 0.1, math.Inf(-1), t.file.SettingKeys(t.w.At(f))...)
 		},
-	}
-	sides := func(id ws.ID) (one, other labelling) {
-		_, labels, _ := t.find(id.List(), 2)
-		return labels[:len(labels)/2], labels[len(labels)/2:]
-	}
-	t.sheet.Families["vote"] = ws.Untyped{
-		Resolve: resolve("vote", 2),
-		Derive: func(id ws.ID) ws.Expr {
-			one, other := sides(id)
-			return ws.Apply(ws.OpDifference, t.weightOf(id.List()[0], one, ws.Feature), t.weightOf(id.List()[0], other, ws.Edge))
+		Traits: ws.Traits{Means: ws.FeatureWeight},
+	})
+	t.vote = ws.Define(sheet, "vote", ballotIndex{featureIndex{t}}, ws.Def[ballot]{
+		Derive: func(b ballot) ws.Expr {
+			return ws.Apply(ws.OpDifference, t.weightOf(b.attribute, b.ours, ws.Feature), t.weightOf(b.attribute, b.theirs, ws.Edge))
 		},
-		About: func(id ws.ID) say.Text {
-			one, other := sides(id)
-			return say.T("its weight for {1}, less {2}", "它对 {1} 与对 {2} 的权值之差", t.spell(one), t.spell(other))
+		About: func(b ballot) say.Text {
+			return say.T("its weight for {1}, less {2}", "它对 {1} 与对 {2} 的权值之差", t.spell(b.ours), t.spell(b.theirs))
 		},
-	}
+	})
+}
+
+// weightCells lists the cells of some weights.
+func (t *tagger) weightCells(weights []corpus.Weight) ws.Cells {
+	return t.w.List(len(weights), func(k int) feature { return featureOf(weights[k]) })
 }

@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"crfx/crf"
+	"crfx/crf/corpus"
 	"crfx/internal/say"
 )
 
 // segments reports whether the model cuts characters into words, its labels being no more than B, M, E and S.
 func (t *tagger) segments() bool {
-	return t.Characters && !slices.ContainsFunc(t.Scheme().Tags, func(tag crf.Tag) bool { return tag.Place == crf.Outside || tag.Type != "" })
+	marksEntities := func(tag crf.Tag) bool { return tag.Place == crf.Outside || tag.Type != "" }
+	return t.Characters && !slices.ContainsFunc(t.Scheme().Tags, marksEntities)
 }
 
 func (t *tagger) tokenNoun() say.Text {
@@ -63,5 +65,48 @@ func (c *contrast) sayCuts(characters []string, s stretch, theirs say.Text) say.
 		return say.Text{}
 	}
 	s = c.wholeWords(s)
-	return say.T("y* cuts {1} and {2} cuts {3}.", "y* 切成 {1}，{2} 切成 {3}。", c.t.cut(characters, c.ours, s), theirs, c.t.cut(characters, c.theirs, s))
+	return say.T("y* cuts {1} and {2} cuts {3}.",
+		"y* 切成 {1}，{2} 切成 {3}。", c.t.cut(characters, c.ours, s), theirs, c.t.cut(characters, c.theirs, s))
+}
+
+// readsText reports whether an attribute comes from the tokens, unlike the bias and the transitions.
+func (t *tagger) readsText(attribute string) bool {
+	return !slices.ContainsFunc(t.Templates, func(template corpus.Template) bool {
+		blind := template.IsEdge() || slices.Contains([]corpus.Kind{corpus.Bias, corpus.Start, corpus.Stop}, template.Kind)
+		return blind && template.String() == attribute
+	})
+}
+
+// sayStrongest names what in the text does most for our path in a stretch, and most against it.
+func (c *contrast) sayStrongest(s stretch) say.Text {
+	var most, least vote
+	var text, all float64
+	for _, v := range c.votes {
+		if v.in != s {
+			continue
+		}
+		all += v.lead
+		if !c.t.readsText(v.attribute) {
+			continue
+		}
+		text += v.lead
+		if v.lead > most.lead {
+			most = v
+		} else if v.lead < least.lead {
+			least = v
+		}
+	}
+	switch {
+	case text < 0 && all > 0:
+		return say.T("The text speaks against y*, above all {1}, but the weights that read no text outweigh it.",
+			"文本本身反对 y*（尤其是 {1}），但与文本无关的权值占了上风。", say.S(least.attribute))
+	case most.lead == 0 && least.lead == 0:
+		return say.T("Nothing in the text tells the two apart.", "文本中没有任何属性能区分这两条路径。")
+	case least.lead == 0:
+		return say.T("In the text, {1} does most for y*.", "文本中对 y* 最有利的是 {1}。", say.S(most.attribute))
+	case most.lead == 0:
+		return say.T("In the text, {1} does most against y*.", "文本中对 y* 最不利的是 {1}。", say.S(least.attribute))
+	}
+	return say.T("In the text, {1} does most for y*, and {2} most against.",
+		"文本中对 y* 最有利的是 {1}，最不利的是 {2}。", say.S(most.attribute), say.S(least.attribute))
 }
