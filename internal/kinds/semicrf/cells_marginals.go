@@ -51,9 +51,9 @@ func (m *model) defineMarginals() {
 		},
 	})
 	m.pathP = ws.Overload(m.Sheet, name, pathIndex{m}, ws.Def[segmentation]{
-		Derive: func(path segmentation) ws.Expr { return m.overZ(g.path.Ref(path, ws.Previous)) },
-		About:  ws.Always[segmentation](say.T("the probability of this segmentation", "这种切分的概率")),
-		Traits: ws.Traits{Means: ws.PathProbability},
+		Derive:   func(path segmentation) ws.Expr { return m.overZ(g.path.Ref(path, ws.Previous)) },
+		About:    ws.Always[segmentation](say.T("the probability of this segmentation", "这种切分的概率")),
+		Remember: true, Traits: ws.Traits{Means: ws.PathProbability},
 	})
 }
 

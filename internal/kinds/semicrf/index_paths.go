@@ -52,14 +52,14 @@ func (ix pathIndex) Key(id ws.ID) (segmentation, bool) {
 }
 
 // parsePath reads segments such as V:2 N:2, or y, or y*.
-func (m *model) parsePath(tokens []string) (path segmentation, err error) {
+func (m *model) parsePath(tokens []string) (segmentation, error) {
 	if _, isLabel := m.Labels.Index(chosenArg); slices.Equal(tokens, []string{chosenArg}) && (m.N > 1 || !isLabel) {
 		return m.chosen, nil
 	}
 	if slices.Equal(tokens, []string{bestArg}) {
 		return m.viterbi.Path, nil
 	}
-	covered := 0
+	path, covered := make(segmentation, 0, len(tokens)), 0
 	for _, token := range tokens {
 		label, size := cutSize(token)
 		y, err := m.Labels.Find(label)
