@@ -10,7 +10,7 @@ import (
 // so that going to any other cell passes it by.
 func (r Run) Explaining(sets ...worksheet.Set) Run {
 	r.Locate = func(id worksheet.ID) int {
-		if isAmong(sets, id) {
+		if id.IsAmong(sets) {
 			return r.First
 		}
 		return r.First - 1
@@ -21,15 +21,11 @@ func (r Run) Explaining(sets ...worksheet.Set) Run {
 // PositionAmong is the Locate of a run that fills these families' cells position by position, and only quotes the rest.
 func PositionAmong(sets ...worksheet.Set) func(worksheet.ID) int {
 	return func(id worksheet.ID) int {
-		if isAmong(sets, id) {
+		if id.IsAmong(sets) {
 			return id.Pos
 		}
 		return worksheet.NoPos
 	}
-}
-
-func isAmong(sets []worksheet.Set, id worksheet.ID) bool {
-	return slices.ContainsFunc(sets, func(set worksheet.Set) bool { return set.Contains(id) })
 }
 
 // Filling is [Run.Explaining] for families given by name.

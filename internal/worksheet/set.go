@@ -29,3 +29,8 @@ func (s *Sheet) RefuseAllBut(why error, kept ...string) {
 		}
 	}
 }
+
+// IsAmong reports whether a cell is in any of the sets.
+func (id ID) IsAmong(sets []Set) bool {
+	return slices.ContainsFunc(sets, func(set Set) bool { return set.Contains(id) })
+}

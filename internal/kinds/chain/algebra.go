@@ -98,3 +98,9 @@ func Score(sum float64) ws.Value {
 	}
 	return ws.Float(sum)
 }
+
+// Comparing returns an argmax marked with this scale, which decides what a tie is.
+func (g Arithmetic) Comparing(e ws.Expr) ws.Expr {
+	e.OfScores = g.Log
+	return e
+}

@@ -14,9 +14,7 @@ func (c *Chain) Arrival(g *Algebra, table Nodes, i, a, b int) ws.Expr {
 
 // Arrivals applies a sum, max or argmax to the ways into label b at position i.
 func (c *Chain) Arrivals(op ws.Op, g *Algebra, table Nodes, i, b int) ws.Expr {
-	arrivals := ws.OverLabels(op, c.Labels.All, func(a int) ws.Expr { return c.Arrival(g, table, i, a, b) })
-	arrivals.OfScores = g.Log
-	return arrivals
+	return g.Comparing(ws.OverLabels(op, c.Labels.All, func(a int) ws.Expr { return c.Arrival(g, table, i, a, b) }))
 }
 
 // endings applies a sum, max or argmax to the ways to stop. Over α the sum is Z.

@@ -2,7 +2,6 @@ package learn
 
 import (
 	"math"
-	"slices"
 
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
@@ -126,16 +125,12 @@ func (l *learner) averaged() ws.Variant {
 		Says: say.T("you divided by N, as the book does with P̃; here it is a total over the data",
 			"你像书中用 P̃ 那样除以了 N，而这里是对全部数据求和"),
 		Derive: func(id ws.ID) ws.Expr {
-			if !isAmong(totals, id) {
+			if !id.IsAmong(totals) {
 				return ws.Expr{}
 			}
 			return over(ref(id), ref(l.size))
 		},
 	}
-}
-
-func isAmong(sets []ws.Set, id ws.ID) bool {
-	return slices.ContainsFunc(sets, func(set ws.Set) bool { return set.Contains(id) })
 }
 
 // deriveLoglik is Σ count × ln P(y|x).

@@ -71,7 +71,7 @@ func (c *course[T]) updateRun(first, last int, build func(int, lesson.View) less
 		},
 		Locate: func(id ws.ID) int {
 			k, err := strconv.Atoi(id.Scope)
-			if err != nil || !isAmong(fills, id) {
+			if err != nil || !id.IsAmong(fills) {
 				return first - 1
 			}
 			return k

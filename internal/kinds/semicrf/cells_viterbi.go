@@ -64,7 +64,7 @@ func (m *model) defineDelta(g *algebra, noun, vector say.Text) {
 
 // bestOverSizes is δⱼ(b) with a max, and with an argmax the size of its last segment.
 func (m *model) bestOverSizes(op ws.Op, g *algebra, n chain.Node) ws.Expr {
-	return overSizes(op, m.ending(n.I, n.Y), func(s semicrf.Segment) ws.Expr { return m.bestArriving(g, s) })
+	return g.Comparing(overSizes(op, m.ending(n.I, n.Y), func(s semicrf.Segment) ws.Expr { return m.bestArriving(g, s) }))
 }
 
 // winner returns the last segment of the best way to cut 1…i that ends on label y.

@@ -29,7 +29,7 @@ func (m *model) arrivals(op ws.Op, g *algebra, table chain.Nodes, s semicrf.Segm
 	if s.First == 1 {
 		return m.extend(g, table, after(crf.Start, s))
 	}
-	return ws.OverLabels(op, m.Labels.All, func(a int) ws.Expr { return m.extend(g, table, after(a, s)) })
+	return g.Comparing(ws.OverLabels(op, m.Labels.All, func(a int) ws.Expr { return m.extend(g, table, after(a, s)) }))
 }
 
 // arriving is Σₐ αᵢ₋₁(a) Mᵢ..ⱼ(a,b), the total weight of the ways to cut 1…j that end with s.
