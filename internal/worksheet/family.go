@@ -225,14 +225,20 @@ type Cell struct {
 	Needs  func() error
 	// Remember keeps a value that takes long to compute.
 	Remember bool
+	// Describe stands in for an About that takes long to compute.
+	Describe func() say.Text
 	Traits
 }
 
 // DefineCell adds such a cell to a sheet, and returns its ID. It panics if the name is taken.
 func DefineCell(s *Sheet, name string, cell Cell) ID {
+	about := Always[struct{}](cell.About)
+	if cell.Describe != nil {
+		about = ignoringKey(cell.Describe)
+	}
 	return Define(s, name, alone{}, Def[struct{}]{
 		Value: ignoringKey(cell.Value), Derive: ignoringKey(cell.Derive), Input: ignoringKey(cell.Input),
-		About: Always[struct{}](cell.About), Stem: cell.Stem, Needs: cell.Needs, Remember: cell.Remember, Traits: cell.Traits,
+		About: about, Stem: cell.Stem, Needs: cell.Needs, Remember: cell.Remember, Traits: cell.Traits,
 	}).At(struct{}{})
 }
 

@@ -26,7 +26,8 @@ func (d Draw) Derivation() ws.Expr {
 		}
 		return ws.Ref(d.Cell(k-1), d.Role)
 	})
-	if e.Value = (ws.Choice{Tied: []string{"stop"}}); d.Chosen >= 0 {
+	e.Value = (ws.Choice{Tied: []string{"stop"}})
+	if d.Chosen >= 0 {
 		e.Value = ws.Choice{Tied: d.Names[d.Chosen : d.Chosen+1]}
 	}
 	return e
@@ -37,7 +38,9 @@ func (d Draw) Table(noun say.Text, v lesson.View) lesson.Table {
 	ends := append([]float64{0}, floats.CumSum(make([]float64, len(d.Chances)), d.Chances)...)
 	floats.Scale(1/ends[len(ends)-1], ends)
 	return lesson.Table{
-		Head: []say.Text{noun, say.T("probability", "概率"), say.T("its stretch of 0…1", "在 0…1 中的区间"), say.T("random number", "随机数")},
+		Head: []say.Text{
+			noun, say.T("probability", "概率"), say.T("its stretch of 0…1", "在 0…1 中的区间"), say.T("random number", "随机数"),
+		},
 		Rows: len(d.Names), Row: max(d.Chosen, 0),
 		At: func(k int) []lesson.Entry {
 			row := []lesson.Entry{lesson.Label(d.Names[k]), lesson.Value(d.Cell(k)), lesson.Remark(say.T("none", "无")), lesson.Label(" ")}
