@@ -89,7 +89,12 @@ type Chain struct {
 
 // New computes a chain and gives it the cells that all chains share. The caller adds the lessons.
 func New(file *modelfile.File, frame *Frame, spec Spec) (*Chain, error) {
-	c := &Chain{Base: NewBase(file, frame), Spec: spec}
+	return NewOn(NewBase(file, frame), spec)
+}
+
+// NewOn is [New] for a kind that needs some cells of its own before it has the chain's numbers.
+func NewOn(base *Base, spec Spec) (*Chain, error) {
+	c := &Chain{Base: base, Spec: spec}
 	if err := c.compute(); err != nil {
 		return nil, c.explain(err)
 	}
@@ -110,7 +115,7 @@ func New(file *modelfile.File, frame *Frame, spec Spec) (*Chain, error) {
 	c.defineMarginals()
 	c.defineViterbi()
 	c.Sheet.Variants = slices.Concat(c.routes(), c.mistakes())
-	return c, file.Err()
+	return c, c.File.Err()
 }
 
 // compute runs forward–backward. If only an outline is wanted, a chain that allows no path gives way to one that allows all.

@@ -53,7 +53,8 @@ func readFile(path string, want expected) (tensor, error) {
 }
 
 func (want expected) parse(text string) (tensor, error) {
-	if line, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); strings.Contains(line, "[[") || strings.HasPrefix(line, "Parameter containing") || strings.HasPrefix(line, "tensor(") {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if strings.Contains(line, "[[") || strings.HasPrefix(line, "Parameter containing") || strings.HasPrefix(line, "tensor(") {
 		var n nester
 		err := n.printed(text)
 		return n.tensor, err
@@ -70,7 +71,7 @@ func split(text string) (records []record, err error) {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.FieldsPerRecord, reader.LazyQuotes = -1, true
-	lastLine := text[:max(0, strings.LastIndexAny(text, "0123456789"))] // the last with a number
+	lastLine := text[:max(0, strings.LastIndexAny(text, "0123456789"))] // up to the last digit, so that its last line has a number
 	lastLine = lastLine[strings.LastIndex(lastLine, "\n")+1:]
 	reader.Comma = ' '
 	for _, separator := range ",\t;" {
@@ -87,7 +88,8 @@ func split(text string) (records []record, err error) {
 			return nil, say.Fail("this is not CSV", "这不是 CSV 文件")
 		}
 		for k, field := range fields {
-			if fields[k] = strings.TrimSpace(field); reader.Comma != ',' && isNumber(strings.Replace(fields[k], ",", ".", 1)) {
+			fields[k] = strings.TrimSpace(field)
+			if reader.Comma != ',' && isNumber(strings.Replace(fields[k], ",", ".", 1)) {
 				fields[k] = strings.Replace(fields[k], ",", ".", 1)
 			}
 		}
@@ -98,7 +100,8 @@ func split(text string) (records []record, err error) {
 			records = append(records, record{line, fields})
 		}
 		if len(records) > modelfile.MaxPositions+mostHeadings {
-			return nil, say.Fail("the file has more than {1} rows, which is the limit", "文件超过了 {1} 行的上限", say.N(modelfile.MaxPositions))
+			return nil, say.Fail("the file has more than {1} rows, which is the limit",
+				"文件超过了 {1} 行的上限", say.N(modelfile.MaxPositions))
 		}
 	}
 }
@@ -112,7 +115,8 @@ func isNumber(field string) bool {
 func order(names, labels []string) []int {
 	places := make([]int, len(labels))
 	for y, label := range labels {
-		if places[y] = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, label) }); places[y] < 0 {
+		places[y] = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, label) })
+		if places[y] < 0 {
 			return nil
 		}
 		if exact := slices.Index(names, label); exact >= 0 {
@@ -147,11 +151,13 @@ func (want expected) heading(records []record) (head []string, rest []record, er
 	}
 	first := records[0].fields
 	names := first[max(0, len(first)-len(want.labels)):]
+	mayBeHeading := counts(names) || order(names, want.labels) != nil
 	switch {
-	case order(head, want.labels) != nil || len(records) == 1 || len(records) == want.rows || (!counts(names) && order(names, want.labels) == nil):
+	case order(head, want.labels) != nil || len(records) == 1 || len(records) == want.rows || !mayBeHeading:
 		return head, records, nil
 	case want.rows == 0 && isNumber(first[0]):
-		return nil, nil, say.At("", records[0].line, say.Fail("this row may be a heading or scores. Give the words as \"x\", so that the rows can be counted, or take the heading out.",
+		return nil, nil, say.At("", records[0].line, say.Fail(
+			"this row may be a heading or scores. Give the words as \"x\", so that the rows can be counted, or take the heading out.",
 			"这一行既可能是表头，也可能是得分。请用 “x” 给出各个词以便核对行数，或删去表头。"))
 	}
 	return first, records[1:], nil
@@ -166,7 +172,8 @@ func (want expected) table(records []record) (tensor, error) {
 	width, firsts := len(records[0].fields), make([]string, len(records))
 	for r, row := range records {
 		if len(row.fields) != width {
-			return tensor{}, say.At("", row.line, say.Fail("this row has {1}, but the first has {2}", "这一行有 {1}，而第一行有 {2} 项", say.Count(len(row.fields), "entry", "entries", "项"), say.N(width)))
+			return tensor{}, say.At("", row.line, say.Fail("this row has {1}, but the first has {2}",
+				"这一行有 {1}，而第一行有 {2} 项", say.Count(len(row.fields), "entry", "entries", "项"), say.N(width)))
 		}
 		firsts[r] = row.fields[0]
 	}
@@ -195,7 +202,8 @@ func (want expected) table(records []record) (tensor, error) {
 		}
 	}
 	if last := len(records) - 1; want.rows == 0 && named && isTotal(firsts[last], t) {
-		return tensor{}, say.At("", records[last].line, say.Fail("this row adds up the others, so it seems to be no word's. Take it out, or give the words as \"x\".",
+		return tensor{}, say.At("", records[last].line, say.Fail(
+			"this row adds up the others, so it seems to be no word's. Take it out, or give the words as \"x\".",
 			"这一行是其他各行的合计，不像是某个词的得分。请删去它，或用 “x” 给出各个词。"))
 	}
 	return t, nil
@@ -208,8 +216,11 @@ func (want expected) checkNames(names []string) error {
 	}
 	for k, name := range names {
 		if y := slices.Index(want.labels, name); y >= 0 && y != k && !isNumber(name) {
-			return say.Fail("the heading {1} is not where \"labels\" has it, and the other headings are not all labels. Name each of {2}, or take the headings out.",
-				"表头 {1} 的位置与 “labels” 不一致，而其余表头又不全是标记。请用 {2} 作表头，或删去表头。", say.Quote(name), say.List(want.labels))
+			return say.Fail(
+				"the heading {1} is not where \"labels\" has it, and the other headings are not all labels. "+
+					"Name each of {2}, or take the headings out.",
+				"表头 {1} 的位置与 “labels” 不一致，而其余表头又不全是标记。请用 {2} 作表头，或删去表头。",
+				say.Quote(name), say.List(want.labels))
 		}
 	}
 	return nil
@@ -232,7 +243,8 @@ func isTotal(name string, t tensor) bool {
 func (want expected) columns(head []string, width int, named bool) (columns []int) {
 	if unheaded := width - len(head); unheaded == 0 || (unheaded == 1 && named) {
 		head = append(make([]string, unheaded), head...)
-		if columns = order(head, want.labels); columns != nil {
+		columns = order(head, want.labels)
+		if columns != nil {
 			return columns
 		}
 	}
@@ -250,7 +262,8 @@ func parseField(field string) (float64, error) {
 	case field == "":
 		return 0, say.Fail("an entry is empty", "有一项是空的")
 	case !isNumber(field):
-		return 0, say.Fail("{1} is not a plain number, such as -0.5, 1e-3 or -inf", "{1} 不是普通的数，应写成 -0.5、1e-3 或 -inf 这样的形式", say.Quote(field))
+		return 0, say.Fail("{1} is not a plain number, such as -0.5, 1e-3 or -inf",
+			"{1} 不是普通的数，应写成 -0.5、1e-3 或 -inf 这样的形式", say.Quote(field))
 	}
 	return parseScore(field)
 }

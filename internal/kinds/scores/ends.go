@@ -12,35 +12,38 @@ import (
 const masked = -100
 
 // allMasked reports whether every step out of the label at a place is masked, or else every step into it.
-func (l *layer) allMasked(end int, leaving bool) bool {
-	return !slices.ContainsFunc(l.places, func(place int) bool {
+func (s *source) allMasked(end int, leaving bool) bool {
+	return !slices.ContainsFunc(s.places, func(place int) bool {
 		if leaving {
-			return l.inside(end, place).value() > masked
+			return s.inside(end, place).value() > masked
 		}
-		return l.inside(place, end).value() > masked
+		return s.inside(place, end).value() > masked
 	})
 }
 
 // otherRows returns the value of "rows" that would turn the transitions round.
-func (l *layer) otherRows() string {
-	if l.toFrom {
+func (s *source) otherRows() string {
+	if s.toFrom {
 		return "from"
 	}
 	return "to"
 }
 
-// checkLayout refuses transitions that are clearly the other way round, and doubts ones that let a path pass through start or stop.
-func (l *layer) checkLayout() {
-	if l.start == l.stop {
+// checkLayout refuses transitions that are clearly transposed, and warns of ones that let a path pass through start or stop.
+func (s *source) checkLayout() {
+	if s.start == s.stop {
 		return
 	}
-	node := l.file.Get("transitions")
+	node := s.file.Get("transitions")
 	switch {
-	case (l.start >= 0 && l.allMasked(l.start, true)) || (l.stop >= 0 && l.allMasked(l.stop, false)):
-		node.Fail("read this way, the transitions forbid every step out of start or into stop, so they are the other way round. Write \"rows: {1}\".",
-			"这样读的话，从 start 出发或进入 stop 的转移全被禁止，可见行和列反了。请写上 “rows: {1}”。", say.S(l.otherRows()))
-	case (l.start >= 0 && !l.allMasked(l.start, false)) || (l.stop >= 0 && !l.allMasked(l.stop, true)):
-		node.Notice("the steps into start and out of stop are not masked. No path takes them here; code that lets paths do so will get a larger Z.",
+	case (s.start >= 0 && s.allMasked(s.start, true)) || (s.stop >= 0 && s.allMasked(s.stop, false)):
+		node.Fail(
+			"read this way, the transitions forbid every step out of start or into stop, so they are the other way round. "+
+				"Write \"rows: {1}\".",
+			"这样读的话，从 start 出发或进入 stop 的转移全被禁止，可见行和列反了。请写上 “rows: {1}”。", say.S(s.otherRows()))
+	case (s.start >= 0 && !s.allMasked(s.start, false)) || (s.stop >= 0 && !s.allMasked(s.stop, true)):
+		node.Notice(
+			"the steps into start and out of stop are not masked. No path takes them here; code that lets paths do so will get a larger Z.",
 			"进入 start 和离开 stop 的转移没有被屏蔽。这里的路径不会走这些转移；如果你的代码允许，它算出的 Z 会更大。")
 	}
 }
@@ -52,36 +55,39 @@ var (
 
 // checkEndsAreNamed refuses labels such as <START> and <STOP> that the file does not declare as the ends, since
 // paths would run through them. One such label alone may be an ordinary one, unless it is masked as an end is.
-func (l *layer) checkEndsAreNamed() {
+func (s *source) checkEndsAreNamed() {
 	undeclared := func(key, scoresKey string, name *regexp.Regexp) int {
-		if l.file.Get(key).Exists() || l.file.Get(scoresKey).Exists() {
+		if s.file.Get(key).Exists() || s.file.Get(scoresKey).Exists() {
 			return -1
 		}
-		return slices.IndexFunc(l.listed.All, name.MatchString)
+		return slices.IndexFunc(s.listed.All, name.MatchString)
 	}
 	start, stop := undeclared("start", "start_transitions", startName), undeclared("stop", "end_transitions", stopName)
-	leaving := (start >= 0 && l.allMasked(start, true)) || (stop >= 0 && l.allMasked(stop, false))
-	entering := (start >= 0 && l.allMasked(start, false)) || (stop >= 0 && l.allMasked(stop, true))
+	leaving := (start >= 0 && s.allMasked(start, true)) || (stop >= 0 && s.allMasked(stop, false))
+	entering := (start >= 0 && s.allMasked(start, false)) || (stop >= 0 && s.allMasked(stop, true))
 	if !leaving && !entering && (start < 0 || stop < 0) {
 		return
 	}
 	var lines []string
 	if leaving {
-		lines = append(lines, "rows: "+l.otherRows())
+		lines = append(lines, "rows: "+s.otherRows())
 	}
 	if start >= 0 {
-		lines = append(lines, "start: "+modelfile.Scalar(l.listed.All[start]))
+		lines = append(lines, "start: "+modelfile.Scalar(s.listed.All[start]))
 	}
 	if stop >= 0 {
-		lines = append(lines, "stop: "+modelfile.Scalar(l.listed.All[stop]))
+		lines = append(lines, "stop: "+modelfile.Scalar(s.listed.All[stop]))
 	}
 	var unsure say.Text
-	if !leaving && !entering && !l.file.Get("rows").Exists() {
-		unsure = say.T("If a row of the transitions is the later label, add \"rows: to\" as well.", "如果 transitions 的行是后一个标记，还要加上 “rows: to”。")
+	if !leaving && !entering && !s.file.Get("rows").Exists() {
+		unsure = say.T("If a row of the transitions is the later label, add \"rows: to\" as well.",
+			"如果 transitions 的行是后一个标记，还要加上 “rows: to”。")
 	}
-	l.file.Get("labels").Refuse(&say.Error{Text: say.Sentences(
-		say.T("the labels include the chain's ends, which paths would pass through. Add the lines {1}.", "标记里含有链的两端，路径会从中穿过。请加上这几行：{1}。", say.List(lines)),
+	s.file.Get("labels").Refuse(&say.Error{Text: say.Sentences(
+		say.T("the labels include the chain's ends, which paths would pass through. Add the lines {1}.",
+			"标记里含有链的两端，路径会从中穿过。请加上这几行：{1}。", say.List(lines)),
 		unsure,
-		say.T("If they are ordinary labels, give \"start_transitions\" and \"end_transitions\" instead.", "如果它们只是普通标记，请改为给出 “start_transitions” 和 “end_transitions”。"),
+		say.T("If they are ordinary labels, give \"start_transitions\" and \"end_transitions\" instead.",
+			"如果它们只是普通标记，请改为给出 “start_transitions” 和 “end_transitions”。"),
 	)})
 }

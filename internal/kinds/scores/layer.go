@@ -1,103 +1,82 @@
+// Package scores reads a CRF given by tables of scores, as a neural tagger's last
+// layer has them, and follows the gold path to the loss and its gradient.
 package scores
 
 import (
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
 	"crfx/crf"
 	"crfx/internal/kinds/chain"
+	"crfx/internal/lesson"
 	"crfx/internal/modelfile"
 	ws "crfx/internal/worksheet"
 )
 
-// table is one of the file's tables.
-type table struct {
-	tensor
-	rows, cols int
-	path       []string // the keys that lead to it
-}
-
-// entry is a place in a table. The zero value is a score of 0 that the file does not have.
-type entry struct {
-	table *table
-	k     int
-}
-
-func (e entry) value() float64 {
-	if e.table == nil {
-		return 0
-	}
-	return e.table.values[e.k]
-}
-
 // layer is a model by scores: Wᵢ(a,b) = trans(a,b) + emitᵢ(b).
 type layer struct {
 	*chain.Chain
-	file   *modelfile.File
-	labels *ws.Names
-	words  []string
-	// listed names the rows and columns of the transitions: the labels, and perhaps start and stop among them.
-	listed      *ws.Names
-	places      []int // of each label in that list
-	start, stop int   // their places, or −1
-	toFrom      bool  // whether a row of the transitions is the later label
-
-	transitions, starts, ends *table
-	emissions                 []entry // where each position's row begins
-	// changed holds the scores under "set", which stand in for the tables' own.
-	changed    map[place]float64
-	constraint chain.Constraint
+	*source
+	// The scores under "set" stand in for the tables' own.
+	editedEmissions   map[chain.Node]float64
+	editedTransitions map[move]float64
+	constraint        chain.Constraint
 	// free is the chain before the constraint.
 	free *crf.Chain
+
+	emit  chain.Nodes
+	trans ws.Family[move]
+	legal ws.ID
 }
 
-// inside returns the transition between two places in the list of labels.
-func (l *layer) inside(from, to int) entry {
-	if l.toFrom {
-		from, to = to, from
+// Read reads a CRF given by emissions and transitions.
+func Read(file *modelfile.File) (*chain.Chain, error) {
+	source, err := readSource(file)
+	if err != nil {
+		return nil, err
 	}
-	return entry{l.transitions, from*l.transitions.cols + to}
+	l, base := &layer{source: source}, chain.NewBase(file, chain.NewFrame(source.labels, source.words, len(source.emissions)))
+	l.defineScores(base)
+	l.editedEmissions, l.editedTransitions = readEdits(file, l.emit.Family), readEdits(file, l.trans)
+	if err := file.Err(); err != nil {
+		return nil, err
+	}
+	l.constraint, l.free = chain.ReadConstraint(file, l.labels.All), l.freeChain(base.N, base.M)
+	numbers := l.free
+	if l.constraint.On {
+		numbers = l.free.Allow(l.constraint.Legal)
+	}
+	l.Chain, err = chain.NewOn(base, chain.Spec{Numbers: numbers, Origin: l.deriveStep, Reference: l.reference, ReadY: l.readGold})
+	if err != nil {
+		return nil, err
+	}
+	l.legal = l.constraint.Attach(l.Chain)
+	l.AddParameters(l.everyMove(l.trans).Then(l.everyEmission()))
+	l.DefineSentence("x", nil)
+
+	loss := newLoss(l)
+	l.Sheet.Variants = append(l.Sheet.Variants, loss.bugs()...)
+	l.Model.Lessons = slices.Concat([]lesson.Lesson{l.modelLesson()}, l.Lessons(), []lesson.Lesson{loss.lesson()})
+	if loss.hasGold() {
+		l.Model.Opens = lossLesson
+	}
+	return l.Chain, nil
 }
 
-// column returns label y's entry in a row, which may or may not have columns for start and stop.
-func (l *layer) column(row entry, y int) entry {
-	if row.table != nil && row.table.cols != len(l.places) {
-		y = l.places[y]
+// freeChain returns the chain of the scores, with n positions and m labels.
+func (l *layer) freeChain(n, m int) *crf.Chain {
+	matrix := func(rows int, score func(row, y int) float64) *mat.Dense {
+		scores := mat.NewDense(rows, m, nil)
+		scores.Apply(func(row, y int, _ float64) float64 { return score(row, y) }, scores)
+		return scores
 	}
-	return entry{row.table, row.k + y}
-}
-
-// transition returns where the file has the step a → b. They may be Start and Stop.
-func (l *layer) transition(a, b int) entry {
-	switch {
-	case a == crf.Start && l.start >= 0:
-		return l.inside(l.start, l.places[b])
-	case a == crf.Start:
-		return l.column(entry{table: l.starts}, b)
-	case b == crf.Stop && l.stop >= 0:
-		return l.inside(l.places[a], l.stop)
-	case b == crf.Stop:
-		return l.column(entry{table: l.ends}, a)
+	emissions := matrix(n, func(row, y int) float64 { return l.emissionScore(chain.Node{I: row + 1, Y: y}) })
+	transitions := matrix(m, func(a, b int) float64 { return l.transitionScore(move{a, b}) })
+	start, stop := make([]float64, m), make([]float64, m)
+	for y := range m {
+		start[y], stop[y] = l.transitionScore(move{crf.Start, y}), l.transitionScore(move{y, crf.Stop})
 	}
-	return l.inside(l.places[a], l.places[b])
-}
-
-// potentials returns the chain of the scores, which have all been checked.
-func (l *layer) potentials() *crf.Chain {
-	m := len(l.places)
-	factor := func(rows int, score func(row, y int) float64) *crf.Factor {
-		scores := make([]float64, rows*m)
-		for k := range scores {
-			scores[k] = score(k/m, k%m)
-		}
-		f, _ := crf.Scores(rows, m, scores)
-		return f
-	}
-	p := crf.Potentials{
-		Start: factor(1, func(_, b int) float64 { return l.trans(crf.Start, b) }),
-		Stop:  factor(1, func(_, a int) float64 { return l.trans(a, crf.Stop) }),
-		Edges: crf.Series{Factors: []*crf.Factor{factor(m, l.trans)}},
-	}
-	for k := range l.emissions {
-		p.Nodes.Factors = append(p.Nodes.Factors, factor(1, func(_, y int) float64 { return l.emit(k+1, y) }))
-	}
-	c, _ := crf.NewChain(len(l.emissions), m, p)
-	return c
+	free, _ := crf.FromScores(emissions, transitions, start, stop) // reading has checked every shape and score
+	return free
 }

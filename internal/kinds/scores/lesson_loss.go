@@ -10,6 +10,8 @@ import (
 	ws "crfx/internal/worksheet"
 )
 
+const lossLesson = "loss"
+
 // lesson computes what a CRF layer does, in its order: the gold path's score, ln Z, the loss, and then the gradient.
 func (s *loss) lesson() lesson.Lesson {
 	runs := []lesson.Run{lesson.Once(s.askForGold).Quoted()}
@@ -20,122 +22,169 @@ func (s *loss) lesson() lesson.Lesson {
 			lesson.Once(s.logZStep),
 			lesson.Once(s.lossStep),
 			{First: 1, Last: s.N, Step: s.emissionGradient},
-			lesson.Once(s.transitionGradient).After(s.totals.Ready).Filling("grad"),
+			lesson.Once(s.transitionGradient).After(s.totals.Ready).Explaining(s.transGrad),
 		}
 	}
-	return lesson.Lesson{Name: "loss", Title: say.T("Loss", "损失"), Runs: runs}
+	return lesson.Lesson{Name: lossLesson, Title: say.T("Loss", "损失"), Runs: runs}
 }
+
+var (
+	whyGoldIsNeeded = say.T(
+		"The loss compares the model with the right labels, which the file does not give. "+
+			"Edit y, or click the nodes, and this lesson fills in.",
+		"损失要拿模型和正确的标记比较，而文件里没有给出。修改 y 或点击结点之后，这一课就会展开。")
+	pytorchSign = say.T("pytorch-crf returns the log-likelihood, which is minus this loss.",
+		"pytorch-crf 返回的是对数似然，即这个损失的相反数。")
+	whyCountsAreCompared = say.T(
+		"A transition serves every position, so its gradient is how often the model expects it, less how often the gold path takes it.",
+		"转移得分为所有位置共用，所以它的梯度等于模型期望它出现的次数，减去它在正确路径中出现的次数。")
+)
 
 func (s *loss) askForGold(lesson.View) lesson.Step {
 	return lesson.Step{
-		Title: say.T("needs the gold path", "需要正确路径"), Cells: ws.Listed(ws.Named("y")), Figures: []lesson.Figure{s.PathTrellis(s.N)}, More: s.More(0),
-		Says: say.T("The loss compares the model with the right labels, which the file does not give. Edit y, or click the nodes, and this lesson fills in.",
-			"损失要拿模型和正确的标记比较，而文件里没有给出。修改 y 或点击结点之后，这一课就会展开。"),
+		Title: say.T("needs the gold path", "需要正确路径"), Cells: ws.Listed(s.ChosenPath.Whole()),
+		Figures: []lesson.Figure{s.PathTrellis(s.N)}, More: s.More(0), Says: whyGoldIsNeeded,
 	}
 }
 
 func (s *loss) goldStep(v lesson.View) lesson.Step {
-	gold := s.Chosen()
-	table := lesson.Table{
-		Head: []say.Text{{}, say.T("gold step", "正确路径的一步"), say.T("transition", "转移得分"), say.T("emission", "发射得分"), say.S("W")}, Rows: s.LastStep(),
-		At: func(row int) []lesson.Entry {
-			i, a, b := row+1, crf.LabelAt(gold, row), crf.LabelAt(gold, row+1)
-			heading, emission := lesson.Label(" "), lesson.Label(" ")
-			if b != crf.Stop {
-				heading, emission = s.rowHeading(i), lesson.Value(s.Node("emit", i, b))
-			}
-			return []lesson.Entry{
-				heading, lesson.Label(s.Arrow(a, b)),
-				s.transitionEntry("trans", a, b), emission, lesson.Value(s.Step("W", i, a, b)),
-			}
-		},
-	}
+	says := say.T(
+		"Training wants the gold path y to outweigh all the others. "+
+			"First its own score: its transitions and emissions add up to {1}. Code often calls this the numerator.",
+		"训练的目标是让正确路径 y 压过其他所有路径。先算它自己的得分：沿途的转移得分和发射得分相加得 {1}。"+
+			"代码里常把它叫作分子（numerator）。",
+		v.Val(s.goldScore()))
 	return lesson.Step{
-		Title: say.T("the gold path's score", "正确路径的得分"), Cells: ws.Listed(s.goldScore()), Knob: ws.Named("y"),
-		Figures: []lesson.Figure{table}, More: s.More(0, "loss = ln Z − score(y)"),
-		Says: say.T("Training wants the gold path y to outweigh all the others. First its own score: its transitions and emissions add up to {1}. Code often calls this the numerator.",
-			"训练的目标是让正确路径 y 压过其他所有路径。先算它自己的得分：沿途的转移得分和发射得分相加得 {1}。代码里常把它叫作分子（numerator）。", v.Val(s.goldScore())),
+		Title: say.T("the gold path's score", "正确路径的得分"), Cells: ws.Listed(s.goldScore()), Knob: s.ChosenPath.Whole(),
+		Figures: []lesson.Figure{s.goldTable()}, More: s.More(0, "loss = ln Z − score(y)"), Says: says,
 	}
 }
 
-// leaving is ln αᵢ₋₁(a) + trans(a,b).
-func (s *loss) leaving(i, a, b int) ws.Expr {
-	return ws.Apply(ws.OpSum, slices.Concat([]ws.Expr{ws.Ref(s.Node(chain.ScoresByName.Alpha, i-1, a), ws.Previous)}, s.moving(a, b))...)
+// goldTable has a row for each step of the gold path.
+func (s *loss) goldTable() lesson.Table {
+	return lesson.Table{
+		Head: []say.Text{
+			{}, say.T("gold step", "正确路径的一步"), say.T("transition", "转移得分"), say.T("emission", "发射得分"),
+			say.S(s.StepScore.Name()),
+		},
+		Rows: s.LastStep(),
+		At: func(row int) []lesson.Entry {
+			step, heading, emission := chain.StepOf(s.Chosen(), row+1), lesson.Label(" "), lesson.Label(" ")
+			if step.B != crf.Stop {
+				heading, emission = s.rowHeading(step.I), lesson.Value(s.emit.At(step.I, step.B))
+			}
+			return []lesson.Entry{
+				heading, {Text: s.StepName(step)}, s.moveEntry(s.trans, moveOf(step)), emission, lesson.Value(s.StepScore.Of(step)),
+			}
+		},
+	}
+}
+
+// waysInto is ln Σₐ exp( ln αᵢ₋₁(a) + trans(a,b) ), where b may be Stop.
+func (s *loss) waysInto(i, b int) ws.Expr {
+	return ws.OverLabels(ws.OpLogSumExp, s.Labels.All, func(a int) ws.Expr {
+		return ws.Apply(ws.OpSum, slices.Insert(s.moveTerms(move{a, b}), 0, s.Scores.Alpha.Ref(i-1, a, ws.Previous))...)
+	})
 }
 
 const recursionRule = "ln αᵢ(b) = ln Σₐ exp( ln αᵢ₋₁(a) + trans(a,b) ) + emitᵢ(b)"
 
 func (s *loss) recursionStep(i int, v lesson.View) lesson.Step {
-	b, name := v.Among(s.M), chain.ScoresByName.Alpha
-	trellis := s.TrellisByName(name, 1, i, i, b)
-	step := lesson.Step{
-		Title: say.T("log-sum-exp · {1}", "log-sum-exp · {1}", s.PositionTitle(i)), Cells: s.Column(name, i), Via: s.deriveStep(1, crf.Start, b),
-		More: s.More(i, recursionRule),
-		Says: say.T("Next, all paths together, in logs so that nothing overflows. ln α₁(b) is the score of starting with label b. Code calls this column score, alpha or forward_var.",
-			"再算全部路径之和；为了不溢出，全程取对数。ln α₁(b) 就是以标记 b 开头的得分。代码里常把这一列叫作 score、alpha 或 forward_var。"),
-	}
+	b := v.Among(s.M)
+	via := s.deriveStep(1, crf.Start, b)
 	if i > 1 {
-		step.Via = ws.Apply(ws.OpSum, ws.OverLabels(ws.OpLogSumExp, s.Labels.All, func(a int) ws.Expr { return s.leaving(i, a, b) }), s.emission(i, b))
-		step.Says = say.T("Add its transition into {1} to each value of the column before, and take the log-sum-exp. The emission at {2} is the same for all of them, so it is added once, afterwards.",
-			"给前一列的每个值加上它到 {1} 的转移得分，再取 log-sum-exp。{2} 的发射得分对它们都一样，所以最后加一次即可。", s.Name(b), s.Position(i))
+		via = ws.Apply(ws.OpSum, s.waysInto(i, b), s.emit.Ref(i, b, ws.Emission))
 	}
-	step.Figures = []lesson.Figure{trellis, s.byTransition("trans", 0, b)}
-	return step
+	return lesson.Step{
+		Title: say.T("log-sum-exp · {1}", "log-sum-exp · {1}", s.PositionTitle(i)), Cells: s.Scores.Alpha.Column(i), Via: via,
+		Figures: []lesson.Figure{s.Trellis(s.Scores.Alpha, 1, i, i, b), s.byTransition(s.trans, move{0, b})},
+		More:    s.More(i, recursionRule), Says: s.sayRecursion(i, b),
+	}
+}
+
+func (s *loss) sayRecursion(i, b int) say.Text {
+	if i == 1 {
+		return say.T(
+			"Next, all paths together, in logs so that nothing overflows. ln α₁(b) is the score of starting with label b. "+
+				"Code calls this column score, alpha or forward_var.",
+			"再算全部路径之和；为了不溢出，全程取对数。ln α₁(b) 就是以标记 b 开头的得分。"+
+				"代码里常把这一列叫作 score、alpha 或 forward_var。")
+	}
+	return say.T(
+		"Add its transition into {1} to each value of the column before, and take the log-sum-exp. "+
+			"The emission at {2} is the same for all of them, so it is added once, afterwards.",
+		"给前一列的每个值加上它到 {1} 的转移得分，再取 log-sum-exp。{2} 的发射得分对它们都一样，所以最后加一次即可。",
+		s.Name(b), s.Position(i))
 }
 
 func (s *loss) logZStep(v lesson.View) lesson.Step {
-	logZ, ends := ws.Named("logZ"), say.T("The log-sum-exp of the last column", "对最后一列取 log-sum-exp，")
-	if s.Stops {
-		ends = say.T("With the end transitions added, the log-sum-exp of the last column", "给最后一列加上结束转移得分，再取 log-sum-exp，")
-	}
 	return lesson.Step{
-		Title: say.S("ln Z"), Cells: ws.Listed(logZ), Via: ws.OverLabels(ws.OpLogSumExp, s.Labels.All, func(a int) ws.Expr { return s.leaving(s.N+1, a, crf.Stop) }),
-		Figures: []lesson.Figure{s.TrellisByName(chain.ScoresByName.Alpha, 1, s.N, s.N, 0), s.byTransition("trans", 0, 0)}, More: s.More(0, recursionRule),
-		Says: say.T("{1} is ln Z = {2}, which covers all {3} paths. Code often calls it the denominator, or the log partition function.",
-			"{1}就得到 ln Z = {2}，它包含了全部 {3} 条路径。代码里常把它叫作分母（denominator）或对数配分函数。", ends, v.Val(logZ), s.PathCount(s.N)),
+		Title: say.S("ln Z"), Cells: ws.Listed(s.Scores.Z), Via: s.waysInto(s.N+1, crf.Stop),
+		Figures: []lesson.Figure{s.Trellis(s.Scores.Alpha, 1, s.N, s.N, 0), s.byTransition(s.trans, move{})},
+		More:    s.More(0, recursionRule), Says: s.sayLogZ(v),
 	}
+}
+
+func (s *loss) sayLogZ(v lesson.View) say.Text {
+	total := say.T("The log-sum-exp of the last column", "对最后一列取 log-sum-exp，")
+	if s.Stops {
+		total = say.T("With the end transitions added, the log-sum-exp of the last column",
+			"给最后一列加上结束转移得分，再取 log-sum-exp，")
+	}
+	return say.T("{1} is ln Z = {2}, which covers all {3} paths. Code often calls it the denominator, or the log partition function.",
+		"{1}就得到 ln Z = {2}，它包含了全部 {3} 条路径。代码里常把它叫作分母（denominator）或对数配分函数。",
+		total, v.Val(s.Scores.Z), s.PathCount(s.N))
 }
 
 func (s *loss) lossStep(v lesson.View) lesson.Step {
-	cell := ws.Named("loss")
-	step := lesson.Step{
-		Title: say.T("the loss", "损失"), Cells: ws.Listed(cell), Knob: ws.Named("y"),
+	return lesson.Step{
+		Title: say.T("the loss", "损失"), Cells: ws.Listed(s.cell), Knob: s.ChosenPath.Whole(), Says: s.sayLoss(v), Note: pytorchSign,
 		Figures: []lesson.Figure{s.PathTrellis(s.N), lesson.Rule{"loss = −ln P(y|x) = ln Z − score(y)"}}, More: s.More(0),
-		Says: say.T("The gold path has probability {1}, and the loss is minus its log. Z includes the gold path, so a negative loss always means a bug.",
-			"正确路径的概率是 {1}，损失就是它的负对数。Z 里包含正确路径，所以损失为负一定是程序有错。", v.Val(s.OnPath("P", s.Chosen()))),
-		Note: say.T("pytorch-crf returns the log-likelihood, which is minus this loss.", "pytorch-crf 返回的是对数似然，即这个损失的相反数。"),
 	}
-	if !s.Sheet.Number(cell).IsFinite() {
-		step.Says = say.T("The gold path takes a forbidden step, so its probability is 0 and the loss is infinite. Mend the labels, or allow that step.",
+}
+
+func (s *loss) sayLoss(v lesson.View) say.Text {
+	if !s.Sheet.Number(s.cell).IsFinite() {
+		return say.T(
+			"The gold path takes a forbidden step, so its probability is 0 and the loss is infinite. Mend the labels, or allow that step.",
 			"正确路径走了被禁止的一步，所以它的概率为 0，损失为无穷大。请改正标记，或允许这一步。")
 	}
-	return step
+	return say.T(
+		"The gold path has probability {1}, and the loss is minus its log. "+
+			"Z includes the gold path, so a negative loss always means a bug.",
+		"正确路径的概率是 {1}，损失就是它的负对数。Z 里包含正确路径，所以损失为负一定是程序有错。", v.Val(s.PathP.At(s.Chosen())))
 }
 
 func (s *loss) emissionGradient(i int, v lesson.View) lesson.Step {
-	y, gold := v.Among(s.M), s.Chosen()[i-1]
-	step := lesson.Step{
-		Title: say.T("gradient by the emissions · {1}", "对发射得分的梯度 · {1}", s.PositionTitle(i)), Cells: s.Column("grad", i),
-		Figures: []lesson.Figure{s.byPosition("grad", say.T("∂loss / ∂emissions", "损失对发射得分的梯度"), i, i, y)},
-		More:    append([]lesson.Figure{s.byPosition("P", say.T("marginals", "边缘概率"), s.N, i, y)}, s.More(i, "∂loss/∂emitᵢ(b) = P(yᵢ=b|x) − [yᵢ=b]")...),
-		Says: say.T("An emission's gradient is its label's probability, less 1 for the gold label, here {1}. So a row adds up to 0, and descent raises {1} and lowers the rest. This is what flows back into the network.",
-			"发射得分的梯度等于该标记的边缘概率，正确标记（这里是 {1}）再减 1。所以每行之和为 0，梯度下降会抬高 {1}、压低其余。反向传播给网络的就是它。", s.Name(gold)),
+	y := v.Among(s.M)
+	marginals := s.byPosition(s.NodeP, say.T("marginals", "边缘概率"), s.N, i, y)
+	return lesson.Step{
+		Title: say.T("gradient by the emissions · {1}", "对发射得分的梯度 · {1}", s.PositionTitle(i)), Cells: s.emitGrad.Column(i),
+		Figures: []lesson.Figure{s.byPosition(s.emitGrad, say.T("∂loss / ∂emissions", "损失对发射得分的梯度"), i, i, y)},
+		More:    append([]lesson.Figure{marginals}, s.More(i, "∂loss/∂emitᵢ(b) = P(yᵢ=b|x) − [yᵢ=b]")...), Says: s.sayGradient(i, v),
 	}
-	if i > 1 {
-		step.Says = say.T("At {1} the gold label {2} has probability {3}. The further that is from 1, the harder the gradient pushes.",
-			"在{1}，正确标记 {2} 的概率是 {3}。它离 1 越远，梯度就越大。", s.Position(i), s.Name(gold), v.Val(s.Node("P", i, gold)))
+}
+
+func (s *loss) sayGradient(i int, v lesson.View) say.Text {
+	gold := s.Chosen()[i-1]
+	if i == 1 {
+		return say.T(
+			"An emission's gradient is its label's probability, less 1 for the gold label, here {1}. "+
+				"So a row adds up to 0, and descent raises {1} and lowers the rest. This is what flows back into the network.",
+			"发射得分的梯度等于该标记的边缘概率，正确标记（这里是 {1}）再减 1。所以每行之和为 0，梯度下降会抬高 {1}、压低其余。"+
+				"反向传播给网络的就是它。",
+			s.Name(gold))
 	}
-	return step
+	return say.T("At {1} the gold label {2} has probability {3}. The further that is from 1, the harder the gradient pushes.",
+		"在{1}，正确标记 {2} 的概率是 {3}。它离 1 越远，梯度就越大。", s.Position(i), s.Name(gold), v.Val(s.NodeP.At(i, gold)))
 }
 
 func (s *loss) transitionGradient(v lesson.View) lesson.Step {
-	cells := s.pairs("grad")
-	a, b := s.pairAt(v.Among(cells.N))
+	m := s.moveAt(v.Among(s.moveCount()))
+	rule := lesson.Rule{"∂loss/∂trans(a,b) = Σᵢ P(yᵢ₋₁=a,yᵢ=b|x) − Σᵢ [yᵢ₋₁=a,yᵢ=b]"}
 	return lesson.Step{
-		Title: say.T("gradient by the transitions", "对转移得分的梯度"), Cells: cells,
-		Figures: []lesson.Figure{s.byTransition("grad", a, b), s.byTransition("expected", a, b)},
-		More:    []lesson.Figure{s.byTransition("observed", a, b), lesson.Rule{"∂loss/∂trans(a,b) = Σᵢ P(yᵢ₋₁=a,yᵢ=b|x) − Σᵢ [yᵢ₋₁=a,yᵢ=b]"}},
-		Says: say.Sentences(say.T("A transition serves every position, so its gradient is how often the model expects it, less how often the gold path takes it.",
-			"转移得分为所有位置共用，所以它的梯度等于模型期望它出现的次数，减去它在正确路径中出现的次数。"), s.layout()),
+		Title: say.T("gradient by the transitions", "对转移得分的梯度"), Cells: s.everyMove(s.transGrad),
+		Figures: []lesson.Figure{s.byTransition(s.transGrad, m), s.byTransition(s.expected, m)},
+		More:    []lesson.Figure{s.byTransition(s.observed, m), rule}, Says: say.Sentences(whyCountsAreCompared, s.sayLayout()),
 	}
 }

@@ -33,7 +33,8 @@ var errUneven = say.Fail("the brackets are uneven: numbers and lists stand side 
 
 func (n *nester) item() error {
 	if n.closed {
-		return say.Fail("there is more than one table here; put brackets around the rows of one", "这里不止一张表；请用一对括号把同一张表的各行括起来")
+		return say.Fail("there is more than one table here; put brackets around the rows of one",
+			"这里不止一张表；请用一对括号把同一张表的各行括起来")
 	}
 	if len(n.counts) > 0 {
 		n.counts[len(n.counts)-1]++
@@ -47,7 +48,8 @@ func (n *nester) open() error {
 		return errUneven
 	}
 	err := n.item()
-	if n.counts = append(n.counts, 0); len(n.shape) < len(n.counts) {
+	n.counts = append(n.counts, 0)
+	if len(n.shape) < len(n.counts) {
 		n.shape = append(n.shape, 0)
 	}
 	return err
@@ -102,7 +104,8 @@ func parseScore(text string) (float64, error) {
 	}
 	switch {
 	case math.IsNaN(x):
-		return 0, say.Fail("a score is {1}, so something broke before the CRF layer; look for it in the network", "有一个得分是 {1}，说明在 CRF 层之前就出了问题，请检查网络", say.Quote(text))
+		return 0, say.Fail("a score is {1}, so something broke before the CRF layer; look for it in the network",
+			"有一个得分是 {1}，说明在 CRF 层之前就出了问题，请检查网络", say.Quote(text))
 	case x < -crf.MaxScore: // a mask such as -1e12 or float32's least
 		return math.Inf(-1), nil
 	case x > crf.MaxScore:
@@ -111,15 +114,19 @@ func parseScore(text string) (float64, error) {
 	return x, nil
 }
 
-var errShortened = say.Fail("the output was shortened with \"...\", so numbers are missing. Print all of it: torch.set_printoptions(profile=\"full\"), or np.set_printoptions(threshold=sys.maxsize).",
-	"输出被 “...” 省略了一部分，数不全。请完整打印：torch.set_printoptions(profile=\"full\")，或 np.set_printoptions(threshold=sys.maxsize)。")
+var errShortened = say.Fail(
+	"the output was shortened with \"...\", so numbers are missing. "+
+		"Print all of it: torch.set_printoptions(profile=\"full\"), or np.set_printoptions(threshold=sys.maxsize).",
+	"输出被 “...” 省略了一部分，数不全。请完整打印：torch.set_printoptions(profile=\"full\")，"+
+		"或 np.set_printoptions(threshold=sys.maxsize)。")
 
 var (
 	// What PyTorch, NumPy, TensorFlow and Paddle print before a table, and after it. A name may lead, as in "emissions =".
-	printedBefore = regexp.MustCompile(`^(?s)(Parameter containing:|[\pL_][\pL\pN_. ]*[:=]|[\w.<]+\(|<tf\.[^\[]*|Tensor\(shape=\[[^\]]*\][^\[]*|\s)*$`)
-	printedAfter  = regexp.MustCompile(`^(?s)\s*(,\s*\w+=.*|[)>\s]*)$`)
-	typedScalar   = regexp.MustCompile(`np\.\w+\(([^()]*)\)`)
-	rowTensor     = regexp.MustCompile(`(?:tensor|array)\((\[[^\[\]]*\])[^()\[\]]*\)`)
+	printedBefore = regexp.MustCompile(`^(?s)(Parameter containing:|[\pL_][\pL\pN_. ]*[:=]|[\w.<]+\(|` +
+		`<tf\.[^\[]*|Tensor\(shape=\[[^\]]*\][^\[]*|\s)*$`)
+	printedAfter = regexp.MustCompile(`^(?s)\s*(,\s*\w+=.*|[)>\s]*)$`)
+	typedScalar  = regexp.MustCompile(`np\.\w+\(([^()]*)\)`)
+	rowTensor    = regexp.MustCompile(`(?:tensor|array)\((\[[^\[\]]*\])[^()\[\]]*\)`)
 	// The prompts of Python and of notebooks, and a shape printed along with the table.
 	promptOrShape = regexp.MustCompile(`(?m)^[ \t]*(?:(?:>>>|In \[\d*\]:).*|Out ?\[\d+\]:)|torch\.Size\(\[[^\]]*\]\)`)
 	paddleShape   = regexp.MustCompile(`shape=\[[^\]]*\]`)
@@ -155,7 +162,8 @@ func (n *nester) printed(text string) error {
 				rows = append(rows, "["+line+"]")
 			}
 		}
-		if text = strings.Join(rows, ""); len(rows) != 1 {
+		text = strings.Join(rows, "")
+		if len(rows) != 1 {
 			text = "[" + text + "]"
 		}
 	case first < 0 || last < first:
@@ -173,7 +181,8 @@ func (n *nester) printed(text string) error {
 var errUnclosed = say.Fail("a [ is not closed; part of the table may be missing", "有一个 [ 没有闭合，表可能没有粘贴完整")
 
 func errStray(text string) error {
-	return say.Fail("{1} is no part of a table of numbers; paste only the table", "{1} 不属于数表，请只粘贴表本身", say.Quote(strings.Join(strings.Fields(text), " ")))
+	return say.Fail("{1} is no part of a table of numbers; paste only the table",
+		"{1} 不属于数表，请只粘贴表本身", say.Quote(strings.Join(strings.Fields(text), " ")))
 }
 
 func (n *nester) bracketed(text string) (err error) {
@@ -223,7 +232,8 @@ func (n *nester) listed(node modelfile.Node) {
 			item.Refuse(n.printed(item.Text()))
 		case strings.Contains(item.Text(), " ") && isRow(item.Text()):
 			row := item.Text() + " "
-			if n.inPlace = false; !node.IsFlow() {
+			n.inPlace = false
+			if !node.IsFlow() {
 				row = "[" + row + "]"
 			}
 			item.Refuse(n.bracketed(row))
