@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"crfx/crf"
@@ -69,6 +70,10 @@ func (b textbook) weightOf(passes func(path []int) bool) (total float64) {
 // beginning adds up the whole paths that begin with some labels.
 func (b textbook) beginning(labels ...int) float64 {
 	return b.weightOf(func(path []int) bool { return slices.Equal(path[:len(labels)], labels) })
+}
+
+func (b textbook) marginal(i, y int) float64 {
+	return b.weightOf(func(path []int) bool { return path[i-1] == y }) / b.beginning()
 }
 
 // next returns the chance of label y after a beginning.
@@ -150,6 +155,27 @@ func TestBeamExtendsOnlyItsSurvivors(t *testing.T) {
 	}, fmt.Sprint("width=", width))
 }
 
+func TestMarginalDecodingHasTheMostLabelsRight(t *testing.T) {
+	forRandomChains(t, func(b textbook, model *lesson.Model) {
+		path, right := make([]int, b.n), 0.0
+		for k := range path {
+			for y := range b.m {
+				if b.marginal(k+1, y) > b.marginal(k+1, path[k]) {
+					path[k] = y
+				}
+			}
+			right += b.marginal(k+1, path[k])
+		}
+		isPath(t, model, "marginal", path...)
+		decoders, _ := model.Lesson("decoders")
+		sideBySide := model.FinishedStep(lesson.Place{Lesson: decoders, Step: b.n + 4}, 5)
+		shown := sideBySide.Figures[1].(lesson.Table).At(1)[2].Expr.Value
+		if !ws.Same(shown, ws.Float(right), 1e-10) {
+			t.Errorf("the table has %v labels right, want %g", shown, right)
+		}
+	})
+}
+
 func TestSamplesFollowTheDice(t *testing.T) {
 	const seed, draws = 5, 20
 	forRandomChains(t, func(b textbook, model *lesson.Model) {
@@ -179,9 +205,17 @@ func TestPinsKeepThePathsThatObeyThem(t *testing.T) {
 	obeys := func(path []int) bool { return (path[1] == 0 || path[1] == 2) && path[3] == 1 }
 	forRandomChains(t, func(b textbook, model *lesson.Model) {
 		holds(t, model, b.weightOf(obeys)/b.beginning(), "evidence")
+		largest, risen := 0.0, ""
 		for k := range b.n * b.m {
-			through := b.weightOf(func(path []int) bool { return obeys(path) && path[k/b.m] == k%b.m })
-			holds(t, model, through/b.weightOf(obeys), "P%d(%d)@pinned", k/b.m+1, k%b.m)
+			i, y := k/b.m+1, k%b.m
+			pinned := b.weightOf(func(path []int) bool { return obeys(path) && path[i-1] == y }) / b.weightOf(obeys)
+			holds(t, model, pinned, "P%d(%d)@pinned", i, y)
+			if rise := pinned - b.marginal(i, y); rise > largest && i != 2 && i != 4 {
+				largest, risen = rise, fmt.Sprintf("The largest rise is that of label %d at position %d,", y, i)
+			}
+		}
+		if got := told(t, model, "pins"); risen == "" || !strings.Contains(got, risen) {
+			t.Errorf("no %q in\n%s", risen, got)
 		}
 	}, "pin2=0 2", "pin4=1")
 }

@@ -54,9 +54,10 @@ func (ix moveIndex) Parse(t ws.Typed) (move, error) {
 	switch {
 	case t.Pos == ws.NoPos && len(t.Args) == 0:
 		return move{chain.All, chain.All}, nil
-	case t.Pos != ws.NoPos || len(t.Args) != 2:
-		example := chain.Example(t, ix.Spell(move{0, 0}))
-		return move{}, ws.OtherForm(say.Fail("it takes two labels, from and to, as in {1}", "它要带前后两个标记，如 {1}", example))
+	case t.Pos != ws.NoPos:
+		return move{}, ws.OtherForm(ix.misshapen(t))
+	case len(t.Args) != 2:
+		return move{}, ix.misshapen(t)
 	}
 	a, errA := ix.find(t.Args[0].Value, crf.Start, ix.start)
 	b, errB := ix.find(t.Args[1].Value, crf.Stop, ix.stop)
@@ -67,6 +68,10 @@ func (ix moveIndex) Parse(t ws.Typed) (move, error) {
 		return move{}, say.Fail("no path steps straight from start to stop", "没有路径从 start 直接走到 stop")
 	}
 	return move{a, b}, nil
+}
+
+func (ix moveIndex) misshapen(t ws.Typed) error {
+	return say.Fail("it takes two labels, from and to, as in {1}", "它要带前后两个标记，如 {1}", chain.Example(t, ix.Spell(move{0, 0})))
 }
 
 // find returns the label with a typed name, or an end of the chain. That goes by start or stop,

@@ -87,6 +87,15 @@ func TestWithoutGoldLabelsOnlyExpectedCountsExist(t *testing.T) {
 	}
 }
 
+func TestAGradientsNameIsCorrectedTowardsTheFormThatItHas(t *testing.T) {
+	sheet := modeltest.Open(t, twoWords+"y: B B\n").Model.Sheet
+	for cell, want := range map[string]string{"grad(B)": "two labels", "grad1(B,I)": "one label", "grad3(B)": "from 1 to 2"} {
+		if _, err := sheet.Resolve(cell); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v, want %q", cell, err, want)
+		}
+	}
+}
+
 func TestScoresUnderSet(t *testing.T) {
 	doc := modeltest.Open(t, twoWords+`set: {"emit2(I)": 5, "trans(B,I)": -1, "trans(START,B)": 0.5, "trans(I,stop)": 0.25}`)
 	if got, want := number(t, doc, "score(B,I)"), 0.5+1-1+5+0.25; got != want {
