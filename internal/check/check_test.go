@@ -164,11 +164,11 @@ func longChain(n, m int) string {
 
 func TestHugeNumbers(t *testing.T) {
 	doc := open(t, longChain(5000, 3))
-	z := doc.Model.Sheet.Number(ws.Named("Z"))
-	if mark := Answer(doc, ws.Named("Z"), z.Text(3), 5); mark.Verdict != Correct {
+	z := doc.Model.Sheet.Number(ws.ID{Name: "Z", Pos: ws.NoPos})
+	if mark := Answer(doc, ws.ID{Name: "Z", Pos: ws.NoPos}, z.Text(3), 5); mark.Verdict != Correct {
 		t.Errorf("%s is %s", mark.Typed, mark.Verdict)
 	}
-	if mark := Answer(doc, ws.Named("Z"), z.Text(6)+" × 100", 5); mark.Verdict != Wrong || mark.Causes[0] != ws.DecimalSlip {
+	if mark := Answer(doc, ws.ID{Name: "Z", Pos: ws.NoPos}, z.Text(6)+" × 100", 5); mark.Verdict != Wrong || mark.Causes[0] != ws.DecimalSlip {
 		t.Errorf("%s is %s %v", mark.Typed, mark.Verdict, mark.Causes)
 	}
 }

@@ -91,7 +91,8 @@ func (s *script) addEntries(id ws.ID, grid ws.Grid, line paper.Line) {
 	switch {
 	case len(entries) == len(cells) && !ragged && !reshaped:
 	case wordsAfterBracket.MatchString(line.Answer()):
-		s.refuse(line, id, say.Fail("there is text after the closing bracket. Start a remark with #.", "右括号后面还有文字。备注请以 # 开头。"))
+		s.refuse(line, id, say.Fail("there is text after the closing bracket. Start a remark with #.",
+			"右括号后面还有文字。备注请以 # 开头。"))
 		return
 	case grid.Rows == 1:
 		s.refuse(line, id,

@@ -60,7 +60,7 @@ func TestFreshProblemsHaveOneBestPathThatGreedyChoiceMisses(t *testing.T) {
 			sheet := p.Model.Sheet
 			step := func(i, a, b int) float64 {
 				from := map[bool]string{true: "start", false: counted(a)}[i == 1]
-				return sheet.Number(ws.At("M", i, from, counted(b))).Float64()
+				return sheet.Number(ws.ID{Name: "M", Pos: i, Args: ws.JoinArgs([]string{from, counted(b)})}).Float64()
 			}
 			var best, greedy []int
 			first, second := 0.0, 0.0
@@ -154,7 +154,7 @@ features:
   - {name: many, label: N, word: [a, b, c, d, e, f, last-of-many], weight: 0.125}
 `))
 	paper := string(must(asText.paper(must(Plan{Own: own, Seed: 4242, Asks: []string{"path", "Z"}}.Set())[0])))
-	z := ws.Rounded(own.Model.Sheet.Number(ws.Named("Z")), 3)
+	z := ws.Rounded(own.Model.Sheet.Number(ws.ID{Name: "Z", Pos: ws.NoPos}), 3)
 	for _, secret := range []string{"SECRET", "N N N", "4242", z} {
 		if strings.Contains(paper, secret) {
 			t.Errorf("the paper shows %q:\n%s", secret, paper)
@@ -174,7 +174,7 @@ features:
 func TestEveryBuiltInStatesItselfInFullAndWordsItsQuestionsBlind(t *testing.T) {
 	for _, name := range examples.Names() {
 		own := builtIn(name)
-		if !own.Model.Sheet.Has(ws.Named("Z")) {
+		if !own.Model.Sheet.Has(ws.ID{Name: "Z", Pos: ws.NoPos}) {
 			continue
 		}
 		p := must(Plan{Own: own, Asks: []string{"Z"}}.Set())[0]
@@ -198,7 +198,7 @@ func TestARosterGivesEachStudentOtherNumbers(t *testing.T) {
 			if keys[p.Key()] = true; len(p.Model.Notices) > 0 || asked(p) != asked(problems[0]) {
 				t.Errorf("%s: %v, asking %s", name, p.Model.Notices, asked(p))
 			}
-			if z := p.Model.Sheet.Number(ws.Named("Z")).Float64(); name == "matrices" && math.Abs(z-1) > 1e-12 {
+			if z := p.Model.Sheet.Number(ws.ID{Name: "Z", Pos: ws.NoPos}).Float64(); name == "matrices" && math.Abs(z-1) > 1e-12 {
 				t.Errorf("rows that summed to 1 now give Z = %g", z)
 			}
 		}
@@ -211,7 +211,7 @@ func TestARosterGivesEachStudentOtherNumbers(t *testing.T) {
 
 func TestARosterKeepsAGraphsConditionals(t *testing.T) {
 	problems := must(Plan{Own: builtIn("cancer"), Asks: []string{"P(Coma=yes)"}, Roster: class(2)}.Set())
-	if z := problems[0].Model.Sheet.Number(ws.Named("Z")).Float64(); math.Abs(z-1) > 1e-12 || problems[0].Key() == problems[1].Key() {
+	if z := problems[0].Model.Sheet.Number(ws.ID{Name: "Z", Pos: ws.NoPos}).Float64(); math.Abs(z-1) > 1e-12 || problems[0].Key() == problems[1].Key() {
 		t.Errorf("Z = %g\n%s%s", z, problems[0].Key(), problems[1].Key())
 	}
 }

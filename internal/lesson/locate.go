@@ -1,8 +1,6 @@
 package lesson
 
 import (
-	"slices"
-
 	"crfx/internal/worksheet"
 )
 
@@ -25,26 +23,5 @@ func PositionAmong(sets ...worksheet.Set) func(worksheet.ID) int {
 			return id.Pos
 		}
 		return worksheet.NoPos
-	}
-}
-
-// Filling is [Run.Explaining] for families given by name.
-func (r Run) Filling(names ...string) Run {
-	r.Locate = func(id worksheet.ID) int {
-		if slices.Contains(names, id.Name) {
-			return r.First
-		}
-		return r.First - 1
-	}
-	return r
-}
-
-// PositionIn is [PositionAmong] for families given by name.
-func PositionIn(names ...string) func(worksheet.ID) int {
-	return func(id worksheet.ID) int {
-		if !slices.Contains(names, id.Name) {
-			return worksheet.NoPos
-		}
-		return id.Pos
 	}
 }

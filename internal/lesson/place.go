@@ -17,7 +17,8 @@ type Place struct {
 func (m *Model) Lesson(name string) (int, error) {
 	names := make([]string, len(m.Lessons))
 	for k, l := range m.Lessons {
-		if names[k] = l.Name; strings.EqualFold(l.Name, name) || strings.EqualFold(l.Title.EN, name) || l.Title.ZH == name {
+		names[k] = l.Name
+		if strings.EqualFold(l.Name, name) || strings.EqualFold(l.Title.EN, name) || l.Title.ZH == name {
 			return k, nil
 		}
 	}

@@ -1,13 +1,11 @@
 package modelfile
 
 import (
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"crfx/crf"
-	"crfx/internal/arith"
 	"crfx/internal/say"
 	"crfx/internal/worksheet"
 )
@@ -106,39 +104,6 @@ func (f *File) NumberInput(value crf.Wide, notch, least float64, keys ...string)
 		return crf.Float(max(least, nudged(value.Float64(), float64(direction)*notch))).String()
 	}
 	return input
-}
-
-// Whole returns the whole number kept under "set" by a name, or the fallback, and
-// the family of its one cell. Such an input chooses what to look at: a seed, a width.
-func (f *File) Whole(name string, fallback, least, most int, about say.Text) (int, worksheet.Untyped) {
-	value := fallback
-	if node := f.Setting(name); node.Exists() {
-		value = node.Int(least, most)
-	}
-	return value, worksheet.Untyped{
-		Resolve: worksheet.Plainly(name),
-		Value:   func(worksheet.ID) worksheet.Value { return worksheet.Float(float64(value)) },
-		About:   func(worksheet.ID) say.Text { return about },
-		Input: func(worksheet.ID) *worksheet.Input {
-			return &worksheet.Input{
-				Text: strconv.Itoa(value), Line: f.At("set", name).Line(), Passing: true,
-				Nudge: func(direction int) string { return strconv.Itoa(min(max(value+direction, least), most)) },
-				Write: func(typed string) (string, error) {
-					number, err := arith.Number(typed)
-					if x := number.Float64(); err == nil && (x != math.Trunc(x) || x < float64(least) || x > float64(most)) {
-						err = say.Fail("{1} is a whole number from {2} to {3}",
-							"{1} 应当是 {2} 到 {3} 之间的整数", say.S(name), say.N(least), say.N(most))
-					}
-					return number.String(), err
-				},
-			}
-		},
-	}
-}
-
-// Seed is Whole for the seed of a model's random numbers.
-func (f *File) Seed() (int, worksheet.Untyped) {
-	return f.Whole("seed", 1, 0, math.MaxInt32, say.T("the seed that fixes the random numbers", "确定随机数的种子"))
 }
 
 var plainScalar = regexp.MustCompile(`^-?[\pL\pN.(][\pL\pN.()*/^+_ -]*$`)

@@ -152,7 +152,7 @@ func Pages(t testing.TB, model *lesson.Model) {
 	t.Helper()
 	for place, step := range steps(model) {
 		where := model.Lessons[place.Lesson].Name + ", " + step.Title.EN
-		if step.Says.EN == "" || step.Says.EN == step.Says.ZH {
+		if prose := step.Prose(); prose.EN == "" || prose.EN == prose.ZH {
 			t.Errorf("%s lacks its words in both languages", where)
 		}
 		for _, style := range []draw.Style{{Lang: say.English}, {Lang: say.Chinese}, {Lang: say.English, ASCII: true}} {

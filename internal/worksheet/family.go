@@ -2,7 +2,6 @@ package worksheet
 
 import (
 	"errors"
-	"sync"
 
 	"crfx/internal/say"
 )
@@ -113,7 +112,7 @@ func (f Family[K]) entries(key K) (Entries[K], bool) {
 // Define adds a family to a sheet. It panics if the name is taken.
 func Define[K any](s *Sheet, name string, index Index[K], def Def[K]) Family[K] {
 	f := Family[K]{name, index}
-	s.add(name, f.erased(def))
+	s.add(name, f.erase(def))
 	return f
 }
 
@@ -122,12 +121,12 @@ func Define[K any](s *Sheet, name string, index Index[K], def Def[K]) Family[K] 
 // first that does not answer with [OtherForm]. Needs and Reinterpret of the first definition hold for all.
 func Overload[K any](s *Sheet, name string, index Index[K], def Def[K]) Family[K] {
 	f := Family[K]{name, index}
-	first, defined := s.Families[name]
+	first, defined := s.families[name]
 	if !defined {
 		panic("worksheet: no family " + name + " to overload")
 	}
-	first.overloads = append(first.overloads, f.erased(def))
-	s.Families[name] = first
+	first.overloads = append(first.overloads, f.erase(def))
+	s.families[name] = first
 	return f
 }
 
@@ -142,77 +141,6 @@ func OtherForm(err error) error { return otherForm{err} }
 func isOtherForm(err error) bool {
 	_, is := errors.AsType[otherForm](err)
 	return is
-}
-
-// erased returns the family as the sheet keeps it.
-func (f Family[K]) erased(def Def[K]) Untyped {
-	keyOf := func(id ID) K {
-		key, _ := f.index.Key(id)
-		return key
-	}
-	grid := func(key K) (Grid, bool) {
-		entries, isWhole := f.entries(key)
-		if !isWhole {
-			return Grid{}, false
-		}
-		return Grid{entries.Rows, entries.Cols, func(row, col int) ID { return f.At(entries.At(row, col)) }}, true
-	}
-	u := Untyped{
-		Resolve: f.Resolve, Stem: def.Stem, Frozen: def.Frozen, Traits: def.Traits,
-		needs: def.Needs, reinterpret: def.Reinterpret,
-		owns: func(id ID) bool {
-			_, ok := f.index.Key(id)
-			return ok
-		},
-	}
-	u.Derive = func(id ID) Expr {
-		key := keyOf(id)
-		if whole, ok := grid(key); ok {
-			return GridExpr(whole)
-		}
-		if def.Derive == nil {
-			return Expr{}
-		}
-		return def.Derive(key)
-	}
-	u.Value = func(id ID) Value {
-		key := keyOf(id)
-		if whole, ok := grid(key); ok {
-			return whole
-		}
-		if def.Value == nil {
-			return nil
-		}
-		return def.Value(key)
-	}
-	if def.Remember {
-		u.remembered = new(sync.Map)
-	}
-	u.About = func(id ID) say.Text {
-		key := keyOf(id)
-		if _, isWhole := f.entries(key); isWhole {
-			return def.Whole(key)
-		}
-		return def.About(key)
-	}
-	if def.Shown != nil {
-		u.Shown = func(id ID) string { return def.Shown(keyOf(id)) }
-	}
-	u.Input, u.Misses = forEntries(f, def.Input), forEntries(f, def.Misses)
-	return u
-}
-
-// forEntries adapts what only single cells have.
-func forEntries[K, R any](f Family[K], answer func(K) R) func(ID) R {
-	if answer == nil {
-		return nil
-	}
-	return func(id ID) (result R) {
-		if key, ok := f.Key(id); ok {
-			result = answer(key)
-		}
-		return result
-	}
 }
 
 // Cell defines a cell that is alone in its family, such as Z. Its fields are those of a [Def].
@@ -254,7 +182,7 @@ func Always[K any](about say.Text) func(K) say.Text { return func(K) say.Text { 
 
 // Synonym adds a name that has no cells of its own, but stands for those of other families, as γ does for P.
 func (s *Sheet) Synonym(name string, resolve func(Typed) (ID, error)) {
-	s.add(name, Untyped{Resolve: resolve})
+	s.add(name, erased{parse: resolve})
 }
 
 // Refuse adds names that other models have, to say why this one does not.

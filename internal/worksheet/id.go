@@ -23,14 +23,6 @@ type ID struct {
 	Scope string // what follows @: an iteration, or another view of the model
 }
 
-// Named returns the ID of a cell with no position: Z, w(t1).
-func Named(name string, args ...string) ID { return At(name, NoPos, args...) }
-
-// At returns the ID of a cell at a position: alpha2(1).
-func At(name string, pos int, args ...string) ID {
-	return ID{Name: name, Pos: pos, Args: JoinArgs(args)}
-}
-
 // JoinArgs spells labels or names as they stand between a cell's brackets.
 func JoinArgs(args []string) string {
 	if len(args) == 1 {

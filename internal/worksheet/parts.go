@@ -71,7 +71,7 @@ func (t Typed) firstKey() string {
 func (s *Sheet) resolveWhole(t Typed, resolve func(Typed) (ID, error)) (ID, error) {
 	t.understood = new(Part)
 	id, err := resolve(t)
-	if needs := s.Families[id.Name].needs; err == nil && needs != nil {
+	if needs := s.families[id.Name].needs; err == nil && needs != nil {
 		err = needs() // a synonym or an alias may have led to the family
 	}
 	if err != nil {

@@ -22,10 +22,10 @@ func (id ID) Resolve(t Typed) (ID, error) { return Family[struct{}]{id.Name, alo
 
 // RefuseAllBut makes each family that is defined so far answer with an error, apart from those with the given names.
 func (s *Sheet) RefuseAllBut(why error, kept ...string) {
-	for name, family := range s.Families {
+	for name, family := range s.families {
 		if !slices.Contains(kept, name) {
 			family.needs = func() error { return why }
-			s.Families[name] = family
+			s.families[name] = family
 		}
 	}
 }

@@ -1,6 +1,6 @@
 package worksheet
 
-import "strings"
+import "slices"
 
 // Traits is what readers of any kind of model need to know about a family, so that none goes by its name.
 type Traits struct {
@@ -32,46 +32,15 @@ const (
 // Traits returns those of a cell's family.
 func (s *Sheet) Traits(id ID) Traits {
 	family, _ := s.family(id)
-	if family.owns != nil {
-		return family.Traits
-	}
-	traits := Traits{Means: legacyMeanings[id.Name], Logarithm: strings.HasPrefix(id.Name, "log") || id.Name == "loss"}
-	if id.Name == "P" && id.Pos != NoPos {
-		traits.Means = 0
-	}
-	if best := Named("best").In(id.Scope); (id.Name == "delta" || id.Name == "best") && s.Has(best) {
-		for e := Ref(best, NoRole); traits.OtherScale == 0; {
-			switch {
-			case e.Op == OpRef:
-				e = s.Derive(e.Ref)
-			case e.Op == OpMax && e.N > 0:
-				e = e.Arg(0)
-			case e.Op == OpSum:
-				traits.OtherScale = OpExp
-			default:
-				traits.OtherScale = OpLn
-			}
-		}
-	}
-	return traits
-}
-
-// legacyMeanings serves the families that are still Untyped.
-var legacyMeanings = map[string]Meaning{
-	"x": Sentence, "y": ChosenPath, "path": BestPath, "score": PathScore, "unnorm": PathWeight, "P": PathProbability,
-	"M": StepWeight, "w": FeatureWeight, "symbol": Symbol, "legal": Constraint, "delta": BestSoFar,
+	return family.traits
 }
 
 // NameOf returns the name of the family that has a meaning, if the sheet has one.
 func (s *Sheet) NameOf(meaning Meaning) (string, bool) {
-	for name, family := range s.Families {
-		if family.owns == nil && legacyMeanings[name] == meaning {
+	for name, family := range s.families {
+		declares := func(form erased) bool { return form.traits.Means == meaning }
+		if declares(family) || slices.ContainsFunc(family.overloads, declares) {
 			return name, true
-		}
-		for _, form := range family.forms() {
-			if form.Means == meaning {
-				return name, true
-			}
 		}
 	}
 	return "", false

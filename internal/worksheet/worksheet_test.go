@@ -41,7 +41,7 @@ func FuzzEveryLabelSurvivesACellName(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, label string) {
 		_, _ = Parse(label)
-		id := At("M", 2, label, "b")
+		id := ID{Name: "M", Pos: 2, Args: JoinArgs([]string{label, "b"})}
 		typed, err := Parse(id.String())
 		if err != nil || len(typed.Args) != 2 || typed.Args[0].Value != label || id.List()[0] != label {
 			t.Errorf("%s reads as %+v (%v)", id, typed, err)

@@ -93,6 +93,6 @@ func (d *decoders) beamResult(v lesson.View) lesson.Step {
 	return lesson.Step{
 		Title: say.T("beam of width {1} · the result", "束宽 {1} · 结果", say.N(d.width)), Cells: ws.Listed(d.beamPath), Knob: d.widthCell,
 		Figures: []lesson.Figure{d.beamTrellis(d.N, beam.path, at, through[at-1])}, More: d.More(0),
-		Says: say.Sentences(says, d.verdict(beam.outcome, v), invitation),
+		Says: say.Sentences(says, d.verdict(beam.outcome, v)), Try: invitation,
 	}
 }

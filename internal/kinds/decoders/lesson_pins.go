@@ -178,12 +178,11 @@ var howToPin = say.T(
 
 func (p *pins) yourOwn(v lesson.View) lesson.Step {
 	cells, inFocus := rotated(p.everyPin(), p.firstPin()-1, v)
-	scope, says := pinnedScope, howToPin
-	if !p.pinned.Get().isPossible() {
-		scope, says = "", p.sayImpossible()
+	step := lesson.Step{Title: say.T("pinned: {1}", "已固定：{1}", p.conditions()), Cells: cells, More: p.More(inFocus + 1)}
+	if p.pinned.Get().isPossible() {
+		step.Figures, step.Try = []lesson.Figure{p.trellis(pinnedScope, inFocus+1, v)}, howToPin
+	} else {
+		step.Figures, step.Says = []lesson.Figure{p.trellis("", inFocus+1, v)}, p.sayImpossible()
 	}
-	return lesson.Step{
-		Title: say.T("pinned: {1}", "已固定：{1}", p.conditions()), Cells: cells, Says: says,
-		Figures: []lesson.Figure{p.trellis(scope, inFocus+1, v)}, More: p.More(inFocus + 1),
-	}
+	return step
 }

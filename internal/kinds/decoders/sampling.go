@@ -54,7 +54,7 @@ func newSampler(c *chain.Chain) *sampler {
 	if !c.Sheet.IsDefined(seed.Key) { // an HMM has the cell already
 		c.AddInputs(seed.Define(c.Sheet))
 	}
-	s := &sampler{Chain: c, seed: seed.Value, seedCell: ws.Named(seed.Key)}
+	s := &sampler{Chain: c, seed: seed.Value, seedCell: seed.ID()}
 	s.first = task.NewValue(c.File.Work, perChance*c.N*c.M, s.drawFirst)
 	s.tally = task.NewValue(c.File.Work, perChance*mostDraws*c.N*c.M, s.count)
 	s.defineSample()

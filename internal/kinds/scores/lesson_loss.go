@@ -30,9 +30,8 @@ func (s *loss) lesson() lesson.Lesson {
 
 var (
 	whyGoldIsNeeded = say.T(
-		"The loss compares the model with the right labels, which the file does not give. "+
-			"Edit y, or click the nodes, and this lesson fills in.",
-		"损失要拿模型和正确的标记比较，而文件里没有给出。修改 y 或点击结点之后，这一课就会展开。")
+		"The loss compares the model with the right labels, which the file does not give.",
+		"损失要拿模型和正确的标记比较，而文件里没有给出。")
 	pytorchSign = say.T("pytorch-crf returns the log-likelihood, which is minus this loss.",
 		"pytorch-crf 返回的是对数似然，即这个损失的相反数。")
 	whyCountsAreCompared = say.T(
@@ -44,6 +43,7 @@ func (s *loss) askForGold(lesson.View) lesson.Step {
 	return lesson.Step{
 		Title: say.T("needs the gold path", "需要正确路径"), Cells: ws.Listed(s.ChosenPath.Whole()),
 		Figures: []lesson.Figure{s.PathTrellis(s.N)}, More: s.More(0), Says: whyGoldIsNeeded,
+		Try: say.T("Edit y, or click the nodes, and this lesson fills in.", "修改 y 或点击结点之后，这一课就会展开。"),
 	}
 }
 

@@ -203,7 +203,7 @@ func TestTheMarkerNamesALayersBugFromItsLoss(t *testing.T) {
 		"the start and the end":        strings.NewReplacer("end_transitions", "#", "start_transitions", "#").Replace(text),
 	} {
 		loss := modeltest.Value(t, modeltest.Open(t, buggy).Model, "loss", 7)
-		if mark := check.Answer(right, ws.Named("loss"), loss, 7); !strings.Contains(mark.Diagnosis.EN, want) {
+		if mark := check.Answer(right, ws.ID{Name: "loss", Pos: ws.NoPos}, loss, 7); !strings.Contains(mark.Diagnosis.EN, want) {
 			t.Errorf("a loss of %s is told %q, not %q", loss, mark.Diagnosis.EN, want)
 		}
 	}

@@ -93,7 +93,7 @@ func TestWhyLeadsToTheDecidingAttributes(t *testing.T) {
 	doc := check(check(document.Open(path, nil)).Set("x", "we visited Paris"))
 	sheet, largest := doc.Model.Sheet, math.Inf(1)
 	var votes []ws.ID
-	for vote := range sheet.Derive(ws.At("margin", 3)).Refs {
+	for vote := range sheet.Derive(ws.ID{Name: "margin", Pos: 3}).Refs {
 		size := sheet.Number(vote.Ref).Abs().Float64()
 		if votes = append(votes, vote.Ref); size > largest {
 			t.Errorf("%s comes after a smaller vote", vote.Ref)
