@@ -102,7 +102,7 @@ func (p Plan) drawer() (func(dice) (Problem, error), error) {
 }
 
 // askOwn puts the questions on the lecturer's model. If none were chosen, they come from the lesson that it opens on.
-// If that has none or only shows what is given, they come from the kind's usual lessons, or else the first that has some.
+// If that has none or only shows what is given, they come from the kind's usual lessons or, if it names none, the first that has some.
 func (p Plan) askOwn() (Problem, error) {
 	m := p.Own.Model
 	opening, usual := m.Lessons[m.Opening().Lesson].Name, m.Roles.Usual
@@ -112,9 +112,11 @@ func (p Plan) askOwn() (Problem, error) {
 			return problem, nil
 		}
 	}
-	for k := 0; k < len(m.Lessons) && err != nil; k++ {
-		if problem, failed := p.ask(p.Own, m.Lessons[k].Name); failed == nil {
-			return problem, nil
+	if len(usual) == 0 && err != nil && opening == m.Roles.Givens {
+		for _, l := range m.Lessons {
+			if problem, failed := p.ask(p.Own, l.Name); failed == nil {
+				return problem, nil
+			}
 		}
 	}
 	return own, err
