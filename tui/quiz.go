@@ -244,5 +244,13 @@ func (q *quiz) dress(m *Model, f *frame) {
 		return
 	}
 	q.line.dress(m, f, draw.Line{s.Span(q.attempt.name+" = ", draw.Strong)})
-	f.hints = []hint{{"Enter", say.T("check a number or arithmetic", "提交数值或算式")}, {"Tab", nextHint[q.attempt.hints]}, end}
+	f.hints = []hint{{"Enter", submitHint(m.model().Sheet.Value(step.Focus))}, {"Tab", nextHint[q.attempt.hints]}, end}
+}
+
+// submitHint says what Enter takes where the answer is a value of this sort.
+func submitHint(answer worksheet.Value) say.Text {
+	if _, isNumber := answer.(worksheet.Number); isNumber {
+		return say.T("check a number or arithmetic", "提交数值或算式")
+	}
+	return say.T("check the answer", "提交答案")
 }

@@ -155,6 +155,9 @@ func (g *graph) sayMixedUp(s *slip, how move) say.Text {
 }
 
 func (g *graph) sayMaxForSum(s *slip) say.Text {
+	if _, hasViterbi := g.s.sheet.NameOf(ws.BestSoFar); !hasViterbi {
+		return say.T("you kept only the largest term{1}; here the terms are added", "你{1}只保留了最大的一项，这里要把各项相加", g.place(s))
+	}
 	return say.T("you kept only the largest term{1}, as Viterbi does; here the terms are added",
 		"你{1}只保留了最大的一项，那是维特比算法的做法，这里要把各项相加", g.place(s))
 }

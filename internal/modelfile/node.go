@@ -260,8 +260,8 @@ func (n Node) CheckWeight(w crf.Wide) crf.Wide {
 	if w.Frac < 0 || !w.IsFinite() || (!w.IsZero() && math.Abs(w.Log()) > crf.MaxScore) {
 		n.Fail(
 			"{1} cannot be an entry of \"{2}\": entries multiply, so they are finite and not negative. "+
-				"Write 0 to forbid a step, or exp(…) around a score.",
-			"{1} 不能作为 “{2}” 的元素：元素是相乘的，必须有限且非负。禁止某一步请写 0；得分请写成 exp(…)。",
+				"Write 0 to rule it out, or exp(…) around a score.",
+			"{1} 不能作为 “{2}” 的元素：元素是相乘的，必须有限且非负。要排除它请写 0；得分请写成 exp(…)。",
 			say.S(w.String()), say.S(n.key))
 		return crf.Wide{}
 	}

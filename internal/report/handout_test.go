@@ -179,3 +179,13 @@ func BenchmarkHandout(b *testing.B) {
 		typeset(b, "latex", job)
 	}
 }
+
+func TestWordsAboutKeysAreLeftOutOfAHandout(t *testing.T) {
+	job := handoutJob(t, "decoders", "decoders")
+	job.Width = 400
+	for format, want := range map[string]bool{"markdown": false, "latex": false, "json": true} {
+		if page := typeset(t, format, job); strings.Contains(page, "Change the width") != want || !strings.Contains(page, "The beam pruned") {
+			t.Errorf("%s invites the reader to press keys: %v", format, !want)
+		}
+	}
+}

@@ -60,3 +60,17 @@ func TestRounded(t *testing.T) {
 		}
 	}
 }
+
+func TestScoresTieByTheirDifferenceAndWeightsByTheirRatio(t *testing.T) {
+	for _, c := range []struct {
+		a, b     float64
+		ofScores bool
+		tied     int
+	}{{0, 1e-12, true, 2}, {0, 1e-12, false, 1}, {1000, 1000 + 1e-7, true, 1}, {1000, 1000 + 1e-7, false, 2}} {
+		e := OverLabels(OpArgmax, []string{"a", "b"}, func(y int) Expr { return Const([]float64{c.a, c.b}[y]) })
+		e.OfScores = c.ofScores
+		if got := Eval(e, nil).(Choice).Tied; len(got) != c.tied {
+			t.Errorf("%+v: %v tie", c, got)
+		}
+	}
+}

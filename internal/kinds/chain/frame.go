@@ -11,7 +11,7 @@ import (
 // Values that stand where a label would, besides [crf.Start] and [crf.Stop].
 const (
 	// All makes a key that of a whole vector or matrix.
-	All = -3
+	All = ws.All
 	// NoLabel is the StartLabel and StopLabel of a frame in which no label stands in for start or stop.
 	NoLabel = -4
 )

@@ -26,7 +26,7 @@ const (
 // Parameter is one of an HMM's probabilities.
 type Parameter struct {
 	Part Part
-	Entry
+	ws.Entry
 }
 
 // In returns the parameter's value in a model.
@@ -45,16 +45,16 @@ func (p Parameter) In(model hmm.Model) float64 {
 // defineParameters adds π, A, B and end.
 func (h *HMM) defineParameters(source chain.Source[Parameter]) {
 	source = source.Or(h.aboutParameter, h.parameterInput)
-	define := func(part Part, name string, columns *ws.Names, whole say.Text) Table {
-		def := ws.Def[Entry]{
-			Value:  func(e Entry) ws.Value { return ws.Float(Parameter{part, e}.In(h.Params)) },
+	define := func(part Part, name string, columns *ws.Names, whole say.Text) ws.Table {
+		def := ws.Def[ws.Entry]{
+			Value:  func(e ws.Entry) ws.Value { return ws.Float(Parameter{part, e}.In(h.Params)) },
 			Derive: within(part, source.Derive), About: within(part, source.About), Input: within(part, source.Input),
-			Frozen: source.Frozen, Whole: ws.Always[Entry](whole), Shown: within(part, h.showParameter),
+			Frozen: source.Frozen, Whole: ws.Always[ws.Entry](whole), Shown: within(part, h.showParameter),
 		}
 		if part == PartB {
 			def.Reinterpret = h.readB
 		}
-		table := h.DefineTable(name, columns, def)
+		table := ws.DefineTable(h.Sheet, name, h.Labels, columns, def)
 		h.Tables, h.Entries = append(h.Tables, table), h.Entries.Then(table.Cells())
 		return table
 	}
@@ -70,11 +70,11 @@ func (h *HMM) defineParameters(source chain.Source[Parameter]) {
 }
 
 // within narrows a function of all parameters, which may be nil, to those of one part.
-func within[R any](part Part, answer func(Parameter) R) func(Entry) R {
+func within[R any](part Part, answer func(Parameter) R) func(ws.Entry) R {
 	if answer == nil {
 		return nil
 	}
-	return func(e Entry) R { return answer(Parameter{part, e}) }
+	return func(e ws.Entry) R { return answer(Parameter{part, e}) }
 }
 
 func (h *HMM) aboutParameter(p Parameter) say.Text {

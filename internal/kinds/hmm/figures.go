@@ -24,7 +24,7 @@ func (h *HMM) gridFigure(title string, columns *ws.Names, i, col int, cell func(
 }
 
 // TableFigure draws a table with its rows named, and entry (i,col) in view.
-func (h *HMM) TableFigure(table Table, i, col int) lesson.Matrix {
+func (h *HMM) TableFigure(table ws.Table, i, col int) lesson.Matrix {
 	title := h.Sheet.Shown(table.Of(chain.All))
 	if table.Columns() != nil {
 		return h.gridFigure(title, table.Columns(), i, col, table.At)

@@ -37,14 +37,14 @@ type HMM struct {
 	O        []int
 
 	// Pi, A, B and End are the parameters. End has no cells unless the model has an end.
-	Pi, A, B, End Table
+	Pi, A, B, End ws.Table
 	// Tables lists those that have cells, by [Part], and Entries all their cells, row by row.
-	Tables  []Table
+	Tables  []ws.Table
 	Entries ws.Cells
 	// Emit is bⱼ(oₜ), and Filter is P(iₜ | o₁…oₜ).
 	Emit, Filter chain.Nodes
 	// Visits, Departures, Moves and Shows are the counts that are expected, given O.
-	Visits, Departures, Moves, Shows Table
+	Visits, Departures, Moves, Shows ws.Table
 	// Approx is the path of the states with the largest γ.
 	Approx chain.Sequence
 

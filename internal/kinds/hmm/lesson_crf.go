@@ -26,7 +26,7 @@ type rewriting struct {
 func (h *HMM) featureNames() (names []string) {
 	for _, table := range h.Tables {
 		for k := range table.Cells().N {
-			args := ws.JoinArgs(table.index.names(table.Entry(k)))
+			args := ws.JoinArgs(table.Names(table.Entry(k)))
 			names = append(names, strings.ToLower(table.Name())+":"+strings.ReplaceAll(args, ",", ":"))
 		}
 	}

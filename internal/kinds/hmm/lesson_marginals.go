@@ -129,7 +129,7 @@ func (h *HMM) visitsStep(v lesson.View) lesson.Step {
 }
 
 // countsWithSums lists a table of counts and then the sums of its rows, and draws them with the entry that the view picks.
-func (h *HMM) countsWithSums(counts, sums Table, v lesson.View) (ws.Cells, Entry, []lesson.Figure) {
+func (h *HMM) countsWithSums(counts, sums ws.Table, v lesson.View) (ws.Cells, ws.Entry, []lesson.Figure) {
 	cells := counts.Cells().Then(sums.Cells())
 	focus := cells.At(v.Among(cells.N))
 	e, isCount := counts.Key(focus)

@@ -4,6 +4,7 @@ import (
 	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
 	"crfx/internal/say"
+	ws "crfx/internal/worksheet"
 )
 
 // modelLesson shows what is hidden and what is seen, then each of the model's tables.
@@ -47,7 +48,7 @@ func (h *HMM) transitionStep(v lesson.View) lesson.Step {
 	says := h.sayMove(move, v)
 	if !isMove {
 		end, _ := h.End.Key(focus)
-		move, says = Entry{end.Row, end.Row}, h.sayEnd(end.Row, v)
+		move, says = ws.Entry{Row: end.Row, Col: end.Row}, h.sayEnd(end.Row, v)
 	}
 	return lesson.Step{
 		Title: say.T("transition probabilities A", "状态转移概率矩阵 A"), Cells: cells, Says: say.Sentences(says, h.sayRowsWithEnd()),
@@ -56,7 +57,7 @@ func (h *HMM) transitionStep(v lesson.View) lesson.Step {
 	}
 }
 
-func (h *HMM) sayMove(e Entry, v lesson.View) say.Text {
+func (h *HMM) sayMove(e ws.Entry, v lesson.View) say.Text {
 	return say.T(
 		"A row of A is the state now and a column the state next: {1} moves to {2} with probability {3}. The same A serves every time.",
 		"A 的行是当前状态，列是下一个状态：从 {1} 转移到 {2} 的概率是 {3}。所有时刻用的都是同一个 A。",

@@ -56,7 +56,7 @@ func (h *HMM) readB(t ws.Typed, usual reading) (ws.ID, error) {
 
 // byStatesRunTogether resolves π_C, b_C(3) and a_CH, whose states are letters.
 func (h *HMM) byStatesRunTogether(t ws.Typed) (ws.ID, bool) {
-	for stem, table := range map[string]Table{"pi": h.Pi, "a": h.A, "b": h.B} {
+	for stem, table := range map[string]ws.Table{"pi": h.Pi, "a": h.A, "b": h.B} {
 		letters, hasStem := strings.CutPrefix(t.Name, stem)
 		if !hasStem || letters == "" {
 			continue

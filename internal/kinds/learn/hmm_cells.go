@@ -19,7 +19,7 @@ var (
 )
 
 // tables has a family for each [hmm.Part] of the model: its probabilities, or their tallies.
-type tables = []hmm.Table
+type tables = []ws.Table
 
 // cell returns a parameter's cell in some tables after update k.
 func (e *estimator) cell(in tables, k int, p hmm.Parameter) ws.ID {
@@ -105,19 +105,19 @@ func (e *estimator) deriveLoglik(k int) ws.Expr {
 }
 
 // defineTally adds the counts of one table's entries, under its name with n before it: nA.
-func (e *estimator) defineTally(h *hmm.HMM, s stage, part hmm.Part) hmm.Table {
+func (e *estimator) defineTally(h *hmm.HMM, s stage, part hmm.Part) ws.Table {
 	table := h.Tables[part]
-	return h.DefineTable("n"+table.Name(), table.Columns(), ws.Def[hmm.Entry]{
-		Value:  func(at hmm.Entry) ws.Value { return ws.Float(e.used(s.k, hmm.Parameter{Part: part, Entry: at})) },
-		Derive: outward(s, func(at hmm.Entry) ws.Expr { return e.deriveTally(s.k, hmm.Parameter{Part: part, Entry: at}) }),
-		About: func(at hmm.Entry) say.Text {
+	return ws.DefineTable(h.Sheet, "n"+table.Name(), h.Labels, table.Columns(), ws.Def[ws.Entry]{
+		Value:  func(at ws.Entry) ws.Value { return ws.Float(e.used(s.k, hmm.Parameter{Part: part, Entry: at})) },
+		Derive: outward(s, func(at ws.Entry) ws.Expr { return e.deriveTally(s.k, hmm.Parameter{Part: part, Entry: at}) }),
+		About: func(at ws.Entry) say.Text {
 			about := e.aboutTally(hmm.Parameter{Part: part, Entry: at})
 			if e.counts() {
 				return about
 			}
 			return say.T("{1}, as the model expects", "{1}的期望", about)
 		},
-		Whole: ws.Always[hmm.Entry](say.T("the counts behind {1}", "{1} 对应的计数", say.S(table.Name()))),
+		Whole: ws.Always[ws.Entry](say.T("the counts behind {1}", "{1} 对应的计数", say.S(table.Name()))),
 		Needs: e.failure,
 	})
 }
@@ -182,7 +182,7 @@ func usesIn(it *item, p hmm.Parameter) (uses float64) {
 // row returns the parameters that share a probability of 1 with p.
 func (e *estimator) row(p hmm.Parameter) (row []hmm.Parameter) {
 	add := func(part hmm.Part, i, col int) {
-		row = append(row, hmm.Parameter{Part: part, Entry: hmm.Entry{Row: i, Col: col}})
+		row = append(row, hmm.Parameter{Part: part, Entry: ws.Entry{Row: i, Col: col}})
 	}
 	switch p.Part {
 	case hmm.PartPi:
