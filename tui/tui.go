@@ -4,6 +4,7 @@ package tui
 
 import (
 	"errors"
+	"sync"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -210,10 +211,10 @@ func (m *Model) cell() worksheet.ID {
 func (m *Model) pen() draw.Pen {
 	pen := draw.Pen{Style: m.style, Sheet: m.model().Sheet}
 	if m.before != nil {
-		old, known := m.before.Model.Sheet, m.compared
+		old, known, isReady := m.before.Model.Sheet, m.compared, sync.OnceValue(m.wasReadyBefore)
 		pen.Changed = func(id worksheet.ID) bool {
 			changed, ok := known[id]
-			if !ok {
+			if !ok && isReady() {
 				// A cell in a scope may cost the old model a whole run that it never made.
 				changed = id.Scope == "" && old.Has(id) && !worksheet.Same(old.Value(id), pen.Sheet.Value(id), 1e-11)
 				known[id] = changed
@@ -222,6 +223,17 @@ func (m *Model) pen() draw.Pen {
 		}
 	}
 	return pen
+}
+
+// wasReadyBefore reports whether the model before the last edit has this step's values at hand. No key waits for them.
+func (m *Model) wasReadyBefore() bool {
+	old, place := m.before.Model, m.place
+	k, err := old.Lesson(m.lesson().Name)
+	if err != nil || place.Step >= old.Lessons[k].Len() {
+		return true
+	}
+	place.Lesson, place.Pick = k, 0
+	return !old.StepAt(place, m.style.Digits).Pending
 }
 
 func (m *Model) tell(text say.Text) { m.status, m.alarming = text, false }
