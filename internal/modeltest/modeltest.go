@@ -3,6 +3,7 @@ package modeltest
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode"
@@ -177,4 +178,23 @@ func Pages(t testing.TB, model *lesson.Model) {
 // isWideSign reports whether an old console may draw a character at an unexpected width.
 func isWideSign(r rune) bool {
 	return r > unicode.MaxASCII && r < 0x2e80 && !unicode.Is(unicode.Latin, r)
+}
+
+// Laws runs Derivations and Pages on each model file's text, other than those that leave nothing possible.
+func Laws(t *testing.T, texts []string) {
+	for k, text := range texts {
+		d, err := document.FromText("m.yaml", text)
+		if err != nil && strings.Contains(err.Error(), "is possible") {
+			continue
+		}
+		t.Run(strconv.Itoa(k), func(t *testing.T) {
+			t.Parallel()
+			t.Log(text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			Derivations(t, d.Model)
+			Pages(t, d.Model)
+		})
+	}
 }

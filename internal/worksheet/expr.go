@@ -84,6 +84,13 @@ func Pick(selector Expr, labels []string, option func(y int) Expr) Expr {
 	}}
 }
 
+// Solved returns the derivation of a value that a method, which may have no name, finds from the operands.
+func Solved(method string, value Value, from ...Expr) Expr {
+	e := Apply(OpSolved, from...)
+	e.Method, e.Value = method, value
+	return e
+}
+
 // As returns the expression in a role.
 func (e Expr) As(role Role) Expr {
 	e.Role = role

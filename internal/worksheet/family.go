@@ -92,6 +92,16 @@ func (f Family[K]) List(n int, key func(k int) K) Cells {
 	return Cells{N: n, At: func(k int) ID { return f.At(key(k)) }}
 }
 
+// Locating returns the Locate of a list or a run of the family's cells, given each key's place. Any other cell is at −1.
+func (f Family[K]) Locating(place func(K) int) func(ID) int {
+	return func(id ID) int {
+		if key, ok := f.Key(id); ok {
+			return place(key)
+		}
+		return -1
+	}
+}
+
 // Resolve returns the cell that a name's position and brackets give, whatever its Name.
 func (f Family[K]) Resolve(t Typed) (ID, error) {
 	t.Name = f.name

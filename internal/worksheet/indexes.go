@@ -59,3 +59,8 @@ func (t Typed) CheckPosition(first, last int) error {
 	}
 	return nil
 }
+
+// WrittenLike is the error that shows the form of the typed name's family, by what its index has spelled.
+func (t Typed) WrittenLike(example ID) error {
+	return say.Fail("it is written like {1}", "它的写法形如 {1}", say.S(t.Name+example.In("").String()))
+}

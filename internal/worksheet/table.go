@@ -117,11 +117,6 @@ func (t Table) Entry(k int) Entry { return Entry{k / t.index.width(), k % t.inde
 // Cells lists the cells row by row.
 func (t Table) Cells() Cells {
 	cells := t.List(len(t.index.rows.All)*t.index.width(), t.Entry)
-	cells.Locate = func(id ID) int {
-		if e, ok := t.Key(id); ok {
-			return e.Row*t.index.width() + e.Col
-		}
-		return -1
-	}
+	cells.Locate = t.Locating(func(e Entry) int { return e.Row*t.index.width() + e.Col })
 	return cells
 }

@@ -62,7 +62,7 @@ func (l legality) Parse(typed string) (bool, error) {
 func (k Constraint) Forbids(a, b int) bool { return k.On && !k.Legal(a, b) }
 
 // illegal is the cell that holds −∞. Steps are derived from it before [Constraint.Attach] defines it.
-var illegal = ws.ID{Name: "illegal", Pos: ws.NoPos}
+var illegal = ws.DeclareCell("illegal")
 
 // Penalty is the term that a forbidden step adds to its score, in a model without features.
 func Penalty() ws.Expr { return ws.Ref(illegal, ws.Boundary) }
@@ -109,7 +109,7 @@ func (k Constraint) Attach(c *Chain) ws.ID {
 		c.AddInputs(legal)
 	}
 	if k.On && c.Features == nil {
-		ws.DefineCell(c.Sheet, illegal.Name, ws.Cell{
+		illegal.Define(c.Sheet, ws.Cell{
 			Value: func() ws.Value { return ws.Number{Wide: crf.Float(math.Inf(-1))} },
 			About: say.T("what a step scores if {1} cannot spell it", "不符合 {1} 标注体系的转移的得分", say.S(k.Scheme)),
 		})

@@ -60,16 +60,6 @@ func (f *FeatureSet) Key(id ws.ID) (int, bool) {
 	return 0, false
 }
 
-// FeatureIn is the Locate of a run that fills a family's cells feature by feature.
-func FeatureIn(family ws.Family[int]) func(ws.ID) int {
-	return func(id ws.ID) int {
-		if k, ok := family.Key(id); ok {
-			return k
-		}
-		return -1
-	}
-}
-
 // DefineWeights adds w, whose cells also go by their features' names. Describe says when a feature fires.
 func (f *FeatureSet) DefineWeights(b *Base, describe func(k int) say.Text, source Source[int]) {
 	source = source.Or(describe, func(k int) *ws.Input {

@@ -13,7 +13,7 @@ func (c *Chain) MarginalsLesson() lesson.Lesson {
 		{First: 2, Last: c.N, Step: c.stepMarginals, Locate: lesson.PositionAmong(c.StepP)},
 	}
 	if f := c.Features; f != nil {
-		runs = append(runs, lesson.Run{Last: len(f.All) - 1, Step: f.expectationStep, Locate: FeatureIn(f.E)})
+		runs = append(runs, lesson.Run{Last: len(f.All) - 1, Step: f.expectationStep, Locate: f.E.Locating(itself)})
 	}
 	return lesson.Lesson{Name: "marginals", Title: say.T("Marginals", "边缘概率"), Runs: runs}
 }

@@ -37,7 +37,7 @@ func (b *Base) sentenceInput(vocabulary func() []string) *ws.Input {
 		switch {
 		case len(words) == 0:
 			return "", say.Fail("the sentence needs at least one word", "句子至少要有一个词")
-		case len(words) > 1 || !hasChinese(lone):
+		case len(words) > 1 || !HasChinese(lone):
 			return modelfile.WordList(words), nil
 		case typed == "["+lone+"]": // one word, as a file would say so
 			return "[" + modelfile.Scalar(lone) + "]", nil
@@ -56,9 +56,10 @@ func (f *Frame) readsCharacters(vocabulary func() []string) bool {
 		known = slices.Concat(known, vocabulary())
 	}
 	isLong := func(word string) bool { return utf8.RuneCountInString(word) > 1 }
-	return len(f.Words) > 1 && slices.ContainsFunc(f.Words, hasChinese) && !slices.ContainsFunc(known, isLong)
+	return len(f.Words) > 1 && slices.ContainsFunc(f.Words, HasChinese) && !slices.ContainsFunc(known, isLong)
 }
 
-func hasChinese(word string) bool {
+// HasChinese reports whether a word has a Chinese character.
+func HasChinese(word string) bool {
 	return strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 }

@@ -195,7 +195,7 @@ func (d *decoders) defineRanks() {
 		Value: func(place int) ws.Value { return d.ranked.Get()[place-1].value },
 		Derive: func(place int) ws.Expr {
 			o := d.ranked.Get()[place-1]
-			return found("backtrack", o.value, d.Native().Along(o.path, d.LastStep()))
+			return ws.Solved("backtrack", o.value, d.Native().Along(o.path, d.LastStep()))
 		},
 		About: func(place int) say.Text {
 			return say.T("the path in place {1} by probability", "按概率排在第 {1} 位的路径", say.N(place))

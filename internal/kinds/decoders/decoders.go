@@ -8,7 +8,6 @@ import (
 
 	"crfx/internal/kinds/chain"
 	"crfx/internal/lesson"
-	ws "crfx/internal/worksheet"
 )
 
 // Add puts the lessons after a chain's Viterbi lesson, unless it has symbols, and returns its model.
@@ -27,10 +26,3 @@ const walked = 24
 
 // sweep is about how many multiplications one pass over a chain takes.
 func sweep(c *chain.Chain) int { return c.N * c.M * (c.M + 10) }
-
-// found returns the derivation of a value that a method gives from the operands.
-func found(method string, value ws.Value, from ...ws.Expr) ws.Expr {
-	e := ws.Apply(ws.OpSolved, from...)
-	e.Method, e.Value = method, value
-	return e
-}

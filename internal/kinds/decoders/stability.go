@@ -43,7 +43,7 @@ func (s *stability) inFloat64(x float64, formula ws.Expr) ws.Expr {
 	if !math.IsInf(x, 0) && ws.Same(ws.Eval(formula, s.Sheet.Value), ws.Float(x), 1e-11) {
 		return formula
 	}
-	return found("float64", ws.Float(x), formula)
+	return ws.Solved("float64", ws.Float(x), formula)
 }
 
 // onward is Σₐ tableᵢ₋₁(a) Mᵢ(a,b), where b may be Stop.
@@ -133,7 +133,7 @@ func (s *stability) deriveScaledLogZ() ws.Expr {
 		return ws.Apply(ws.OpLn, s.scale.Ref(k+1, ws.Normaliser))
 	})
 	if logZ := s.rescaled.Get().LogZ; math.IsInf(logZ, 0) {
-		return found("float64", ws.Float(logZ), logs)
+		return ws.Solved("float64", ws.Float(logZ), logs)
 	}
 	return logs
 }

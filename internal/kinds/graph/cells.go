@@ -69,14 +69,3 @@ func (g *model) entriesOf(vector ws.ID) ws.Cells {
 	whole := g.sheet.Value(vector).(ws.Grid)
 	return ws.Cells{N: whole.Cols, At: func(value int) ws.ID { return whole.Cell(0, value) }}
 }
-
-// locating returns the Locate of a list of one family's cells.
-func locating[K any](family ws.Family[K], place func(K) int) func(ws.ID) int {
-	return func(id ws.ID) int {
-		key, ok := family.Key(id)
-		if !ok {
-			return -1
-		}
-		return place(key)
-	}
-}

@@ -89,7 +89,7 @@ func (g *model) placeOf(e entry) (place int) {
 func (g *model) entries(k int) ws.Cells {
 	f := g.factors[k]
 	list := g.cells.entry.List(len(f.Table), func(place int) entry { return entry{k, g.row(f.Over, place)} })
-	list.Locate = locating(g.cells.entry, g.placeOf)
+	list.Locate = g.cells.entry.Locating(g.placeOf)
 	return list
 }
 

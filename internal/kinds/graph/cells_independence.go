@@ -165,9 +165,8 @@ func (g *model) deriveIndependence(t test) ws.Expr {
 	if path := g.route(t); path != nil {
 		answer, reason = say.T("no", "否"), say.T("the path {1} is open", "路径 {1} 是通的", g.trail(path))
 	}
-	e := ws.Apply(ws.OpSolved, ws.Expr{Op: ws.OpConst, Value: ws.Phrase{Plain: reason.EN, Shown: reason}})
-	e.Value = ws.Phrase{Plain: answer.EN, Shown: answer}
-	return e
+	because := ws.Expr{Op: ws.OpConst, Value: ws.Phrase{Plain: reason.EN, Shown: reason}}
+	return ws.Solved("", ws.Phrase{Plain: answer.EN, Shown: answer}, because)
 }
 
 func aboutGap(claim say.Text) say.Text {

@@ -95,7 +95,7 @@ func (e estimator) step(s stop, v lesson.View) lesson.Step {
 		table.Head = append(table.Head, c.name)
 	}
 	filled := e.marginal.List(len(rows), func(k int) timed { return timed{s.round, rows[k]} })
-	filled.Locate = locating(e.marginal, func(at timed) int { return slices.Index(rows, at.term) })
+	filled.Locate = e.marginal.Locating(func(at timed) int { return slices.Index(rows, at.term) })
 	return lesson.Step{
 		Title: s.title, Says: s.says, Cells: filled, Knob: e.knob,
 		Figures: figures(table, e.curve(s, rows[table.Row], v.Sheet)), Abreast: true,

@@ -183,21 +183,7 @@ func TestLessonsHoldOnOddModels(t *testing.T) {
 	for range 7 {
 		texts = append(texts, randomGraph(r), randomGraph(r), randomGraph(r))
 	}
-	for k, text := range texts {
-		d, err := document.FromText("m.yaml", text)
-		if err != nil && strings.Contains(err.Error(), "is possible") {
-			continue
-		}
-		t.Run(fmt.Sprint(k), func(t *testing.T) {
-			t.Parallel()
-			t.Log(text)
-			if err != nil {
-				t.Fatal(err)
-			}
-			modeltest.Derivations(t, d.Model)
-			modeltest.Pages(t, d.Model)
-		})
-	}
+	modeltest.Laws(t, texts)
 }
 
 func TestClicksAndNudgesAreTaken(t *testing.T) {

@@ -16,7 +16,7 @@ func (ix variableIndex) Parse(t ws.Typed) (int, error) {
 		return 0, err
 	}
 	if t.Pos != ws.NoPos || !b.onlyArgs() || len(b.args) != 1 || !lacksValues(b.args) {
-		return 0, writtenLike(t, ix.Spell(0))
+		return 0, t.WrittenLike(ix.Spell(0))
 	}
 	return b.args[0].v, nil
 }
@@ -37,7 +37,7 @@ func (ix termIndex) Parse(t ws.Typed) (term, error) {
 		return term{}, err
 	}
 	if t.Pos != ws.NoPos || !b.onlyArgs() || len(b.args) != 1 {
-		return term{}, writtenLike(t, ix.Spell(term{}))
+		return term{}, t.WrittenLike(ix.Spell(term{}))
 	}
 	return b.args[0], nil
 }
@@ -91,7 +91,7 @@ func (ix timedIndex) Parse(t ws.Typed) (timed, error) {
 		return timed{}, err
 	}
 	if t.Pos == ws.NoPos || !b.onlyArgs() || len(b.args) != 1 {
-		return timed{}, writtenLike(t, ix.Spell(timed{round: 1}))
+		return timed{}, t.WrittenLike(ix.Spell(timed{round: 1}))
 	}
 	return timed{t.Pos, b.args[0]}, t.CheckPosition(ix.rounds.First, ix.rounds.Last)
 }

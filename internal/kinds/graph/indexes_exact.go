@@ -57,7 +57,7 @@ func (ix eventIndex) Parse(t ws.Typed) (event, error) {
 		return nil, err
 	}
 	if t.Pos != ws.NoPos || !b.onlyArgs() || !hasValues(b.args) {
-		return nil, writtenLike(t, ix.Spell(event{{0, 0}}))
+		return nil, t.WrittenLike(ix.Spell(event{{0, 0}}))
 	}
 	return b.args, nil
 }
@@ -95,7 +95,7 @@ func (ix queryIndex) parseKeyed(t ws.Typed) (query, error) {
 		if g.m.Len() > 1 {
 			example.given = event{{1, 0}}
 		}
-		return query{}, writtenLike(t, ix.Spell(example))
+		return query{}, t.WrittenLike(ix.Spell(example))
 	}
 	if len(b.given) > 0 && g.impossible(b.given) {
 		return query{}, say.Fail("the condition {1} has probability 0, so nothing can be conditioned on it",

@@ -87,7 +87,7 @@ func (g *model) productStep(v lesson.View) lesson.Step {
 	n, cliques := g.numbers(), g.maximalCliques()
 	assignment := func(k int) graph.Assignment { return assigning(n.given, n.row(n.free, k)) }
 	weights := n.cells.unnorm.List(int(n.m.Count(n.free)), assignment)
-	weights.Locate = locating(n.cells.unnorm, func(y graph.Assignment) int { return n.m.Index(n.free, y) })
+	weights.Locate = n.cells.unnorm.Locating(func(y graph.Assignment) int { return n.m.Index(n.free, y) })
 	y := assignment(v.Among(weights.N))
 	return lesson.Step{
 		Title: say.T("multiply", "相乘"), Cells: weights,

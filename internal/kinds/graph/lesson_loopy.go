@@ -58,7 +58,7 @@ func (g *model) firstMessage(port int, v lesson.View) lesson.Step {
 // roundMessages lists all of a round's messages beside those of the round before, each by its first value.
 func (g *model) roundMessages(round int, v lesson.View) lesson.Step {
 	filled := g.cells.msg.List(len(g.net().Ports), func(port int) message { return message{round, port, 0} })
-	filled.Locate = locating(g.cells.msg, portOf)
+	filled.Locate = g.cells.msg.Locating(portOf)
 	heading := func(round int) say.Text { return say.T("round {1}", "第 {1} 轮", say.N(round)) }
 	table := lesson.Table{
 		Head: []say.Text{{}, heading(round - 1), heading(round)}, Rows: filled.N, Row: v.Among(filled.N),

@@ -77,7 +77,7 @@ func runOver[K any](items []int, step func(item int, v lesson.View) lesson.Step,
 	return lesson.Run{
 		First: 1, Last: len(items),
 		Step:   func(i int, v lesson.View) lesson.Step { return step(items[i-1], v) },
-		Locate: locating(family, func(key K) int { return slices.Index(items, itemOf(key)) + 1 }),
+		Locate: family.Locating(func(key K) int { return slices.Index(items, itemOf(key)) + 1 }),
 	}
 }
 

@@ -171,8 +171,3 @@ func (s *spec) withoutArrow(t ws.Typed) ws.Typed {
 	t.Args = args
 	return t
 }
-
-// writtenLike is the error that shows the form of a family's names by an example.
-func writtenLike(t ws.Typed, example ws.ID) error {
-	return say.Fail("it is written like {1}", "它的写法形如 {1}", say.S(t.Name+example.In("").String()))
-}

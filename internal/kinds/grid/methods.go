@@ -45,11 +45,7 @@ func (m *model) defineMethods() {
 	m.defineBlur()
 }
 
-func sign(field ws.Expr, value float64) ws.Expr {
-	e := ws.Apply(ws.OpSolved, field)
-	e.Method, e.Value = "sign", ws.Float(value)
-	return e
-}
+func sign(field ws.Expr, value float64) ws.Expr { return ws.Solved("sign", ws.Float(value), field) }
 
 func tanh(field ws.Expr, _ float64) ws.Expr {
 	up, down := ws.Apply(ws.OpExp, field), ws.Apply(ws.OpExp, ws.Apply(ws.OpNegate, field))
@@ -110,9 +106,7 @@ func (w *method) differences(other func(sweep int) grid.Picture, about func(swee
 				differing = append(differing, w.value.Ref(swept{sweep, i}, ws.NoRole))
 			}
 		}
-		e := ws.Apply(ws.OpSolved, differing...)
-		e.Method, e.Value = "count", count(sweep)
-		return e
+		return ws.Solved("count", count(sweep), differing...)
 	}}
 }
 

@@ -2,9 +2,7 @@ package learn
 
 import (
 	"slices"
-	"strings"
 	"sync"
-	"unicode"
 
 	"crfx/crf"
 	"crfx/crf/corpus"
@@ -132,7 +130,7 @@ func (l *learner) readData() {
 		l.data, l.test = e.draw(e.train, crf.NewDice(seed, 0), node.Line()), e.draw(e.test, crf.NewDice(seed, 1), node.Line())
 	}
 	l.characters = !slices.ContainsFunc(l.data, func(it *item) bool { return !corpus.OfCharacters([]corpus.Sentence{sentence(it)}) }) &&
-		strings.ContainsFunc(strings.Join(l.data[0].x, ""), func(r rune) bool { return unicode.Is(unicode.Han, r) })
+		slices.ContainsFunc(l.data[0].x, chain.HasChinese)
 	group(l.data, "x", l.x, l.n)
 	group(l.test, "t", l.x, l.n)
 }

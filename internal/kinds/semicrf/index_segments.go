@@ -31,10 +31,6 @@ func (m *model) readStep(t ws.Typed) (chain.Step, error) {
 	return s, err
 }
 
-func writtenLike(t ws.Typed, spelled ws.ID) error {
-	return say.Fail("it is written like {1}", "它的写法形如 {1}", chain.Example(t, spelled))
-}
-
 // segmentIndex is the index of P2..4(N). With the label [chain.All] it is the vector P2..4.
 type segmentIndex struct{ m *model }
 
@@ -49,7 +45,7 @@ func (ix segmentIndex) Parse(t ws.Typed) (semicrf.Segment, error) {
 		return s, err
 	}
 	if len(t.Args) > 1 {
-		return s, writtenLike(t, ix.Spell(s))
+		return s, t.WrittenLike(ix.Spell(s))
 	}
 	t.End = 0
 	node, err := ix.nodes().Parse(t)
@@ -91,7 +87,7 @@ func (ix stepIndex) Parse(t ws.Typed) (semicrf.Step, error) {
 		return semicrf.Step{}, err
 	}
 	if len(t.Args) != 0 && len(t.Args) != 2 {
-		return semicrf.Step{}, writtenLike(t, ix.Spell(ix.entry(s, 0, 0)))
+		return semicrf.Step{}, t.WrittenLike(ix.Spell(ix.entry(s, 0, 0)))
 	}
 	labels, err := ix.m.readStep(t)
 	s.Label = labels.B

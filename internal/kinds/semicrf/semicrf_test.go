@@ -69,21 +69,7 @@ func TestLessonsHoldOnOddModels(t *testing.T) {
 	for range 7 {
 		texts = append(texts, randomSegments(r))
 	}
-	for k, text := range texts {
-		d, err := document.FromText("m.yaml", text)
-		if err != nil && strings.Contains(err.Error(), "is possible") {
-			continue
-		}
-		t.Run(fmt.Sprint(k), func(t *testing.T) {
-			t.Parallel()
-			t.Log(text)
-			if err != nil {
-				t.Fatal(err)
-			}
-			modeltest.Derivations(t, d.Model)
-			modeltest.Pages(t, d.Model)
-		})
-	}
+	modeltest.Laws(t, texts)
 }
 
 func BenchmarkNudge(b *testing.B) { modeltest.TimeNudge(b, "segments", "paths", "w(命)") }
