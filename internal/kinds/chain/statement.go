@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"slices"
 	"strings"
 
 	"crfx/internal/kinds/kind"
@@ -28,8 +29,12 @@ func HowToRead(file *modelfile.File) say.Text {
 			"Unless stated, the first label stands for start and for stop.",
 			"矩阵 Mᵢ 给出进入位置 i 那一步的权重，行是前一个标记。如无说明，start 和 stop 都用第一个标记代表。")
 	}
-	return say.T("A feature is 1 where it fires and 0 elsewhere; a→b at i means yᵢ₋₁=a and yᵢ=b.",
-		"特征在满足条件时取 1，否则取 0；“a→b，位置 i” 指 yᵢ₋₁=a 且 yᵢ=b。")
+	firing := say.T("1", "取 1")
+	if slices.ContainsFunc(file.Get("features").OneOrMore(), func(f modelfile.Node) bool { return f.Get("value").Exists() }) {
+		firing = say.T("its value, or 1 if none is stated,", "取所给的值（未给出则取 1）")
+	}
+	return say.T("A feature is {1} where it fires and 0 elsewhere; a→b at i means yᵢ₋₁=a and yᵢ=b.",
+		"特征在满足条件时{1}，否则取 0；“a→b，位置 i” 指 yᵢ₋₁=a 且 yᵢ=b。", firing)
 }
 
 func statedMatrices(p kind.Problem, list modelfile.Node) []lesson.Figure {

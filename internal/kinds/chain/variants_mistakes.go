@@ -55,7 +55,7 @@ func (c *Chain) mistakes() []ws.Variant {
 		{Cause: ws.BetaIncludesNode, Alone: true, Says: c.wording.OwnNodeInBeta, Derive: c.withOwnNode},
 		{Cause: ws.SumForMax, Alone: true, Says: addedPaths, Derive: c.forwardForViterbi},
 		{Cause: ws.ZeroBased, Alone: true, Says: countedFromZero, Derive: c.zeroBased},
-		{Cause: ws.Greedy, Alone: true, Says: tookLikeliestLabels, Derive: func(id ws.ID) ws.Expr { return c.largestOf(c.NodeP, id) }},
+		{Cause: ws.Greedy, Alone: true, Says: tookLikeliestLabels, Derive: func(id ws.ID) ws.Expr { return c.largestOf(OfWeights, c.NodeP, id) }},
 		{Cause: ws.Greedy, Alone: true, Says: tookLargestDelta, Derive: c.largestDelta},
 		{Cause: ws.Greedy, Alone: true, Says: tookBestNextStep, Derive: only(c.BestPath.Whole(), c.stepByStep)},
 	}...)
@@ -167,24 +167,28 @@ func (c *Chain) zeroBased(id ws.ID) ws.Expr {
 	return usual
 }
 
+func largestAt(g Arithmetic, family Nodes, i int) ws.Expr {
+	return g.Comparing(family.Over(ws.OpArgmax, i, ws.Previous))
+}
+
 // largestOf takes for the best path, at each position, the label whose cell of a family is largest.
-func (c *Chain) largestOf(family Nodes, id ws.ID) ws.Expr {
+func (c *Chain) largestOf(g Arithmetic, family Nodes, id ws.ID) ws.Expr {
 	if id == c.BestPath.Whole() {
-		return ws.Over(ws.OpList, c.N, func(k int) ws.Expr { return family.Over(ws.OpArgmax, k+1, ws.Previous) })
+		return ws.Over(ws.OpList, c.N, func(k int) ws.Expr { return largestAt(g, family, k+1) })
 	}
 	if i, ok := c.BestPath.Key(id); ok && c.isInside(i) {
-		return family.Over(ws.OpArgmax, i, ws.Previous)
+		return largestAt(g, family, i)
 	}
 	return usual
 }
 
 // largestDelta takes the label with the largest δ, for the best path and for ψ alike.
 func (c *Chain) largestDelta(id ws.ID) ws.Expr {
-	delta := c.Native().Delta
+	g := c.Native()
 	if n, ok := c.Psi.Key(id); ok && n.I > 1 {
-		return delta.Over(ws.OpArgmax, n.I-1, ws.Previous)
+		return largestAt(g.Arithmetic, g.Delta, n.I-1)
 	}
-	return c.largestOf(delta, id)
+	return c.largestOf(g.Arithmetic, g.Delta, id)
 }
 
 // stepByStep is the path that takes the best next step each time.

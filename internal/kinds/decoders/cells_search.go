@@ -131,7 +131,8 @@ func (d *decoders) deriveGreedy(i int) ws.Expr {
 	s := d.greedy.Get()
 	if i != ws.NoPos {
 		a := crf.LabelAt(s.path, i-1)
-		return ws.OverLabels(ws.OpArgmax, d.Labels.All, func(b int) ws.Expr { return d.Native().Edge.Ref(i, a, b) })
+		g := d.Native()
+		return g.Comparing(ws.OverLabels(ws.OpArgmax, d.Labels.All, func(b int) ws.Expr { return g.Edge.Ref(i, a, b) }))
 	}
 	labels := ws.Over(ws.OpList, len(s.path), func(k int) ws.Expr { return d.greedyPath.Ref(k+1, ws.NoRole) })
 	if len(s.path) < d.N {

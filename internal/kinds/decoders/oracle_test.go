@@ -243,3 +243,17 @@ func TestBothFloatPassesGiveTheEnumeratedSums(t *testing.T) {
 		holds(t, model, math.Log(b.beginning()), "scaledlogZ")
 	})
 }
+
+func TestGreedyTiesScoresByTheirDifference(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		want []string
+	}{{"1000", "1000.0000001", []string{"b"}}, {"0", "1e-12", []string{"a", "b"}}} {
+		sheet := modeltest.Open(t, "labels: [a, b]\nlength: 1\n"+
+			"features: [{name: u, label: a, weight: "+c.a+"}, {name: v, label: b, weight: "+c.b+"}]").Model.Sheet
+		id, _ := sheet.Resolve("greedy1")
+		if got := sheet.Value(id).(ws.Choice).Tied; !slices.Equal(got, c.want) {
+			t.Errorf("scores %s and %s: greedy takes %v, want %v", c.a, c.b, got, c.want)
+		}
+	}
+}
